@@ -1,0 +1,43 @@
+cmake_minimum_required(VERSION 3.18)
+project(fabricmap VERSION 0.1.0 LANGUAGES C)
+
+option(FABRICMAP_TESTS "Build the tests, which need cmocka" OFF)
+option(FABRICMAP_STRICT "Treat warnings as errors" OFF)
+option(FABRICMAP_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+
+include(GNUInstallDirs)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE RelWithDebInfo)
+endif()
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+
+add_compile_definitions(_GNU_SOURCE)
+add_compile_options(
+  -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -Wformat=2 -Wvla -Wundef
+  -Wstrict-prototypes -Wmissing-prototypes -Wwrite-strings -fstack-protector-strong)
+if(FABRICMAP_STRICT)
+  add_compile_options(-Werror)
+endif()
+if(FABRICMAP_SANITIZE)
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+
+find_package(PkgConfig REQUIRED)
+
+add_subdirectory(libfabricmap)
+add_subdirectory(tools)
+add_subdirectory(man)
+if(FABRICMAP_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

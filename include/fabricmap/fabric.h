@@ -1,0 +1,164 @@
+/*
+ * A fabric: nodes, ports and links, and what could not be read. It is the same whether it was
+ * discovered or read from a file. Every pointer into a fabric lives until fm_fabric_free.
+ */
+#ifndef FABRICMAP_FABRIC_H
+#define FABRICMAP_FABRIC_H
+
+#include <fabricmap/mad.h>
+#include <fabricmap/rate.h>
+
+FM_BEGIN_DECLS
+
+enum {
+    FM_MAX_NODES = 1 << 18,
+    FM_MAX_PORT = 254,
+};
+
+enum fm_node_type {
+    FM_NODE_UNKNOWN,
+    FM_NODE_ADAPTER,
+    FM_NODE_SWITCH,
+    FM_NODE_ROUTER,
+};
+
+enum fm_port_state {
+    FM_PORT_UNKNOWN,
+    FM_PORT_DOWN,
+    FM_PORT_INIT,
+    FM_PORT_ARMED,
+    FM_PORT_ACTIVE,
+};
+
+enum fm_physical_state {
+    FM_PHYSICAL_UNKNOWN,
+    FM_PHYSICAL_SLEEP,
+    FM_PHYSICAL_POLLING,
+    FM_PHYSICAL_DISABLED,
+    FM_PHYSICAL_TRAINING,
+    FM_PHYSICAL_LINK_UP,
+    FM_PHYSICAL_ERROR_RECOVERY,
+    FM_PHYSICAL_TEST,
+};
+
+/* "switch", "Active", "LinkUp"; NULL for an unknown value. */
+const char *fm_node_type_name(enum fm_node_type type);
+const char *fm_port_state_name(enum fm_port_state state);
+const char *fm_physical_state_name(enum fm_physical_state state);
+
+struct fm_node {
+    uint32_t index; /* its place in the fabric, and its identity: GUIDs and names can repeat */
+    enum fm_node_type type;
+    uint64_t guid;
+    uint64_t system_guid;
+    /* Printable UTF-8, never empty: from the name map, the description, file_id or the GUID. */
+    const char *name;
+    const char *description; /* as the node gave it, in no known encoding; NULL if not read */
+    const char *file_id;     /* what a topology file calls the node; else NULL */
+    int32_t vendor_id;
+    int32_t device_id;
+    uint8_t port_count;
+    int8_t enhanced_port0; /* 0, 1 or FM_UNKNOWN */
+};
+
+struct fm_port {
+    const struct fm_node *node;
+    const struct fm_port *peer; /* NULL if there is no link, or its far end is unknown */
+    /* On a switch, every port has the GUID, LID and LMC of port 0. */
+    uint64_t guid;
+    int32_t lid; /* as read, so possibly 0 or 0xffff: see fm_port_has_lid */
+    int8_t lmc;
+    uint8_t number;
+    uint8_t state;          /* an enum fm_port_state */
+    uint8_t physical_state; /* an enum fm_physical_state */
+    struct fm_rate rate;    /* unknown while the link is down */
+};
+
+/* Something that should have been read and was not. */
+struct fm_gap {
+    const struct fm_node *node;
+    const struct fm_port *port;  /* NULL for an attribute of the whole node */
+    enum fm_attribute attribute; /* FM_ATTR_NODE_INFO with a port: the node beyond that port */
+    enum fm_error_kind cause;
+    uint16_t mad_status;
+};
+
+/* What a fabric holds besides nodes and links. A part can be present and still have gaps. */
+enum fm_part {
+    FM_PART_UNKNOWN = 0,
+    FM_PART_PORT_INFO = 1 << 0, /* states, and what each port can do */
+};
+
+struct fm_fabric;
+
+/* Takes NULL. */
+void fm_fabric_free(struct fm_fabric *fabric);
+
+/* A set of enum fm_part. */
+unsigned fm_fabric_parts(const struct fm_fabric *fabric);
+
+/* The port that discovery started from; NULL if a file does not say. */
+const struct fm_port *fm_fabric_origin(const struct fm_fabric *fabric);
+
+/* Nodes come in file order, or breadth first from the origin. NULL past the end. */
+size_t fm_fabric_node_count(const struct fm_fabric *fabric);
+const struct fm_node *fm_fabric_node(const struct fm_fabric *fabric, size_t index);
+
+/* Ports 1 to port_count, and port 0 of a switch. NULL for any other number. */
+const struct fm_port *fm_node_port(const struct fm_node *node, unsigned number);
+
+/* Walk all ports, or one end of each link. Start with NULL; NULL ends the walk. */
+const struct fm_port *fm_fabric_next_port(const struct fm_fabric *fabric,
+                                          const struct fm_port *previous);
+const struct fm_port *fm_fabric_next_link(const struct fm_fabric *fabric,
+                                          const struct fm_port *previous);
+
+/* Walk the nodes that have this node GUID, in constant time each. */
+const struct fm_node *fm_fabric_next_with_guid(const struct fm_fabric *fabric, uint64_t guid,
+                                               const struct fm_node *previous);
+
+/*
+ * The one node that text means: a LID, a node or port GUID, a name, or the host or managed-switch
+ * name inside a name. Fails with FM_ERROR_INPUT, listing the candidates if there are several.
+ * If port is not NULL, *port becomes the adapter port that a LID or port GUID named, else NULL.
+ */
+const struct fm_node *fm_fabric_find(const struct fm_fabric *fabric, const char *text,
+                                     const struct fm_port **port, struct fm_error *error);
+
+/* "node7" for "node7 mlx5_0", "leaf1" for "MF0;leaf1:MQM8700/U1"; for other switches, the name. */
+struct fm_label fm_node_host(const struct fm_node *node);
+
+/* "leaf1 port 4"; an adapter with one port is just its name. */
+struct fm_label fm_port_label(const struct fm_port *port);
+
+/* Whether the port has a unicast LID. */
+bool fm_port_has_lid(const struct fm_port *port);
+
+/* Whether the physical link is up, even if its far end is unknown. */
+bool fm_port_is_up(const struct fm_port *port);
+
+/* A link's rate and state, from whichever end tells more; of two states, the lower. */
+struct fm_rate fm_link_rate(const struct fm_port *end);
+enum fm_port_state fm_link_state(const struct fm_port *end);
+
+/* The attribute's bytes as they were read, or NULL. length may be NULL. */
+const uint8_t *fm_node_attribute(const struct fm_node *node, enum fm_attribute attribute,
+                                 size_t *length);
+const uint8_t *fm_port_attribute(const struct fm_port *port, enum fm_attribute attribute,
+                                 size_t *length);
+
+/* The PortInfo that has this port's capability masks: port 0's on a switch. NULL if not read. */
+const uint8_t *fm_port_capabilities(const struct fm_port *port);
+
+struct fm_rate_set fm_port_rates_supported(const struct fm_port *port);
+struct fm_rate_set fm_port_rates_enabled(const struct fm_port *port);
+
+/* A fabric without gaps is complete. NULL past the end. */
+size_t fm_fabric_gap_count(const struct fm_fabric *fabric);
+const struct fm_gap *fm_fabric_gap(const struct fm_fabric *fabric, size_t index);
+
+/* "the node beyond leaf1 port 4: no answer" */
+struct fm_label fm_gap_label(const struct fm_gap *gap);
+
+FM_END_DECLS
+#endif

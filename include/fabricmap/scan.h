@@ -1,0 +1,35 @@
+/* Discovery by directed routes. It needs no SM and no LIDs, and sends no Set. */
+#ifndef FABRICMAP_SCAN_H
+#define FABRICMAP_SCAN_H
+
+#include <fabricmap/context.h>
+
+FM_BEGIN_DECLS
+
+struct fm_scan_options {
+    size_t size;
+    unsigned parts; /* a set of enum fm_part to read as well; PortInfo is always read */
+    /* For part of a fabric: start at the end of this route, and go at most this many links on. */
+    struct fm_route start;
+    unsigned max_hops;
+    /* Called after each reply, with the fabric as it stands. */
+    void (*progress)(const struct fm_fabric *so_far, void *user);
+    void *progress_user;
+};
+
+/*
+ * options may be NULL. The caller frees the fabric. Whatever could not be read, also after
+ * fm_context_stop, is a gap in it. Fails only if this host fails, or the first node is unreadable.
+ */
+struct fm_fabric *fm_discover(struct fm_context *context, const struct fm_scan_options *options,
+                              struct fm_error *error);
+
+/*
+ * A shortest directed route from the origin of a discovered fabric to a switch, or to this very
+ * port of an adapter. False if there is none.
+ */
+bool fm_fabric_route(const struct fm_fabric *fabric, const struct fm_port *port,
+                     struct fm_route *route);
+
+FM_END_DECLS
+#endif

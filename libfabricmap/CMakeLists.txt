@@ -1,0 +1,27 @@
+pkg_check_modules(CORE REQUIRED IMPORTED_TARGET
+  json-c
+  libibmad
+  libibnetdisc
+  libibumad)
+find_library(CSV_LIBRARY csv REQUIRED)
+find_library(UNISTRING_LIBRARY unistring REQUIRED)
+find_path(UTHASH_INCLUDE_DIR uthash.h REQUIRED)
+
+file(GLOB sources CONFIGURE_DEPENDS
+  base/*.c mad/*.c model/*.c transport/*.c scan/*.c formats/*.c check/*.c report/*.c)
+
+# Unit tests link these objects, to reach what the shared library hides.
+add_library(fabricmap_objects OBJECT ${sources})
+target_include_directories(fabricmap_objects PUBLIC ${PROJECT_SOURCE_DIR}/include .)
+target_include_directories(fabricmap_objects SYSTEM PUBLIC ${UTHASH_INCLUDE_DIR})
+target_link_libraries(fabricmap_objects PUBLIC PkgConfig::CORE ${CSV_LIBRARY} ${UNISTRING_LIBRARY})
+set_source_files_properties(base/version.c PROPERTIES
+  COMPILE_DEFINITIONS FABRICMAP_VERSION="${PROJECT_VERSION}")
+
+set(version_script ${CMAKE_CURRENT_SOURCE_DIR}/libfabricmap.map)
+add_library(fabricmap SHARED)
+target_link_libraries(fabricmap PRIVATE fabricmap_objects)
+target_include_directories(fabricmap PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+target_link_options(fabricmap PRIVATE LINKER:--version-script=${version_script})
+set_target_properties(fabricmap PROPERTIES
+  VERSION ${PROJECT_VERSION} SOVERSION 0 LINK_DEPENDS ${version_script})

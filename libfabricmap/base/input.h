@@ -1,0 +1,33 @@
+/* The one place where files are read and become text. */
+#ifndef BASE_INPUT_H
+#define BASE_INPUT_H
+
+#include <fabricmap/error.h>
+
+enum { INPUT_MAX_BYTES = 1 << 30 };
+
+struct input {
+    const char *name; /* for messages */
+    char *bytes;      /* followed by a NUL */
+    size_t length;
+    size_t position;
+    unsigned line; /* the one that input_next_line returned last, from 1 */
+};
+
+/* Reads a whole file, or standard input for "-". Free it even after a failure. */
+bool input_read(struct input *input, const char *path, struct fm_error *error);
+void input_free(struct input *input);
+
+/* Drops a byte-order mark, and turns UTF-16 that has one into UTF-8. */
+bool input_decode(struct input *input, struct fm_error *error);
+
+/* input_read, then input_decode; refuses a file with NUL bytes. */
+bool input_read_text(struct input *input, const char *path, struct fm_error *error);
+
+/* The next line, ended in place at its LF, CRLF or CR. NULL after the last. */
+char *input_next_line(struct input *input);
+
+/* Drops blanks from both ends, in place. */
+char *text_trim(char *text);
+
+#endif

@@ -1,0 +1,84 @@
+/*
+ * How scans and file readers make a fabric. They may also write the public fields of the nodes and
+ * ports that they made. A function that returns false or NULL ran out of memory, unless it says
+ * otherwise.
+ */
+#ifndef MODEL_BUILD_H
+#define MODEL_BUILD_H
+
+#include "base/hash.h"
+#include "base/memory.h"
+
+#include <fabricmap/fabric.h>
+
+struct stored_attribute {
+    struct stored_attribute *next;
+    enum fm_attribute attribute;
+    uint32_t length;
+    uint8_t bytes[];
+};
+
+struct port {
+    struct fm_port public;
+    struct stored_attribute *attributes;
+};
+
+struct node {
+    struct fm_node public;
+    struct stored_attribute *attributes;
+    struct node *next_twin; /* the next node with the same GUID */
+    struct node *last_twin; /* set on the first one */
+    UT_hash_handle hh;
+    struct port ports[]; /* from port 0 on a switch, else from port 1 */
+};
+
+struct fm_fabric {
+    struct arena arena;
+    ARRAY(struct node *) nodes;
+    ARRAY(struct fm_gap) gaps;
+    struct node *by_guid;
+    const struct fm_port *origin;
+    unsigned parts;
+};
+
+struct fm_fabric *fabric_new(struct fm_error *error);
+
+/* Everything else about the node starts unknown. Also fails past FM_MAX_NODES or FM_MAX_PORT. */
+struct fm_node *fabric_add_node(struct fm_fabric *fabric, enum fm_node_type type, uint64_t guid,
+                                unsigned port_count, struct fm_error *error);
+
+/* For whoever may change the fabric that these belong to. Each takes NULL. */
+struct fm_node *node_edit(const struct fm_node *node);
+struct fm_port *port_edit(const struct fm_port *port);
+
+/* Set the description, the file's ID or a name from a map, and keep the node's name in step. */
+bool node_set_description(struct fm_fabric *fabric, const struct fm_node *node, const char *bytes,
+                          size_t length);
+bool node_set_file_id(struct fm_fabric *fabric, const struct fm_node *node, const char *id);
+bool node_set_name(struct fm_fabric *fabric, const struct fm_node *node, const char *name);
+
+/* On a switch, these set every port. */
+void port_set_guid(const struct fm_port *port, uint64_t guid);
+void port_set_lid(const struct fm_port *port, int32_t lid, int lmc);
+
+void port_link(const struct fm_port *a, const struct fm_port *b);
+
+/*
+ * Keep an attribute's bytes, in place of any earlier ones, and decode them into the public fields.
+ * The caller has checked that an SMP attribute has all its FM_SMP_DATA_SIZE bytes. A table is
+ * stored as one attribute, its blocks joined.
+ */
+bool node_store(struct fm_fabric *fabric, const struct fm_node *node, enum fm_attribute attribute,
+                const uint8_t *bytes, size_t length);
+bool port_store(struct fm_fabric *fabric, const struct fm_port *port, enum fm_attribute attribute,
+                const uint8_t *bytes, size_t length);
+
+bool fabric_add_gap(struct fm_fabric *fabric, struct fm_gap gap);
+
+/* Sorts the gaps by node and port. Drops repeats, and links that were found from their far end. */
+void fabric_tidy_gaps(struct fm_fabric *fabric);
+
+/* Renumbers nodes breadth first from the origin, so that timing leaves no trace in the order. */
+bool fabric_sort_from_origin(struct fm_fabric *fabric);
+
+#endif

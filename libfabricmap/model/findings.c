@@ -1,0 +1,251 @@
+#include <fabricmap/findings.h>
+
+#include "base/memory.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+struct entry {
+    struct fm_finding finding;
+    size_t sequence;
+    struct fm_place *last_place;
+    ARRAY(char) message;
+};
+
+struct fm_findings {
+    struct arena arena;
+    ARRAY(struct entry) entries;
+    ARRAY(struct fm_skip) skips;
+    ARRAY(const char *) unread;
+    size_t added;
+    bool out_of_memory;
+};
+
+const char *fm_severity_name(enum fm_severity severity)
+{
+    static const char *const names[] = {"unknown", "info", "warning", "error"};
+    return names[(size_t)severity < COUNT_OF(names) ? severity : FM_SEVERITY_UNKNOWN];
+}
+
+struct fm_findings *fm_findings_new(struct fm_error *error)
+{
+    struct fm_findings *findings = calloc(1, sizeof *findings);
+    if (!findings)
+        fm_fail_memory(error);
+    return findings;
+}
+
+void fm_findings_free(struct fm_findings *findings)
+{
+    if (!findings)
+        return;
+    for (size_t i = 0; i < findings->entries.count; i++)
+        free(findings->entries.items[i].message.items);
+    free(findings->entries.items);
+    free(findings->skips.items);
+    free(findings->unread.items);
+    arena_free(&findings->arena);
+    free(findings);
+}
+
+static bool succeeded(struct fm_findings *findings, bool allocated)
+{
+    findings->out_of_memory |= !allocated;
+    return allocated;
+}
+
+__attribute__((format(printf, 2, 0))) static const char *keep_text(struct fm_findings *findings,
+                                                                   const char *format, va_list args)
+{
+    const char *text = arena_format_clean(&findings->arena, format, args);
+    return succeeded(findings, text) ? text : "";
+}
+
+static const char *keep_copy(struct fm_findings *findings, const char *text)
+{
+    char *copy = arena_copy_text(&findings->arena, text, strlen(text));
+    return succeeded(findings, copy) ? fm_text_clean(copy) : "";
+}
+
+static struct entry *newest(struct fm_findings *findings)
+{
+    if (findings->out_of_memory || !findings->entries.count)
+        return NULL;
+    return &findings->entries.items[findings->entries.count - 1];
+}
+
+static void extend_message(struct fm_findings *findings, const char *text)
+{
+    struct entry *entry = newest(findings);
+    size_t size = strlen(text) + 1;
+    if (!entry ||
+        !succeeded(findings, array_reserve(&entry->message.items, &entry->message.capacity,
+                                           entry->message.count + size, 1)))
+        return;
+    memcpy(entry->message.items + entry->message.count, text, size);
+    entry->message.count += size - 1;
+    entry->finding.message = entry->message.items;
+}
+
+void fm_findings_add(struct fm_findings *findings, const char *code, enum fm_severity severity,
+                     const char *format, ...)
+{
+    struct entry entry = {
+        .finding = {keep_copy(findings, code), severity, .message = "", .advice = ""},
+        .sequence = findings->added++,
+    };
+    succeeded(findings, ARRAY_PUSH(findings->entries, entry));
+    va_list args;
+    va_start(args, format);
+    extend_message(findings, keep_text(findings, format, args));
+    va_end(args);
+}
+
+void fm_findings_append(struct fm_findings *findings, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    extend_message(findings, keep_text(findings, format, args));
+    va_end(args);
+}
+
+void fm_findings_advise(struct fm_findings *findings, const char *format, ...)
+{
+    struct entry *entry = newest(findings);
+    va_list args;
+    va_start(args, format);
+    if (entry)
+        entry->finding.advice = keep_text(findings, format, args);
+    va_end(args);
+}
+
+static void add_place(struct fm_findings *findings, struct fm_place given)
+{
+    struct entry *entry = newest(findings);
+    struct fm_place *place = arena_alloc(&findings->arena, sizeof *place);
+    if (!succeeded(findings, place) || !entry)
+        return;
+    *place = given;
+    place->node = keep_copy(findings, given.node);
+    if (entry->last_place)
+        entry->last_place->next = place;
+    else
+        entry->finding.places = place;
+    entry->last_place = place;
+}
+
+static struct fm_place place_of(const struct fm_node *node)
+{
+    return (struct fm_place){.node = node->name,
+                             .guid = node->guid,
+                             .port = FM_UNKNOWN,
+                             .node_index = (int32_t)node->index};
+}
+
+void fm_findings_at_node(struct fm_findings *findings, const struct fm_node *node)
+{
+    add_place(findings, place_of(node));
+}
+
+void fm_findings_at_port(struct fm_findings *findings, const struct fm_port *port)
+{
+    struct fm_place place = place_of(port->node);
+    place.port = port->number;
+    place.port_guid = port->node->type == FM_NODE_SWITCH ? 0 : port->guid;
+    add_place(findings, place);
+}
+
+void fm_findings_at_link(struct fm_findings *findings, const struct fm_port *port)
+{
+    fm_findings_at_port(findings, port);
+    if (port->peer)
+        fm_findings_at_port(findings, port->peer);
+}
+
+void fm_findings_at(struct fm_findings *findings, const char *node, uint64_t guid,
+                    uint64_t port_guid, int port)
+{
+    add_place(findings, (struct fm_place){NULL, node, guid, port_guid, port, FM_UNKNOWN});
+}
+
+void fm_findings_skip(struct fm_findings *findings, const char *rule, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    struct fm_skip skip = {keep_copy(findings, rule), keep_text(findings, format, args)};
+    va_end(args);
+    succeeded(findings, ARRAY_PUSH(findings->skips, skip));
+}
+
+void fm_findings_add_unread(struct fm_findings *findings, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    const char *text = keep_text(findings, format, args);
+    va_end(args);
+    succeeded(findings, ARRAY_PUSH(findings->unread, text));
+}
+
+void fm_findings_add_gaps(struct fm_findings *findings, const struct fm_fabric *fabric)
+{
+    for (size_t i = 0; i < fm_fabric_gap_count(fabric); i++)
+        fm_findings_add_unread(findings, "%s", fm_gap_label(fm_fabric_gap(fabric, i)).text);
+}
+
+void fm_findings_filter(struct fm_findings *findings,
+                        bool (*keep)(const struct fm_finding *finding, void *user), void *user)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < findings->entries.count; i++) {
+        struct entry *entry = &findings->entries.items[i];
+        if (keep(&entry->finding, user))
+            findings->entries.items[kept++] = *entry;
+        else
+            free(entry->message.items);
+    }
+    findings->entries.count = kept;
+}
+
+static int worst_first(const void *left, const void *right)
+{
+    const struct entry *a = left;
+    const struct entry *b = right;
+    int order = COMPARE(b->finding.severity, a->finding.severity);
+    return order ? order : COMPARE(a->sequence, b->sequence);
+}
+
+bool fm_findings_finish(struct fm_findings *findings, struct fm_error *error)
+{
+    ARRAY_SORT(findings->entries, worst_first);
+    return !findings->out_of_memory || fm_fail_memory(error);
+}
+
+const struct fm_finding *fm_findings_get(const struct fm_findings *findings, size_t index)
+{
+    return index < findings->entries.count ? &findings->entries.items[index].finding : NULL;
+}
+
+const struct fm_skip *fm_findings_skipped(const struct fm_findings *findings, size_t index)
+{
+    return index < findings->skips.count ? &findings->skips.items[index] : NULL;
+}
+
+const char *fm_findings_unread(const struct fm_findings *findings, size_t index)
+{
+    return index < findings->unread.count ? findings->unread.items[index] : NULL;
+}
+
+size_t fm_findings_count(const struct fm_findings *findings, enum fm_severity severity)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < findings->entries.count; i++)
+        count += findings->entries.items[i].finding.severity == severity;
+    return count;
+}
+
+bool fm_findings_pass(const struct fm_findings *findings)
+{
+    return !findings->out_of_memory && !findings->unread.count &&
+           !fm_findings_count(findings, FM_SEVERITY_ERROR) &&
+           !fm_findings_count(findings, FM_SEVERITY_WARNING);
+}

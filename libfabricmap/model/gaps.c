@@ -1,0 +1,72 @@
+/* The record of what could not be read. */
+#include "model/build.h"
+
+bool fabric_add_gap(struct fm_fabric *fabric, struct fm_gap gap)
+{
+    return ARRAY_PUSH(fabric->gaps, gap);
+}
+
+static int compare_gaps(const void *left, const void *right)
+{
+    const struct fm_gap *a = left;
+    const struct fm_gap *b = right;
+    if (a->node != b->node)
+        return COMPARE(a->node->index, b->node->index);
+    if (a->port != b->port)
+        return COMPARE(a->port ? a->port->number : -1, b->port ? b->port->number : -1);
+    return COMPARE(a->attribute, b->attribute);
+}
+
+static bool was_filled(const struct fm_gap *gap)
+{
+    return gap->port && gap->attribute == FM_ATTR_NODE_INFO && gap->port->peer;
+}
+
+void fabric_tidy_gaps(struct fm_fabric *fabric)
+{
+    ARRAY_SORT(fabric->gaps, compare_gaps);
+    struct fm_gap *gaps = fabric->gaps.items;
+    size_t kept = 0;
+    for (size_t i = 0; i < fabric->gaps.count; i++)
+        if (!was_filled(&gaps[i]) && (!kept || compare_gaps(&gaps[kept - 1], &gaps[i])))
+            gaps[kept++] = gaps[i];
+    fabric->gaps.count = kept;
+}
+
+size_t fm_fabric_gap_count(const struct fm_fabric *fabric)
+{
+    return fabric->gaps.count;
+}
+
+const struct fm_gap *fm_fabric_gap(const struct fm_fabric *fabric, size_t index)
+{
+    return index < fabric->gaps.count ? &fabric->gaps.items[index] : NULL;
+}
+
+static struct fm_label cause_label(const struct fm_gap *gap)
+{
+    switch (gap->cause) {
+    case FM_ERROR_NO_ANSWER:
+        return fm_label_format("no answer");
+    case FM_ERROR_REFUSED:
+        return fm_status_label(gap->mad_status);
+    case FM_ERROR_BAD_REPLY:
+        return fm_label_format("the answer made no sense");
+    case FM_ERROR_STOPPED:
+        return fm_label_format("the scan was stopped");
+    case FM_ERROR_INPUT:
+        return fm_label_format("no address reaches it");
+    default:
+        return fm_label_format("not read");
+    }
+}
+
+struct fm_label fm_gap_label(const struct fm_gap *gap)
+{
+    struct fm_label place =
+        gap->port ? fm_port_label(gap->port) : fm_label_format("%s", gap->node->name);
+    if (gap->port && gap->attribute == FM_ATTR_NODE_INFO)
+        return fm_label_format("the node beyond %s: %s", place.text, cause_label(gap).text);
+    return fm_label_format("%s of %s: %s", fm_attribute_label(gap->attribute).text, place.text,
+                           cause_label(gap).text);
+}

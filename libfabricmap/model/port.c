@@ -1,0 +1,40 @@
+/* Questions about a port and its link. */
+#include <fabricmap/fabric.h>
+
+bool fm_port_has_lid(const struct fm_port *port)
+{
+    return port->lid > 0 && port->lid <= FM_MAX_UNICAST_LID;
+}
+
+bool fm_port_is_up(const struct fm_port *port)
+{
+    if (port->physical_state == FM_PHYSICAL_UNKNOWN)
+        return port->peer != NULL;
+    return port->physical_state == FM_PHYSICAL_LINK_UP ||
+           port->physical_state == FM_PHYSICAL_ERROR_RECOVERY;
+}
+
+struct fm_rate fm_link_rate(const struct fm_port *end)
+{
+    struct fm_rate rate = end->rate;
+    if (!end->peer)
+        return rate;
+    struct fm_rate other = end->peer->rate;
+    if (!rate.lanes && (other.lanes || other.width_code)) {
+        rate.lanes = other.lanes;
+        rate.width_code = other.width_code;
+    }
+    /* An end that was not asked about FDR10 reads as QDR. */
+    if ((!rate.speed && (other.speed || other.speed_code)) ||
+        (rate.speed == FM_SPEED_QDR && other.speed == FM_SPEED_FDR10)) {
+        rate.speed = other.speed;
+        rate.speed_code = other.speed_code;
+    }
+    return rate;
+}
+
+enum fm_port_state fm_link_state(const struct fm_port *end)
+{
+    uint8_t other = end->peer ? end->peer->state : FM_PORT_UNKNOWN;
+    return !end->state || (other && other < end->state) ? other : end->state;
+}

@@ -1,0 +1,179 @@
+#include <fabricmap/json.h>
+
+#include <inttypes.h>
+#include <json-c/json_object.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Down to LINE_DEPTH each value starts a line, so a list has one record on each line. */
+enum { MAX_DEPTH = 32, LINE_DEPTH = 2 };
+
+/* json-c spells the values. Only the nesting is written here, so no fabric is ever held as a tree.
+ */
+struct fm_json {
+    FILE *stream;
+    char closers[MAX_DEPTH];
+    int depth;
+    bool empty; /* the innermost container has no value yet */
+    bool failed;
+};
+
+static void put_value(struct fm_json *json, struct json_object *value, int flags)
+{
+    const char *text = value ? json_object_to_json_string_ext(value, flags) : NULL;
+    json->failed |= !text;
+    fputs(text ? text : "null", json->stream);
+    json_object_put(value);
+}
+
+static void put_text(struct fm_json *json, const char *text)
+{
+    char *copy = strdup(text);
+    put_value(json, copy ? json_object_new_string(fm_text_clean(copy)) : NULL,
+              JSON_C_TO_STRING_NOSLASHESCAPE);
+    free(copy);
+}
+
+static void start_value(struct fm_json *json, const char *key)
+{
+    if (!json->empty)
+        fputs(json->depth > LINE_DEPTH ? ", " : ",", json->stream);
+    if (json->depth <= LINE_DEPTH)
+        fprintf(json->stream, "\n%*s", 2 * json->depth, "");
+    json->empty = false;
+    if (key) {
+        put_text(json, key);
+        fputs(": ", json->stream);
+    }
+}
+
+static void open_container(struct fm_json *json, const char *brackets)
+{
+    if (json->depth == MAX_DEPTH) {
+        json->failed = true;
+        return;
+    }
+    fputc(brackets[0], json->stream);
+    json->closers[json->depth++] = brackets[1];
+    json->empty = true;
+}
+
+struct fm_json *fm_json_open(FILE *stream, struct fm_error *error)
+{
+    struct fm_json *json = calloc(1, sizeof *json);
+    if (!json) {
+        fm_fail_memory(error);
+        return NULL;
+    }
+    json->stream = stream;
+    open_container(json, "{}");
+    fm_json_integer(json, "schema", 1);
+    return json;
+}
+
+bool fm_json_close(struct fm_json *json, struct fm_error *error)
+{
+    while (json->depth)
+        fm_json_end(json);
+    fputc('\n', json->stream);
+    bool failed = json->failed;
+    free(json);
+    return !failed || fm_fail_memory(error);
+}
+
+void fm_json_object(struct fm_json *json, const char *key)
+{
+    start_value(json, key);
+    open_container(json, "{}");
+}
+
+void fm_json_array(struct fm_json *json, const char *key)
+{
+    start_value(json, key);
+    open_container(json, "[]");
+}
+
+void fm_json_end(struct fm_json *json)
+{
+    if (!json->depth)
+        return;
+    if (json->depth-- <= LINE_DEPTH && !json->empty)
+        fprintf(json->stream, "\n%*s", 2 * json->depth, "");
+    fputc(json->closers[json->depth], json->stream);
+    json->empty = false;
+}
+
+void fm_json_null(struct fm_json *json, const char *key)
+{
+    start_value(json, key);
+    fputs("null", json->stream);
+}
+
+void fm_json_bool(struct fm_json *json, const char *key, bool value)
+{
+    start_value(json, key);
+    fputs(value ? "true" : "false", json->stream);
+}
+
+void fm_json_text(struct fm_json *json, const char *key, const char *text)
+{
+    start_value(json, key);
+    if (text)
+        put_text(json, text);
+    else
+        fputs("null", json->stream);
+}
+
+void fm_json_integer(struct fm_json *json, const char *key, int64_t value)
+{
+    start_value(json, key);
+    if (value >= 0)
+        fprintf(json->stream, "%" PRId64, value);
+    else
+        fputs("null", json->stream);
+}
+
+void fm_json_real(struct fm_json *json, const char *key, double value)
+{
+    start_value(json, key);
+    if (isfinite(value))
+        put_value(json, json_object_new_double(value), JSON_C_TO_STRING_PLAIN);
+    else
+        fputs("null", json->stream);
+}
+
+void fm_json_guid(struct fm_json *json, const char *key, uint64_t guid)
+{
+    fm_json_text(json, key, guid ? fm_guid_label(guid).text : NULL);
+}
+
+void fm_json_counter(struct fm_json *json, const char *key, uint64_t value)
+{
+    start_value(json, key);
+    fprintf(json->stream, "\"%" PRIu64 "\"", value);
+}
+
+void fm_json_port_keys(struct fm_json *json, const struct fm_port *port)
+{
+    fm_json_text(json, "node", port->node->name);
+    fm_json_guid(json, "guid", port->node->guid);
+    fm_json_integer(json, "port", port->number);
+    if (port->node->type != FM_NODE_SWITCH)
+        fm_json_guid(json, "port_guid", port->guid);
+}
+
+void fm_json_rate_keys(struct fm_json *json, struct fm_rate rate)
+{
+    fm_json_text(json, "width", rate.lanes || rate.width_code ? fm_width_label(rate).text : NULL);
+    fm_json_text(json, "speed", rate.speed || rate.speed_code ? fm_speed_label(rate).text : NULL);
+}
+
+void fm_json_gap_keys(struct fm_json *json, const struct fm_fabric *fabric)
+{
+    fm_json_bool(json, "complete", !fm_fabric_gap_count(fabric));
+    fm_json_array(json, "unread");
+    for (size_t i = 0; i < fm_fabric_gap_count(fabric); i++)
+        fm_json_text(json, NULL, fm_gap_label(fm_fabric_gap(fabric, i)).text);
+    fm_json_end(json);
+}

@@ -1,0 +1,121 @@
+#include <fabricmap/report.h>
+
+#include "base/memory.h"
+
+#include <fabricmap/table.h>
+
+#include <stdlib.h>
+
+struct link_list {
+    ARRAY(const struct fm_port *) ends;
+};
+
+/* By what a port is, not by where it was found, so that a file and a scan give the same rows. */
+static int compare_ports(const struct fm_port *a, const struct fm_port *b)
+{
+    int order = COMPARE(a->node->type != FM_NODE_SWITCH, b->node->type != FM_NODE_SWITCH);
+    if (!order && a->node != b->node)
+        order = fm_name_compare(a->node->name, b->node->name);
+    if (!order)
+        order = COMPARE(a->node->guid, b->node->guid);
+    if (!order)
+        order = COMPARE(a->node->index, b->node->index);
+    return order ? order : COMPARE(a->number, b->number);
+}
+
+static int compare_ends(const void *a, const void *b)
+{
+    return compare_ports(*(const struct fm_port *const *)a, *(const struct fm_port *const *)b);
+}
+
+static bool collect(struct link_list *list, const struct fm_fabric *fabric,
+                    fm_link_selector *select, void *user)
+{
+    for (const struct fm_port *port = NULL; (port = fm_fabric_next_link(fabric, port));) {
+        const struct fm_port *end = compare_ports(port, port->peer) <= 0 ? port : port->peer;
+        if (select)
+            end = select(end, user);
+        if (end && !ARRAY_PUSH(list->ends, end))
+            return false;
+    }
+    ARRAY_SORT(list->ends, compare_ends);
+    return true;
+}
+
+static void write_json_end(struct fm_json *json, const struct fm_port *port)
+{
+    fm_json_object(json, NULL);
+    fm_json_port_keys(json, port);
+    fm_json_text(json, "type", fm_node_type_name(port->node->type));
+    fm_json_integer(json, "lid", port->lid);
+    fm_json_end(json);
+}
+
+static bool write_json(const struct link_list *list, const struct fm_fabric *fabric, FILE *stream,
+                       struct fm_error *error)
+{
+    struct fm_json *json = fm_json_open(stream, error);
+    if (!json)
+        return false;
+    fm_json_gap_keys(json, fabric);
+    fm_json_array(json, "links");
+    for (size_t i = 0; i < list->ends.count; i++) {
+        const struct fm_port *end = list->ends.items[i];
+        fm_json_object(json, NULL);
+        fm_json_array(json, "ports");
+        write_json_end(json, end);
+        write_json_end(json, end->peer);
+        fm_json_end(json);
+        fm_json_rate_keys(json, fm_link_rate(end));
+        fm_json_text(json, "state", fm_port_state_name(fm_link_state(end)));
+        fm_json_end(json);
+    }
+    return fm_json_close(json, error);
+}
+
+static void add_end(struct fm_table *table, const struct fm_port *port, bool with_guid)
+{
+    fm_table_add(table, "%s", port->node->name);
+    if (with_guid)
+        fm_table_add(table, "%s", port->node->guid ? fm_guid_label(port->node->guid).text : "");
+    fm_table_add(table, "%u", port->number);
+    fm_table_add(table, "%s", port->lid < 0 ? "" : fm_label_format("%d", port->lid).text);
+}
+
+static bool write_table(const struct link_list *list, bool csv, FILE *stream,
+                        struct fm_error *error)
+{
+    static const char *const text_headings[] = {"NODE", "PORT",  "LID",   "PEER",  "PORT",
+                                                "LID",  "WIDTH", "SPEED", "STATE", NULL};
+    static const char *const csv_headings[] = {"node",      "guid",      "port",      "lid",
+                                               "peer_node", "peer_guid", "peer_port", "peer_lid",
+                                               "width",     "speed",     "state",     NULL};
+    struct fm_table *table = fm_table_new(csv ? csv_headings : text_headings, error);
+    if (!table)
+        return false;
+    for (size_t i = 0; i < list->ends.count; i++) {
+        const struct fm_port *end = list->ends.items[i];
+        struct fm_rate rate = fm_link_rate(end);
+        const char *state = fm_port_state_name(fm_link_state(end));
+        add_end(table, end, csv);
+        add_end(table, end->peer, csv);
+        fm_table_add(table, "%s", rate.lanes || rate.width_code ? fm_width_label(rate).text : "");
+        fm_table_add(table, "%s", rate.speed || rate.speed_code ? fm_speed_label(rate).text : "");
+        fm_table_add(table, "%s", state ? state : "");
+    }
+    bool ok = (csv ? fm_table_write_csv : fm_table_write_text)(table, stream, error);
+    fm_table_free(table);
+    return ok;
+}
+
+bool fm_report_links(const struct fm_fabric *fabric, fm_link_selector *select, void *user,
+                     enum fm_format format, FILE *stream, struct fm_error *error)
+{
+    struct link_list list = {0};
+    bool ok =
+        (collect(&list, fabric, select, user) || fm_fail_memory(error)) &&
+        (format == FM_FORMAT_JSON ? write_json(&list, fabric, stream, error)
+                                  : write_table(&list, format == FM_FORMAT_CSV, stream, error));
+    free(list.ends.items);
+    return ok;
+}

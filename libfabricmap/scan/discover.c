@@ -1,0 +1,202 @@
+#include "scan/discovery.h"
+
+/* Some switches leave out their extended speeds unless the modifier has this bit. */
+#define SUPPORTS_EXTENDED_SPEEDS (UINT32_C(1) << 31)
+
+static bool prepare_mellanox(struct scan *scan, const struct job *job, struct fm_request *request)
+{
+    (void)scan;
+    request->modifier = job->port->number;
+    return true;
+}
+
+static const struct reading description = {.attribute = FM_ATTR_NODE_DESCRIPTION};
+static const struct reading switch_info = {.attribute = FM_ATTR_SWITCH_INFO};
+static const struct reading mellanox_port_info = {
+    .attribute = FM_ATTR_MELLANOX_PORT_INFO, .optional = true, .prepare = prepare_mellanox};
+
+static bool prepare_port_info(struct scan *scan, const struct job *job, struct fm_request *request)
+{
+    (void)scan;
+    const uint8_t *capabilities = fm_port_capabilities(job->port);
+    request->modifier = job->port->number;
+    if (capabilities &&
+        fm_field_get(capabilities, FM_PORT_INFO_CAPABILITIES) & FM_PORT_CAP_EXTENDED_SPEEDS)
+        request->modifier |= SUPPORTS_EXTENDED_SPEEDS;
+    return true;
+}
+
+/* A port that could not be read is probed too, since it may well be up. */
+static void explore(struct discovery *discovery, const struct fm_port *port)
+{
+    const struct scan *scan = &discovery->scan;
+    bool can_exit = port->node->type == FM_NODE_SWITCH ||
+                    (port == scan->fabric->origin && !scan->options.start.hops);
+    if (can_exit && state_of(scan, port->node)->hops < discovery->horizon &&
+        (!port->physical_state || fm_port_is_up(port)))
+        links_probe(discovery, port);
+}
+
+static void after_port_info(struct scan *scan, const struct job *job)
+{
+    if (job->port->number)
+        explore(discovery_of(scan), job->port);
+    /* A switch's other ports come after port 0, which has the capabilities of them all. */
+    for (unsigned number = 1; !job->port->number && number <= job->node->port_count; number++)
+        discovery_read_port(discovery_of(scan), fm_node_port(job->node, number));
+}
+
+static bool may_be_fdr10(const struct scan *scan, const struct fm_port *port)
+{
+    return port->number && port->rate.speed == FM_SPEED_QDR &&
+           !fm_context_options(scan->context)->skip_fdr10 &&
+           fm_device_reports_fdr10(port->node->vendor_id, port->node->device_id);
+}
+
+static bool port_info_answered(struct scan *scan, const struct job *job,
+                               const struct fm_reply *reply)
+{
+    if (job->port->number &&
+        !fm_physical_state_name(fm_field_get(reply->data, FM_PORT_INFO_PHYSICAL_STATE)))
+        return false;
+    if (!scan_store(scan, job, reply))
+        return true;
+    if (may_be_fdr10(scan, job->port))
+        scan_read_port(scan, &mellanox_port_info, job->port);
+    links_check_state(discovery_of(scan), job->port);
+    after_port_info(scan, job);
+    return true;
+}
+
+void discovery_read_port(struct discovery *discovery, const struct fm_port *port)
+{
+    static const struct reading port_info = {.attribute = FM_ATTR_PORT_INFO,
+                                             .prepare = prepare_port_info,
+                                             .answered = port_info_answered,
+                                             .failed = after_port_info};
+    scan_read_port(&discovery->scan, &port_info, port);
+}
+
+/* The port with the GUID and the LID: port 0 of a switch, else the one that was reached. */
+static void read_end_port(struct discovery *discovery, const struct fm_port *port,
+                          const uint8_t *node_info)
+{
+    port_set_guid(port, fm_field_get(node_info, FM_NODE_INFO_PORT_GUID));
+    discovery_read_port(discovery, port);
+}
+
+void discovery_add_link(struct discovery *discovery, const struct fm_port *from,
+                        const struct fm_port *to, const uint8_t *node_info)
+{
+    port_link(from, to);
+    if (to->node->type != FM_NODE_SWITCH && to != discovery->scan.fabric->origin)
+        read_end_port(discovery, to, node_info);
+}
+
+void discovery_add_node(struct discovery *discovery, const uint8_t *node_info,
+                        const struct fm_port *from)
+{
+    struct scan *scan = &discovery->scan;
+    struct fm_error error;
+    const struct fm_node *node =
+        fabric_add_node(scan->fabric, fm_field_get(node_info, FM_NODE_INFO_TYPE),
+                        fm_field_get(node_info, FM_NODE_INFO_GUID),
+                        (unsigned)fm_field_get(node_info, FM_NODE_INFO_PORT_COUNT), &error);
+    if (!node) {
+        scan_fail(scan, &error);
+        return;
+    }
+    const struct fm_port *entry =
+        fm_node_port(node, (unsigned)fm_field_get(node_info, FM_NODE_INFO_LOCAL_PORT));
+    const struct fm_port *end_port = node->type == FM_NODE_SWITCH ? fm_node_port(node, 0) : entry;
+    if (from)
+        port_link(from, entry);
+    else
+        scan->fabric->origin = end_port;
+    if (!route_add_node(scan, from ? entry : NULL) ||
+        !scan_allocated(
+            scan, node_store(scan->fabric, node, FM_ATTR_NODE_INFO, node_info, FM_SMP_DATA_SIZE)))
+        return;
+    read_end_port(discovery, end_port, node_info);
+    scan_read_node(scan, &description, node);
+    if (node->type == FM_NODE_SWITCH)
+        scan_read_node(scan, &switch_info, node);
+}
+
+static bool read_origin(struct discovery *discovery, struct fm_error *error)
+{
+    struct scan *scan = &discovery->scan;
+    struct fm_request request =
+        FM_INIT(fm_request, .to = {.directed = true, .route = scan->options.start},
+                .attribute = FM_ATTR_NODE_INFO, .tries = 2 * DEFAULT_TRIES);
+    const struct fm_reply *reply = fm_query(scan->context, &request, error);
+    if (!reply)
+        return false;
+    if (!node_info_is_sound(reply->data))
+        return fm_fail(error, FM_ERROR_BAD_REPLY, "the NodeInfo from %s makes no sense",
+                       fm_address_label(&request.to).text);
+    discovery_add_node(discovery, reply->data, NULL);
+    return true;
+}
+
+/* A limited scan goes out a hop at a time, so that each node is first found by a shortest route. */
+static bool widen(struct discovery *discovery)
+{
+    struct scan *scan = &discovery->scan;
+    if (discovery->horizon >= scan->options.max_hops || discovery->horizon >= FM_MAX_HOPS)
+        return false;
+    unsigned rim = discovery->horizon++;
+    for (const struct fm_port *port = NULL; (port = fm_fabric_next_port(scan->fabric, port));)
+        if (port->number && state_of(scan, port->node)->hops == rim)
+            explore(discovery, port);
+    return true;
+}
+
+static void run(struct discovery *discovery)
+{
+    struct scan *scan = &discovery->scan;
+    scan->fabric = fabric_new(&scan->error);
+    if (!scan->fabric || !read_origin(discovery, &scan->error)) {
+        scan->abandoned = true;
+        return;
+    }
+    scan->fabric->parts = FM_PART_PORT_INFO;
+    bool more = true;
+    while (more)
+        more = scan_run(scan) && (links_settle(discovery) || widen(discovery));
+    if (!scan->abandoned && scan_allocated(scan, fabric_sort_from_origin(scan->fabric)))
+        fabric_tidy_gaps(scan->fabric);
+}
+
+/* NULL with no error in *failure if a quick scan met a contradiction. */
+static struct fm_fabric *discover(struct fm_context *context, const struct fm_scan_options *options,
+                                  bool careful, struct fm_error *failure)
+{
+    struct discovery discovery = {.scan = {.context = context}, .careful = careful};
+    struct scan *scan = &discovery.scan;
+    sized_copy(&scan->options, sizeof scan->options, options);
+    discovery.horizon = scan->options.max_hops ? 1 : UINT32_MAX;
+    run(&discovery);
+    links_free(&discovery);
+    scan_free(scan);
+    *failure = scan->error;
+    if (!scan->abandoned)
+        return scan->fabric;
+    fm_fabric_free(scan->fabric);
+    return NULL;
+}
+
+struct fm_fabric *fm_discover(struct fm_context *context, const struct fm_scan_options *options,
+                              struct fm_error *error)
+{
+    /* A map of nothing but this host would look like a whole fabric. */
+    if (!local_port_check(fm_context_port(context), false, error))
+        return NULL;
+    struct fm_error failure;
+    struct fm_fabric *fabric = discover(context, options, false, &failure);
+    if (!fabric && !failure.kind)
+        fabric = discover(context, options, true, &failure);
+    if (!fabric && error)
+        *error = failure;
+    return fabric;
+}

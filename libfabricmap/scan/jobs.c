@@ -1,0 +1,304 @@
+/* The life of a job: queued, sent, and then answered, retried in another round, or given up. */
+#include "scan/scan.h"
+
+enum {
+    /* Enough for many switches to take turns, while most jobs wait here, where they are small. */
+    SUBMITTED_PER_LANE = 2048,
+    MAX_ROUNDS = 4,
+};
+
+static void push(struct job_queue *queue, struct job *job)
+{
+    job->next = NULL;
+    if (queue->first)
+        queue->last->next = job;
+    else
+        queue->first = job;
+    queue->last = job;
+}
+
+static struct job *pop(struct job_queue *queue)
+{
+    struct job *job = queue->first;
+    if (job)
+        queue->first = job->next;
+    return job;
+}
+
+static void free_jobs(struct job_queue *queue)
+{
+    while (queue->first)
+        free(pop(queue));
+}
+
+void scan_free(struct scan *scan)
+{
+    for (int kind = 0; kind < QUEUE_COUNT; kind++)
+        free_jobs(&scan->queues[kind]);
+    free_jobs(&scan->failed);
+    for (size_t i = 0; i < scan->nodes.count; i++)
+        free(scan->nodes.items[i].port_failures);
+    free(scan->nodes.items);
+}
+
+void scan_fail(struct scan *scan, const struct fm_error *error)
+{
+    if (!scan->error.kind)
+        scan->error = *error;
+    scan->abandoned = true;
+}
+
+bool scan_allocated(struct scan *scan, bool succeeded)
+{
+    if (!succeeded) {
+        struct fm_error error;
+        fm_fail_memory(&error);
+        scan_fail(scan, &error);
+    }
+    return succeeded;
+}
+
+static enum lane_kind lane_of_job(const struct job *job)
+{
+    return lane_for(job->reading->attribute);
+}
+
+static void enqueue(struct job *job)
+{
+    enum queue_kind kind = job->reading->probe ? PROBES : SMP_READS;
+    push(&job->scan->queues[lane_of_job(job) == GMP_LANE ? GMP_READS : kind], job);
+}
+
+void scan_read(struct scan *scan, struct job job)
+{
+    struct job *copy = malloc(sizeof *copy);
+    if (!scan_allocated(scan, copy))
+        return;
+    *copy = (struct job){.scan = scan,
+                         .reading = job.reading,
+                         .node = job.node,
+                         .port = job.port,
+                         .block = job.block};
+    enqueue(copy);
+}
+
+void scan_read_node(struct scan *scan, const struct reading *reading, const struct fm_node *node)
+{
+    scan_read(scan, (struct job){.reading = reading, .node = node});
+}
+
+void scan_read_port(struct scan *scan, const struct reading *reading, const struct fm_port *port)
+{
+    scan_read(scan, (struct job){.reading = reading, .node = port->node, .port = port});
+}
+
+bool scan_store(struct scan *scan, const struct job *job, const struct fm_reply *reply)
+{
+    enum fm_attribute attribute = job->reading->attribute;
+    return scan_allocated(scan, job->port ? port_store(scan->fabric, job->port, attribute,
+                                                       reply->data, reply->record_size)
+                                          : node_store(scan->fabric, job->node, attribute,
+                                                       reply->data, reply->record_size));
+}
+
+static void give_up(struct job *job, enum fm_error_kind cause, uint16_t status)
+{
+    struct scan *scan = job->scan;
+    struct fm_gap gap = {job->node, job->port, job->reading->attribute, cause, status};
+    if (!job->reading->extra && !(job->reading->optional && cause == FM_ERROR_REFUSED))
+        scan_allocated(scan, fabric_add_gap(scan->fabric, gap));
+    if (job->reading->failed && !scan->stopped)
+        job->reading->failed(scan, job);
+    free(job);
+}
+
+static bool is_wanted(struct job *job, struct fm_request *request)
+{
+    const struct reading *reading = job->reading;
+    return !job->scan->abandoned &&
+           (!reading->prepare || reading->prepare(job->scan, job, request));
+}
+
+static void set_aside(struct job *job, enum fm_error_kind cause)
+{
+    job->cause = (uint8_t)cause;
+    push(&job->scan->failed, job);
+}
+
+static const struct fm_port *addressed_port(const struct job *job)
+{
+    return job->port ? job->port : fm_node_port(job->node, job->node->type != FM_NODE_SWITCH);
+}
+
+/* Fills the request, or disposes of the job and returns false. */
+static bool address(struct job *job, struct fm_request *request)
+{
+    struct scan *scan = job->scan;
+    if (job->confirming ? scan->abandoned : !is_wanted(job, request)) {
+        free(job);
+        return false;
+    }
+    request->tries = job->tries = (uint8_t)route_tries(scan, job);
+    if (lane_of_job(job) == GMP_LANE) {
+        request->to.lid = (uint16_t)addressed_port(job)->lid;
+        if (fm_port_has_lid(addressed_port(job)))
+            return true;
+        give_up(job, FM_ERROR_INPUT, 0);
+        return false;
+    }
+    request->to.directed = true;
+    if (!route_build(scan, job, job->reading->probe && !job->confirming, &request->to.route))
+        set_aside(job, FM_ERROR_INPUT);
+    else if (route_is_stalled(scan, job))
+        set_aside(job, FM_ERROR_NO_ANSWER);
+    else
+        return true;
+    return false;
+}
+
+static void feed(struct scan *scan);
+
+static bool prepare(struct fm_request *request, void *user)
+{
+    struct job *job = user;
+    struct scan *scan = job->scan;
+    enum lane_kind lane = lane_of_job(job);
+    if (address(job, request))
+        return true;
+    scan->submitted[lane]--;
+    feed(scan);
+    return false;
+}
+
+static void handle_answer(struct job *job, const struct fm_reply *reply)
+{
+    struct scan *scan = job->scan;
+    if (lane_of_job(job) == SMP_LANE)
+        route_note_answer(scan, job, reply->lost_tries);
+    if (job->confirming) {
+        job->route_works = true;
+        set_aside(job, FM_ERROR_NO_ANSWER);
+        return;
+    }
+    if (!job->reading->answered)
+        scan_store(scan, job, reply);
+    if (job->reading->answered && !job->reading->answered(scan, job, reply))
+        give_up(job, FM_ERROR_BAD_REPLY, 0);
+    else
+        free(job);
+}
+
+static void handle_error(struct job *job, const struct fm_error *error)
+{
+    struct scan *scan = job->scan;
+    if (error->kind == FM_ERROR_LOCAL)
+        scan_fail(scan, error);
+    if (error->kind == FM_ERROR_STOPPED) {
+        scan->stopped = true;
+        set_aside(job, FM_ERROR_STOPPED);
+    } else if (job->confirming) {
+        route_note_failure(scan, job);
+        set_aside(job, FM_ERROR_NO_ANSWER);
+    } else if (error->kind == FM_ERROR_NO_ANSWER && lane_of_job(job) == SMP_LANE) {
+        /* Is it this attribute, or the node beyond this port, that is silent? Or the route? */
+        job->confirming = true;
+        push(&scan->queues[SMP_READS], job);
+    } else {
+        give_up(job, error->kind, error->mad_status);
+    }
+}
+
+static void handle(const struct fm_reply *reply, const struct fm_error *error, void *user)
+{
+    struct job *job = user;
+    struct scan *scan = job->scan;
+    scan->submitted[lane_of_job(job)]--;
+    if (scan->abandoned)
+        free(job);
+    else if (reply)
+        handle_answer(job, reply);
+    else
+        handle_error(job, error);
+    feed(scan);
+    if (scan->options.progress)
+        scan->options.progress(scan->fabric, scan->options.progress_user);
+}
+
+static void submit(struct job *job)
+{
+    struct scan *scan = job->scan;
+    struct submission submission = {
+        .request = FM_INIT(fm_request, .attribute = job->confirming ? FM_ATTR_NODE_INFO
+                                                                    : job->reading->attribute),
+        .capped_by = job->reading->probe && !job->confirming ? CAP_BY_WINDOW : CAP_BY_GUID,
+        /* Each port of an adapter has a PMA of its own, which may redirect. */
+        .guid = lane_of_job(job) == GMP_LANE ? addressed_port(job)->guid : job->node->guid,
+        .prepare = prepare,
+        .handler = handle,
+        .user = job,
+    };
+    if (scan_allocated(scan, engine_submit(scan->context, &submission, NULL)))
+        scan->submitted[lane_of_job(job)]++;
+    else
+        free(job);
+}
+
+static void feed(struct scan *scan)
+{
+    for (int kind = 0; kind < QUEUE_COUNT; kind++) {
+        struct job_queue *queue = &scan->queues[kind];
+        /* Probes leave room, or they would crowd out the reads that they lead to. */
+        size_t limit = kind == PROBES ? SUBMITTED_PER_LANE / 2 : SUBMITTED_PER_LANE;
+        while (queue->first && !scan->abandoned && !scan->stopped &&
+               scan->submitted[lane_of_job(queue->first)] < limit)
+            submit(pop(queue));
+    }
+}
+
+static bool deserves_another_round(const struct job *job)
+{
+    if (job->rounds + 1 == MAX_ROUNDS)
+        return false;
+    bool better_route = !job->route_works && route_has_changed(job->scan, job);
+    return better_route || route_tries(job->scan, job) > job->tries;
+}
+
+static void review(struct job *job)
+{
+    struct fm_request unused = {0};
+    if (!is_wanted(job, &unused)) {
+        free(job);
+    } else if (job->scan->stopped) {
+        give_up(job, job->cause ? job->cause : FM_ERROR_STOPPED, 0);
+    } else if (deserves_another_round(job)) {
+        job->rounds++;
+        job->confirming = job->route_works = false;
+        enqueue(job);
+    } else {
+        give_up(job, job->cause, 0);
+    }
+}
+
+static bool has_queued(const struct scan *scan)
+{
+    return scan->queues[SMP_READS].first || scan->queues[PROBES].first ||
+           scan->queues[GMP_READS].first;
+}
+
+bool scan_run(struct scan *scan)
+{
+    while (has_queued(scan) && !scan->abandoned) {
+        feed(scan);
+        /* Every failure also reaches the jobs' handler. */
+        fm_wait(scan->context, NULL);
+        for (int kind = 0; scan->stopped && kind < QUEUE_COUNT; kind++)
+            while (scan->queues[kind].first)
+                push(&scan->failed, pop(&scan->queues[kind]));
+        /* Only now are all other links known, and all evidence of loss in. */
+        if (scan->failed.first)
+            routes_plan(scan);
+        while (scan->failed.first)
+            review(pop(&scan->failed));
+    }
+    return !scan->abandoned;
+}

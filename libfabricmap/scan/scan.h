@@ -1,0 +1,115 @@
+/*
+ * A scan reads attributes into a fabric. Each read is a job. The scan finds it a route, retries it
+ * by another when that fails, and records a gap when nothing helps. What to read, and what follows
+ * from a reply, is up to the job's `struct reading`.
+ */
+#ifndef SCAN_SCAN_H
+#define SCAN_SCAN_H
+
+#include "model/build.h"
+#include "transport/submit.h"
+
+#include <fabricmap/scan.h>
+
+struct scan;
+struct job;
+
+struct reading {
+    enum fm_attribute attribute;
+    bool probe;    /* goes through the job's port, to whatever is beyond */
+    bool optional; /* a device may refuse it, and that is no gap */
+    bool extra;    /* a second opinion: its failure is no gap */
+    /* Each hook may be NULL. prepare adds a modifier or data, or drops the job by returning false.
+     */
+    bool (*prepare)(struct scan *scan, const struct job *job, struct fm_request *request);
+    /* False if the reply cannot be right. Without this hook, the reply is just stored. */
+    bool (*answered)(struct scan *scan, const struct job *job, const struct fm_reply *reply);
+    /* Called after the job is given up. */
+    void (*failed)(struct scan *scan, const struct job *job);
+};
+
+struct job {
+    struct job *next;
+    struct scan *scan;
+    const struct reading *reading;
+    const struct fm_node *node;
+    const struct fm_port *port; /* NULL for an attribute of the whole node */
+    uint16_t block;             /* of a table */
+    uint8_t tries, rounds;
+    uint8_t cause;    /* an enum fm_error_kind, once it has failed */
+    bool confirming;  /* it has failed, and now asks whether its node answers at all */
+    bool route_works; /* the answer to that */
+};
+
+struct job_queue {
+    struct job *first, *last;
+};
+
+struct tally {
+    uint32_t answered, lost;
+};
+
+/* What a scan knows of a node besides the fabric. */
+struct node_state {
+    const struct fm_port *entry; /* the port by which its route arrives; NULL at the origin */
+    uint8_t *port_failures;      /* failed routes that left by each port; NULL if none did */
+    struct tally to, through;    /* apart, since a node may forward well and answer badly */
+    uint32_t failures;           /* failed routes to it or through it */
+    uint8_t hops;
+    bool stalled; /* its route failed in this round */
+    bool rerouted;
+    /* For discovery. */
+    uint8_t lowest_unchecked, highest_unchecked;
+    bool new_twin;
+};
+
+/* Probes wait for reads: a link that is found from its other end meanwhile needs none. */
+enum queue_kind { SMP_READS, PROBES, GMP_READS, QUEUE_COUNT };
+
+struct scan {
+    struct fm_context *context;
+    struct fm_fabric *fabric;
+    struct fm_scan_options options;
+    ARRAY(struct node_state) nodes;
+    struct job_queue queues[QUEUE_COUNT];
+    struct job_queue failed;
+    size_t submitted[LANE_COUNT];
+    bool abandoned; /* the fabric will be thrown away, so nothing more is sent */
+    bool stopped;
+    struct fm_error error; /* its kind is set once the scan has failed */
+};
+
+/* jobs.c */
+void scan_free(struct scan *scan);
+void scan_fail(struct scan *scan, const struct fm_error *error);
+/* Fails the scan unless an allocation succeeded, and returns that. */
+bool scan_allocated(struct scan *scan, bool succeeded);
+void scan_read_node(struct scan *scan, const struct reading *reading, const struct fm_node *node);
+void scan_read_port(struct scan *scan, const struct reading *reading, const struct fm_port *port);
+/* Queues a copy of a job, of which reading, node, port and block count. */
+void scan_read(struct scan *scan, struct job job);
+/* Stores a reply at its job's port or node. */
+bool scan_store(struct scan *scan, const struct job *job, const struct fm_reply *reply);
+/* Runs until every job is done or given up. False if the scan failed or was abandoned. */
+bool scan_run(struct scan *scan);
+
+/* routes.c */
+static inline struct node_state *state_of(const struct scan *scan, const struct fm_node *node)
+{
+    return &scan->nodes.items[node->index];
+}
+/* Gives a node that was just added its state. entry is already linked, or NULL at the origin. */
+bool route_add_node(struct scan *scan, const struct fm_port *entry);
+/* False if the job has no route within FM_MAX_HOPS. */
+bool route_build(const struct scan *scan, const struct job *job, bool beyond,
+                 struct fm_route *route);
+bool route_is_stalled(const struct scan *scan, const struct job *job);
+bool route_has_changed(const struct scan *scan, const struct job *job);
+/* Enough tries that a silence is not chance, given the loss seen on the job's route. */
+unsigned route_tries(const struct scan *scan, const struct job *job);
+void route_note_answer(struct scan *scan, const struct job *job, unsigned lost_tries);
+void route_note_failure(struct scan *scan, const struct job *job);
+/* Chooses every node's route anew, away from those that failed. */
+void routes_plan(struct scan *scan);
+
+#endif

@@ -1,0 +1,42 @@
+/* Submitting with more control than fm_submit gives. */
+#ifndef TRANSPORT_SUBMIT_H
+#define TRANSPORT_SUBMIT_H
+
+#include <fabricmap/context.h>
+
+enum lane_kind { SMP_LANE, GMP_LANE, LANE_COUNT };
+
+/* Whose cap a request counts against. */
+enum capped_by {
+    CAP_BY_ADDRESS,
+    CAP_BY_GUID,  /* one node, by whatever route */
+    CAP_BY_WINDOW /* a probe, whose target nobody knows yet */
+};
+
+struct submission {
+    struct fm_request request;
+    enum capped_by capped_by;
+    uint64_t guid;
+    /*
+     * Optional. Called just before the first try, to fill in the address and the tries from what
+     * is known by then. If it returns false, nothing is sent and the handler is not called.
+     */
+    bool (*prepare)(struct fm_request *request, void *user);
+    fm_reply_handler *handler;
+    void *user;
+};
+
+enum { DEFAULT_TRIES = 4 };
+
+bool engine_submit(struct fm_context *context, const struct submission *submission,
+                   struct fm_error *error);
+
+static inline enum lane_kind lane_for(enum fm_attribute attribute)
+{
+    return FM_ATTRIBUTE_CLASS(attribute) == FM_CLASS_SMP ? SMP_LANE : GMP_LANE;
+}
+
+/* Says why the local port cannot reach another node: it is down, or no SM gave it a LID. */
+bool local_port_check(const struct fm_local_port *port, bool needs_lid, struct fm_error *error);
+
+#endif

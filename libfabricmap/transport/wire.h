@@ -1,0 +1,38 @@
+/* The seam below the engine: libibumad in the product, a scripted fabric in tests. */
+#ifndef TRANSPORT_WIRE_H
+#define TRANSPORT_WIRE_H
+
+#include <fabricmap/context.h>
+
+struct envelope {
+    uint16_t lid;
+    uint16_t pkey;
+    uint8_t sl;
+    uint32_t qp;
+    uint32_t qkey;
+};
+
+/* Lives until the next receive. mad is NULL if nothing arrived. */
+struct packet {
+    const uint8_t *mad;
+    size_t length;
+    bool timed_out; /* mad is then only the header of the request */
+};
+
+struct wire {
+    bool (*send)(struct wire *wire, const struct envelope *envelope, const uint8_t *mad,
+                 unsigned timeout_ms, struct fm_error *error);
+    bool (*receive)(struct wire *wire, unsigned wait_ms, struct packet *packet,
+                    struct fm_error *error);
+    int64_t (*now_us)(struct wire *wire);
+    void (*close)(struct wire *wire);
+    struct fm_local_port port;
+};
+
+struct wire *umad_wire_open(const struct fm_options *options, struct fm_error *error);
+
+/* Takes over the wire, also on failure. */
+struct fm_context *context_on_wire(struct wire *wire, const struct fm_options *options,
+                                   struct fm_error *error);
+
+#endif

@@ -1,0 +1,13 @@
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+add_executable(fabricmap_program ${sources})
+set_target_properties(fabricmap_program PROPERTIES OUTPUT_NAME fabricmap)
+target_include_directories(fabricmap_program PRIVATE .)
+target_link_libraries(fabricmap_program PRIVATE fabricmap)
+
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS commands.def)
+file(STRINGS commands.def classic_commands REGEX "^CLASSIC\\(")
+list(TRANSFORM classic_commands REPLACE "^CLASSIC\\((.*)\\)$" "\\1")
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/compat)
+foreach(name IN LISTS classic_commands)
+  file(CREATE_LINK ../bin/fabricmap ${PROJECT_BINARY_DIR}/compat/${name} SYMBOLIC)
+endforeach()

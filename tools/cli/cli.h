@@ -1,0 +1,112 @@
+/* What every command shares: options, errors, the context and the fabric. */
+#ifndef CLI_CLI_H
+#define CLI_CLI_H
+
+#include <fabricmap/fabricmap.h>
+
+/* A native command's statuses. Classic commands keep those of infiniband-diags. */
+enum exit_status {
+    EXIT_OK = 0,
+    EXIT_FINDINGS = 1, /* or an incomplete result */
+    EXIT_USAGE = 2,
+    EXIT_CANNOT_RUN = 3,
+    EXIT_CLASSIC_FAILURE = 255,
+};
+
+/* A list of these ends with {0}. */
+struct cli_option {
+    const char *name;
+    char letter;          /* or 0 */
+    const char *argument; /* its name in the help; NULL for a flag */
+    const char *help;
+};
+
+/* Options that many commands take. A command's own option wins a letter from these. */
+enum shared_options {
+    OPTIONS_PORT = 1 << 0,     /* -C -P -t -y -z, and -e -d -v to trace MADs */
+    OPTIONS_WINDOW = 1 << 1,   /* -o */
+    OPTIONS_NAME_MAP = 1 << 2, /* --node-name-map */
+    OPTIONS_FROM = 1 << 3,     /* --from */
+    OPTIONS_JSON = 1 << 4,     /* --json */
+    OPTIONS_FABRIC = OPTIONS_PORT | OPTIONS_WINDOW | OPTIONS_NAME_MAP | OPTIONS_FROM,
+};
+
+struct cli;
+
+struct command {
+    const char *name;
+    const char *summary;
+    const char *operands; /* as the help shows them; may be NULL */
+    int max_operands;
+    const char *notes;    /* more help, after the options; may be NULL */
+    const char *examples; /* lines */
+    const struct cli_option *options;
+    unsigned shared; /* a set of enum shared_options */
+    bool classic;
+    int (*run)(struct cli *cli);
+};
+
+struct given_option {
+    const struct cli_option *option;
+    const char *value;
+};
+
+/* One run of a command. main frees all that it holds. */
+struct cli {
+    const struct command *command;
+    char **operands; /* ends with NULL */
+    int operand_count;
+    int operands_before_dashes; /* how many came before a "--"; all, if there was none */
+    struct given_option *given; /* in the order given */
+    int given_count;
+    struct fm_error error; /* why the last cli_ or library call failed */
+    bool bad_usage;
+    struct fm_context *context;
+    struct fm_name_map *name_map;
+    struct fm_fabric *fabric;
+};
+
+/* options.c. Options go by their long names. */
+bool cli_parse(struct cli *cli, int argc, char **argv);
+void cli_print_help(const struct command *command, FILE *stream);
+/* How many times it was given. */
+int cli_flag(const struct cli *cli, const char *name);
+/* Its last value, or its index-th; NULL if there is none. */
+const char *cli_value(const struct cli *cli, const char *name);
+const char *cli_value_at(const struct cli *cli, const char *name, int index);
+/* Leaves *value alone if the option was not given. */
+bool cli_number(struct cli *cli, const char *name, uint64_t min, uint64_t max, uint64_t *value);
+/* For an operand; `what` is as in "a LID". */
+bool cli_parse_number(struct cli *cli, const char *what, const char *text, uint64_t min,
+                      uint64_t max, uint64_t *value);
+/* Fails if more than one of these options was given. The list ends with NULL. */
+bool cli_at_most_one(struct cli *cli, const char *const *names);
+
+/* messages.c */
+/* Records bad usage, and returns false. */
+bool cli_misuse(struct cli *cli, const char *format, ...) FM_PRINTF(2);
+/* Prints cli->error, and returns the exit status for it. */
+int cli_fail(struct cli *cli);
+/* Prints "command: text" on standard error. */
+void cli_warn(const struct cli *cli, const char *format, ...) FM_PRINTF(2);
+/* Says on standard error what is missing from a fabric. True if nothing is. */
+bool cli_report_gaps(const struct cli *cli, const struct fm_fabric *fabric);
+/* Flushes standard output. Returns status, or a failure if any output was lost. */
+int cli_finish_output(struct cli *cli, int status);
+/* Whether standard output is a terminal that wants colour. */
+bool cli_colour(void);
+
+/* context.c. Opens the local port on first use; NULL on failure. */
+struct fm_context *cli_context(struct cli *cli);
+/* A key from an option: a number or, if it is anything else, what the user then types unseen. */
+bool cli_key(struct cli *cli, const char *name, uint64_t *key);
+
+/* fabric.c. Each keeps its result in cli. */
+/* From --node-name-map, or the system's map; with neither, cli->name_map stays NULL. */
+bool cli_load_name_map(struct cli *cli);
+/* Discovers, with a progress line on a terminal, and applies the name map. options may be NULL. */
+struct fm_fabric *cli_discover(struct cli *cli, const struct fm_scan_options *options);
+/* The file of --from if there is one, else the live fabric with these parts. */
+struct fm_fabric *cli_fabric(struct cli *cli, unsigned parts);
+
+#endif

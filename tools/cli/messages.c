@@ -1,0 +1,77 @@
+/* Standard error, and exit statuses. */
+#include "cli/cli.h"
+
+#include <poll.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { LISTED_GAPS = 10 };
+
+void cli_warn(const struct cli *cli, const char *format, ...)
+{
+    char line[2 * sizeof cli->error.message];
+    va_list args;
+    va_start(args, format);
+    vsnprintf(line, sizeof line, format, args);
+    va_end(args);
+    fprintf(stderr, "%s%s: %s\n", cli->command->classic ? "" : "fabricmap ", cli->command->name,
+            fm_text_clean(line));
+}
+
+bool cli_misuse(struct cli *cli, const char *format, ...)
+{
+    char cause[sizeof cli->error.message];
+    va_list args;
+    va_start(args, format);
+    vsnprintf(cause, sizeof cause, format, args);
+    va_end(args);
+    cli->bad_usage = true;
+    return fm_fail(&cli->error, FM_ERROR_INPUT, "%s; see 'fabricmap %s --help'", cause,
+                   cli->command->name);
+}
+
+int cli_fail(struct cli *cli)
+{
+    fflush(stdout);
+    cli_warn(cli, "%s", cli->error.message);
+    if (cli->bad_usage)
+        return EXIT_USAGE;
+    if (cli->command->classic)
+        return EXIT_CLASSIC_FAILURE;
+    return cli->error.kind == FM_ERROR_INPUT ? EXIT_USAGE : EXIT_CANNOT_RUN;
+}
+
+bool cli_report_gaps(const struct cli *cli, const struct fm_fabric *fabric)
+{
+    size_t count = fm_fabric_gap_count(fabric);
+    if (!count)
+        return true;
+    size_t listed = cli_flag(cli, "verbose") || count < LISTED_GAPS ? count : LISTED_GAPS;
+    fflush(stdout);
+    for (size_t i = 0; i < listed; i++)
+        cli_warn(cli, "could not read %s", fm_gap_label(fm_fabric_gap(fabric, i)).text);
+    cli_warn(cli, "the result is incomplete: %zu %s failed%s", count, count == 1 ? "read" : "reads",
+             listed < count ? "; --verbose lists them all" : "");
+    return false;
+}
+
+int cli_finish_output(struct cli *cli, int status)
+{
+    if (fflush(stdout) == 0 && !ferror(stdout))
+        return status;
+    /* Whoever closed a pipe early, as head does, needs no telling. */
+    struct pollfd output = {.fd = STDOUT_FILENO};
+    if (poll(&output, 1, 0) <= 0 || !(output.revents & (POLLERR | POLLHUP)))
+        cli_warn(cli, "cannot write standard output; is the disk full?");
+    return cli->command->classic ? EXIT_CLASSIC_FAILURE : EXIT_CANNOT_RUN;
+}
+
+bool cli_colour(void)
+{
+    const char *refused = getenv("NO_COLOR");
+    const char *terminal = getenv("TERM");
+    return isatty(STDOUT_FILENO) && !(refused && *refused) && terminal &&
+           strcmp(terminal, "dumb") != 0;
+}

@@ -1,0 +1,101 @@
+#include "cli/cli.h"
+
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define CLASSIC(name) NATIVE(name)
+#define NATIVE(name) extern const struct command name##_command;
+#include "commands.def"
+#undef NATIVE
+
+#define NATIVE(name) &name##_command,
+static const struct command *const commands[] = {
+#include "commands.def"
+    NULL,
+};
+
+static const struct command *find_command(const char *name)
+{
+    const struct command *const *command = commands;
+    while (*command && strcmp((*command)->name, name) != 0)
+        command++;
+    return *command;
+}
+
+static void list_commands(const char *heading, bool classic, FILE *stream)
+{
+    fprintf(stream, "\n%s:\n", heading);
+    for (const struct command *const *command = commands; *command; command++)
+        if ((*command)->classic == classic)
+            fprintf(stream, "  %-14s %s\n", (*command)->name, (*command)->summary);
+}
+
+static void print_overview(FILE *stream)
+{
+    fputs("Usage: fabricmap COMMAND [options]\n", stream);
+    list_commands("Commands", false, stream);
+    list_commands("Classic commands, with the flags and output of infiniband-diags", true, stream);
+    fputs("\n'fabricmap COMMAND --help' says more.\n", stream);
+}
+
+static int print_version(void)
+{
+    printf("fabricmap %s\n", fm_version());
+    return EXIT_OK;
+}
+
+static int parse_and_run(struct cli *cli, int argc, char **argv)
+{
+    if (!cli_parse(cli, argc, argv))
+        return cli_fail(cli);
+    if (cli_flag(cli, "version"))
+        return print_version();
+    if (!cli_flag(cli, "help"))
+        return cli->command->run(cli);
+    cli_print_help(cli->command, stdout);
+    return EXIT_OK;
+}
+
+static int run(const struct command *command, int argc, char **argv)
+{
+    /* A process that a signal kills keeps its place in ibsim, so a closed pipe is an error. */
+    signal(SIGPIPE, SIG_IGN);
+    struct cli cli = {.command = command};
+    int status = parse_and_run(&cli, argc, argv);
+    fm_fabric_free(cli.fabric);
+    fm_name_map_free(cli.name_map);
+    fm_context_close(cli.context);
+    free(cli.given);
+    free(cli.operands);
+    return cli_finish_output(&cli, status);
+}
+
+static int run_without_command(const char *word)
+{
+    if (!word) {
+        print_overview(stderr);
+        return EXIT_USAGE;
+    }
+    if (strcmp(word, "--version") == 0 || strcmp(word, "-V") == 0)
+        return print_version();
+    if (strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0 || strcmp(word, "help") == 0) {
+        print_overview(stdout);
+        return EXIT_OK;
+    }
+    struct fm_label shown = fm_label_format("%s", word);
+    fprintf(stderr, "fabricmap: unknown command '%s'; see 'fabricmap --help'\n",
+            fm_text_clean(shown.text));
+    return EXIT_USAGE;
+}
+
+int main(int argc, char **argv)
+{
+    if (argc < 1)
+        return EXIT_USAGE;
+    const struct command *linked = find_command(basename(argv[0]));
+    if (linked && linked->classic)
+        return run(linked, argc, argv);
+    const struct command *named = argv[1] ? find_command(argv[1]) : NULL;
+    return named ? run(named, argc - 1, argv + 1) : run_without_command(argv[1]);
+}
