@@ -4,12 +4,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define CLASSIC(name) NATIVE(name)
-#define NATIVE(name) extern const struct command name##_command;
+/* The build lists the files in native/ and classic/ in commands.def. */
+#define COMMAND(name) extern const struct command name##_command;
 #include "commands.def"
-#undef NATIVE
+#undef COMMAND
 
-#define NATIVE(name) &name##_command,
+#define COMMAND(name) &name##_command,
 static const struct command *const commands[] = {
 #include "commands.def"
     NULL,
