@@ -25,3 +25,5 @@ target_include_directories(fabricmap PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_D
 target_link_options(fabricmap PRIVATE LINKER:--version-script=${version_script})
 set_target_properties(fabricmap PROPERTIES
   VERSION ${PROJECT_VERSION} SOVERSION 0 LINK_DEPENDS ${version_script})
+
+add_subdirectory(rdma)
