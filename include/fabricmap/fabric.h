@@ -79,6 +79,8 @@ struct fm_gap {
     const struct fm_node *node;
     const struct fm_port *port;  /* NULL for an attribute of the whole node */
     enum fm_attribute attribute; /* FM_ATTR_NODE_INFO with a port: the node beyond that port */
+    /* FM_ERROR_INPUT: it has no usable address. FM_ERROR_LOCAL: the origin has none, so no node was
+     * asked. */
     enum fm_error_kind cause;
     uint16_t mad_status;
 };
@@ -87,6 +89,13 @@ struct fm_gap {
 enum fm_part {
     FM_PART_UNKNOWN = 0,
     FM_PART_PORT_INFO = 1 << 0, /* states, and what each port can do */
+    /* SMInfo at each port with an SM, and at the origin the SA's answer to a path query. */
+    FM_PART_SMS = 1 << 1,
+    FM_PART_COUNTERS = 1 << 2,   /* of errors, waits and FEC, at each port that is up */
+    FM_PART_TRAFFIC = 1 << 3,    /* with the counters, those of data in 64 bits */
+    FM_PART_ROUTES = 1 << 4,     /* each switch's unicast forwarding table */
+    FM_PART_FIRMWARE = 1 << 5,   /* MlnxGeneralInfo, of each node that offers it */
+    FM_PART_PARTITIONS = 1 << 6, /* the P_Key tables at both ends of each adapter's link */
 };
 
 struct fm_fabric;
@@ -96,6 +105,9 @@ void fm_fabric_free(struct fm_fabric *fabric);
 
 /* A set of enum fm_part. */
 unsigned fm_fabric_parts(const struct fm_fabric *fabric);
+
+/* When discovery began, in microseconds since 1970; FM_UNKNOWN if a file does not say. */
+int64_t fm_fabric_time(const struct fm_fabric *fabric);
 
 /* The port that discovery started from; NULL if a file does not say. */
 const struct fm_port *fm_fabric_origin(const struct fm_fabric *fabric);
@@ -130,6 +142,26 @@ struct fm_label fm_node_host(const struct fm_node *node);
 
 /* "leaf1 port 4"; an adapter with one port is just its name. */
 struct fm_label fm_port_label(const struct fm_port *port);
+
+/* The engine for collectives inside a Quantum switch, which looks like an adapter. */
+bool fm_node_is_aggregation(const struct fm_node *node);
+
+/* Whether the node still has the name that its maker or an unconfigured host gave it. */
+bool fm_node_has_factory_name(const struct fm_node *node);
+
+/* False inside a director, and to an aggregation node. */
+bool fm_link_is_cable(const struct fm_port *end);
+
+/* The port that has the GUID, the LID and the agents: port 0 on a switch, else the port itself. */
+const struct fm_port *fm_port_end_port(const struct fm_port *port);
+
+/* Whether this is an end port that advertises a subnet manager. */
+bool fm_port_has_sm(const struct fm_port *port);
+
+enum { FM_NO_ROUTE = 255 };
+
+/* The port by which a switch forwards to a LID, FM_NO_ROUTE, or FM_UNKNOWN if it was not read. */
+int fm_switch_route(const struct fm_node *node, uint16_t lid);
 
 /* Whether the port has a unicast LID. */
 bool fm_port_has_lid(const struct fm_port *port);

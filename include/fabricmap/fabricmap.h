@@ -5,6 +5,7 @@
 #include <fabricmap/api.h>
 #include <fabricmap/attribute.h>
 #include <fabricmap/context.h>
+#include <fabricmap/counters.h>
 #include <fabricmap/error.h>
 #include <fabricmap/fabric.h>
 #include <fabricmap/findings.h>

@@ -8,7 +8,12 @@ FM_BEGIN_DECLS
 
 struct fm_scan_options {
     size_t size;
-    unsigned parts; /* a set of enum fm_part to read as well; PortInfo is always read */
+    /*
+     * A set of enum fm_part to read as well; PortInfo is always read. Counters and firmware need
+     * LIDs: until an SM has set up the local port, the fabric lacks those parts and has a gap.
+     */
+    unsigned parts;
+    bool idle_ports; /* also read the counters of ports that are down, and of port 0 */
     /* For part of a fabric: start at the end of this route, and go at most this many links on. */
     struct fm_route start;
     unsigned max_hops;

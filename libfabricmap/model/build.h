@@ -39,6 +39,7 @@ struct fm_fabric {
     struct node *by_guid;
     const struct fm_port *origin;
     unsigned parts;
+    int64_t time;
 };
 
 struct fm_fabric *fabric_new(struct fm_error *error);
@@ -72,6 +73,9 @@ bool node_store(struct fm_fabric *fabric, const struct fm_node *node, enum fm_at
                 const uint8_t *bytes, size_t length);
 bool port_store(struct fm_fabric *fabric, const struct fm_port *port, enum fm_attribute attribute,
                 const uint8_t *bytes, size_t length);
+
+void node_forget(const struct fm_node *node, enum fm_attribute attribute);
+void port_forget(const struct fm_port *port, enum fm_attribute attribute);
 
 bool fabric_add_gap(struct fm_fabric *fabric, struct fm_gap gap);
 

@@ -9,7 +9,9 @@ static unsigned first_port(enum fm_node_type type)
 struct fm_fabric *fabric_new(struct fm_error *error)
 {
     struct fm_fabric *fabric = calloc(1, sizeof *fabric);
-    if (!fabric)
+    if (fabric)
+        fabric->time = FM_UNKNOWN;
+    else
         fm_fail_memory(error);
     return fabric;
 }
@@ -104,6 +106,11 @@ void port_link(const struct fm_port *a, const struct fm_port *b)
 unsigned fm_fabric_parts(const struct fm_fabric *fabric)
 {
     return fabric->parts;
+}
+
+int64_t fm_fabric_time(const struct fm_fabric *fabric)
+{
+    return fabric->time;
 }
 
 const struct fm_port *fm_fabric_origin(const struct fm_fabric *fabric)

@@ -55,7 +55,7 @@ static struct fm_label cause_label(const struct fm_gap *gap)
     case FM_ERROR_STOPPED:
         return fm_label_format("the scan was stopped");
     case FM_ERROR_INPUT:
-        return fm_label_format("no address reaches it");
+        return fm_label_format("no LID or route reaches it");
     default:
         return fm_label_format("not read");
     }
@@ -63,6 +63,11 @@ static struct fm_label cause_label(const struct fm_gap *gap)
 
 struct fm_label fm_gap_label(const struct fm_gap *gap)
 {
+    if (gap->cause == FM_ERROR_LOCAL)
+        return fm_label_format("%s of any node: no subnet manager has set up the local port",
+                               fm_attribute_label(gap->attribute).text);
+    if (gap->attribute == FM_ATTR_PATH_RECORD)
+        return fm_label_format("a path from the SA: %s", cause_label(gap).text);
     struct fm_label place =
         gap->port ? fm_port_label(gap->port) : fm_label_format("%s", gap->node->name);
     if (gap->port && gap->attribute == FM_ATTR_NODE_INFO)

@@ -38,3 +38,24 @@ enum fm_port_state fm_link_state(const struct fm_port *end)
     uint8_t other = end->peer ? end->peer->state : FM_PORT_UNKNOWN;
     return !end->state || (other && other < end->state) ? other : end->state;
 }
+
+const struct fm_port *fm_port_end_port(const struct fm_port *port)
+{
+    return port->node->type == FM_NODE_SWITCH ? fm_node_port(port->node, 0) : port;
+}
+
+bool fm_port_has_sm(const struct fm_port *port)
+{
+    const uint8_t *info = fm_port_capabilities(port);
+    return info && port == fm_port_end_port(port) &&
+           fm_field_get(info, FM_PORT_INFO_CAPABILITIES) & FM_PORT_CAP_IS_SM;
+}
+
+int fm_switch_route(const struct fm_node *node, uint16_t lid)
+{
+    size_t length;
+    const uint8_t *table = fm_node_attribute(node, FM_ATTR_LINEAR_FORWARDING, &length);
+    if (!table)
+        return FM_UNKNOWN;
+    return lid < length ? table[lid] : FM_NO_ROUTE;
+}

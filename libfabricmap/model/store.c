@@ -27,11 +27,35 @@ const uint8_t *fm_port_attribute(const struct fm_port *port, enum fm_attribute a
     return bytes_of(find(((const struct port *)port)->attributes, attribute), length);
 }
 
-static uint8_t *keep(struct fm_fabric *fabric, struct stored_attribute **list,
-                     enum fm_attribute attribute, const uint8_t *bytes, size_t length)
+static struct stored_attribute **slot_of(struct stored_attribute **list,
+                                         enum fm_attribute attribute)
 {
     while (*list && (*list)->attribute != attribute)
         list = &(*list)->next;
+    return list;
+}
+
+static void forget(struct stored_attribute **list, enum fm_attribute attribute)
+{
+    list = slot_of(list, attribute);
+    if (*list)
+        *list = (*list)->next;
+}
+
+void node_forget(const struct fm_node *node, enum fm_attribute attribute)
+{
+    forget(&((struct node *)node_edit(node))->attributes, attribute);
+}
+
+void port_forget(const struct fm_port *port, enum fm_attribute attribute)
+{
+    forget(&((struct port *)port_edit(port))->attributes, attribute);
+}
+
+static uint8_t *keep(struct fm_fabric *fabric, struct stored_attribute **list,
+                     enum fm_attribute attribute, const uint8_t *bytes, size_t length)
+{
+    list = slot_of(list, attribute);
     /* Reuse the room, so that reading counters again and again does not grow the fabric. */
     if (!*list || (*list)->length < length) {
         struct stored_attribute *stored = arena_alloc(&fabric->arena, sizeof *stored + length);
@@ -63,11 +87,6 @@ bool node_store(struct fm_fabric *fabric, const struct fm_node *node, enum fm_at
     return true;
 }
 
-static unsigned first_sharing_address(const struct fm_port *port)
-{
-    return port->node->type == FM_NODE_SWITCH ? 0 : port->number;
-}
-
 static unsigned last_sharing_address(const struct fm_port *port)
 {
     return port->node->type == FM_NODE_SWITCH ? port->node->port_count : port->number;
@@ -75,13 +94,13 @@ static unsigned last_sharing_address(const struct fm_port *port)
 
 void port_set_guid(const struct fm_port *port, uint64_t guid)
 {
-    for (unsigned n = first_sharing_address(port); n <= last_sharing_address(port); n++)
+    for (unsigned n = fm_port_end_port(port)->number; n <= last_sharing_address(port); n++)
         port_edit(fm_node_port(port->node, n))->guid = guid;
 }
 
 void port_set_lid(const struct fm_port *port, int32_t lid, int lmc)
 {
-    for (unsigned n = first_sharing_address(port); n <= last_sharing_address(port); n++) {
+    for (unsigned n = fm_port_end_port(port)->number; n <= last_sharing_address(port); n++) {
         struct fm_port *sharing = port_edit(fm_node_port(port->node, n));
         sharing->lid = lid;
         sharing->lmc = (int8_t)lmc;
@@ -100,7 +119,7 @@ static const uint8_t *mellanox_info_of(const struct fm_port *port)
 
 const uint8_t *fm_port_capabilities(const struct fm_port *port)
 {
-    return port_info_of(fm_node_port(port->node, first_sharing_address(port)));
+    return port_info_of(fm_port_end_port(port));
 }
 
 static void decode_link(struct fm_port *port)
@@ -129,7 +148,7 @@ bool port_store(struct fm_fabric *fabric, const struct fm_port *port, enum fm_at
     if (attribute == FM_ATTR_SM_INFO)
         fm_field_set(kept, FM_SM_INFO_KEY, 0);
 
-    if (attribute == FM_ATTR_PORT_INFO && port->number == first_sharing_address(port)) {
+    if (attribute == FM_ATTR_PORT_INFO && port == fm_port_end_port(port)) {
         port_set_lid(port, (int32_t)fm_field_get(bytes, FM_PORT_INFO_LID),
                      (int)fm_field_get(bytes, FM_PORT_INFO_LMC));
         for (unsigned n = port->number; n <= last_sharing_address(port); n++)

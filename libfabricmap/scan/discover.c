@@ -1,19 +1,15 @@
 #include "scan/discovery.h"
+#include "scan/sweeps.h"
+
+#include <sys/time.h>
 
 /* Some switches leave out their extended speeds unless the modifier has this bit. */
 #define SUPPORTS_EXTENDED_SPEEDS (UINT32_C(1) << 31)
 
-static bool prepare_mellanox(struct scan *scan, const struct job *job, struct fm_request *request)
-{
-    (void)scan;
-    request->modifier = job->port->number;
-    return true;
-}
-
 static const struct reading description = {.attribute = FM_ATTR_NODE_DESCRIPTION};
 static const struct reading switch_info = {.attribute = FM_ATTR_SWITCH_INFO};
 static const struct reading mellanox_port_info = {
-    .attribute = FM_ATTR_MELLANOX_PORT_INFO, .optional = true, .prepare = prepare_mellanox};
+    .attribute = FM_ATTR_MELLANOX_PORT_INFO, .optional = true, .prepare = scan_select_port};
 
 static bool prepare_port_info(struct scan *scan, const struct job *job, struct fm_request *request)
 {
@@ -64,6 +60,7 @@ static bool port_info_answered(struct scan *scan, const struct job *job,
     if (may_be_fdr10(scan, job->port))
         scan_read_port(scan, &mellanox_port_info, job->port);
     links_check_state(discovery_of(scan), job->port);
+    sweep_counters(scan, job->port);
     after_port_info(scan, job);
     return true;
 }
@@ -108,7 +105,7 @@ void discovery_add_node(struct discovery *discovery, const uint8_t *node_info,
     }
     const struct fm_port *entry =
         fm_node_port(node, (unsigned)fm_field_get(node_info, FM_NODE_INFO_LOCAL_PORT));
-    const struct fm_port *end_port = node->type == FM_NODE_SWITCH ? fm_node_port(node, 0) : entry;
+    const struct fm_port *end_port = fm_port_end_port(entry);
     if (from)
         port_link(from, entry);
     else
@@ -117,10 +114,10 @@ void discovery_add_node(struct discovery *discovery, const uint8_t *node_info,
         !scan_allocated(
             scan, node_store(scan->fabric, node, FM_ATTR_NODE_INFO, node_info, FM_SMP_DATA_SIZE)))
         return;
-    read_end_port(discovery, end_port, node_info);
-    scan_read_node(scan, &description, node);
     if (node->type == FM_NODE_SWITCH)
         scan_read_node(scan, &switch_info, node);
+    read_end_port(discovery, end_port, node_info);
+    scan_read_node(scan, &description, node);
 }
 
 static bool read_origin(struct discovery *discovery, struct fm_error *error)
@@ -152,6 +149,37 @@ static bool widen(struct discovery *discovery)
     return true;
 }
 
+static void read_other_parts(struct scan *scan)
+{
+    static const struct {
+        enum fm_part part;
+        void (*sweep)(struct scan *scan);
+    } sweeps[] = {{FM_PART_SMS, sweep_managers},
+                  {FM_PART_FIRMWARE, sweep_firmware},
+                  {FM_PART_ROUTES, sweep_forwarding},
+                  {FM_PART_PARTITIONS, sweep_partitions}};
+    struct fm_fabric *fabric = scan->fabric;
+    fabric->parts =
+        FM_PART_PORT_INFO | (scan->options.parts & (FM_PART_COUNTERS | FM_PART_TRAFFIC));
+    for (size_t i = 0; i < COUNT_OF(sweeps); i++) {
+        if (scan->options.parts & sweeps[i].part) {
+            fabric->parts |= sweeps[i].part;
+            sweeps[i].sweep(scan);
+        }
+    }
+    scan_run(scan);
+
+    unsigned need_lids = fabric->parts & (FM_PART_COUNTERS | FM_PART_TRAFFIC | FM_PART_FIRMWARE);
+    if (need_lids && !scan_can_use_lids(scan)) {
+        struct fm_gap gap = {fabric->origin->node, fabric->origin,
+                             need_lids & FM_PART_COUNTERS ? FM_ATTR_PORT_COUNTERS
+                                                          : FM_ATTR_MELLANOX_GENERAL_INFO,
+                             FM_ERROR_LOCAL, 0};
+        fabric->parts &= ~need_lids;
+        scan_allocated(scan, fabric_add_gap(fabric, gap));
+    }
+}
+
 static void run(struct discovery *discovery)
 {
     struct scan *scan = &discovery->scan;
@@ -160,10 +188,14 @@ static void run(struct discovery *discovery)
         scan->abandoned = true;
         return;
     }
-    scan->fabric->parts = FM_PART_PORT_INFO;
+    struct timeval now;
+    gettimeofday(&now, NULL);
+    scan->fabric->time = now.tv_sec * INT64_C(1000000) + now.tv_usec;
     bool more = true;
     while (more)
         more = scan_run(scan) && (links_settle(discovery) || widen(discovery));
+    if (!scan->abandoned)
+        read_other_parts(scan);
     if (!scan->abandoned && scan_allocated(scan, fabric_sort_from_origin(scan->fabric)))
         fabric_tidy_gaps(scan->fabric);
 }
@@ -175,6 +207,8 @@ static struct fm_fabric *discover(struct fm_context *context, const struct fm_sc
     struct discovery discovery = {.scan = {.context = context}, .careful = careful};
     struct scan *scan = &discovery.scan;
     sized_copy(&scan->options, sizeof scan->options, options);
+    if (scan->options.parts & FM_PART_TRAFFIC)
+        scan->options.parts |= FM_PART_COUNTERS;
     discovery.horizon = scan->options.max_hops ? 1 : UINT32_MAX;
     run(&discovery);
     links_free(&discovery);

@@ -1,10 +1,14 @@
 /* The life of a job: queued, sent, and then answered, retried in another round, or given up. */
 #include "scan/scan.h"
 
+#include <sys/param.h>
+
 enum {
     /* Enough for many switches to take turns, while most jobs wait here, where they are small. */
     SUBMITTED_PER_LANE = 2048,
     MAX_ROUNDS = 4,
+    /* After this many in a row, the rest of a node's GMPs wait for the next round. */
+    MAX_SILENT_GMPS = 4,
 };
 
 static void push(struct job_queue *queue, struct job *job)
@@ -94,11 +98,33 @@ void scan_read_port(struct scan *scan, const struct reading *reading, const stru
 
 bool scan_store(struct scan *scan, const struct job *job, const struct fm_reply *reply)
 {
-    enum fm_attribute attribute = job->reading->attribute;
-    return scan_allocated(scan, job->port ? port_store(scan->fabric, job->port, attribute,
-                                                       reply->data, reply->record_size)
-                                          : node_store(scan->fabric, job->node, attribute,
-                                                       reply->data, reply->record_size));
+    const struct reading *reading = job->reading;
+    size_t length =
+        reading->kept_bytes ? MIN(reading->kept_bytes, reply->record_size) : reply->record_size;
+    return scan_allocated(
+        scan, job->port
+                  ? port_store(scan->fabric, job->port, reading->attribute, reply->data, length)
+                  : node_store(scan->fabric, job->node, reading->attribute, reply->data, length));
+}
+
+bool scan_select_port(struct scan *scan, const struct job *job, struct fm_request *request)
+{
+    (void)scan;
+    request->modifier = job->port->number;
+    return true;
+}
+
+static bool takes_gmps(const struct fm_port *port)
+{
+    return fm_port_has_lid(port) &&
+           (port->node->type == FM_NODE_SWITCH || port->state != FM_PORT_INIT);
+}
+
+bool scan_can_use_lids(const struct scan *scan)
+{
+    if (scan->options.start.hops || !fm_port_capabilities(scan->fabric->origin))
+        return local_port_check(fm_context_port(scan->context), true, NULL);
+    return takes_gmps(scan->fabric->origin);
 }
 
 static void give_up(struct job *job, enum fm_error_kind cause, uint16_t status)
@@ -107,7 +133,7 @@ static void give_up(struct job *job, enum fm_error_kind cause, uint16_t status)
     struct fm_gap gap = {job->node, job->port, job->reading->attribute, cause, status};
     if (!job->reading->extra && !(job->reading->optional && cause == FM_ERROR_REFUSED))
         scan_allocated(scan, fabric_add_gap(scan->fabric, gap));
-    if (job->reading->failed && !scan->stopped)
+    if (job->reading->failed)
         job->reading->failed(scan, job);
     free(job);
 }
@@ -125,35 +151,40 @@ static void set_aside(struct job *job, enum fm_error_kind cause)
     push(&job->scan->failed, job);
 }
 
-static const struct fm_port *addressed_port(const struct job *job)
+static bool address_by_lid(struct job *job, struct fm_request *request)
 {
-    return job->port ? job->port : fm_node_port(job->node, job->node->type != FM_NODE_SWITCH);
+    if (!request->to.lid && takes_gmps(job->port))
+        request->to.lid = (uint16_t)job->port->lid;
+    if (!request->to.lid)
+        give_up(job, FM_ERROR_INPUT, 0);
+    else if (state_of(job->scan, job->node)->silent_gmps == MAX_SILENT_GMPS)
+        set_aside(job, FM_ERROR_NO_ANSWER);
+    else
+        return true;
+    return false;
+}
+
+static bool address_by_route(struct job *job, struct fm_request *request)
+{
+    request->to.directed = true;
+    if (!route_build(job->scan, job, job->reading->probe && !job->confirming, &request->to.route))
+        set_aside(job, FM_ERROR_INPUT);
+    else if (route_is_stalled(job->scan, job))
+        set_aside(job, FM_ERROR_NO_ANSWER);
+    else
+        return true;
+    return false;
 }
 
 /* Fills the request, or disposes of the job and returns false. */
 static bool address(struct job *job, struct fm_request *request)
 {
-    struct scan *scan = job->scan;
-    if (job->confirming ? scan->abandoned : !is_wanted(job, request)) {
+    if (job->confirming ? job->scan->abandoned : !is_wanted(job, request)) {
         free(job);
         return false;
     }
-    request->tries = job->tries = (uint8_t)route_tries(scan, job);
-    if (lane_of_job(job) == GMP_LANE) {
-        request->to.lid = (uint16_t)addressed_port(job)->lid;
-        if (fm_port_has_lid(addressed_port(job)))
-            return true;
-        give_up(job, FM_ERROR_INPUT, 0);
-        return false;
-    }
-    request->to.directed = true;
-    if (!route_build(scan, job, job->reading->probe && !job->confirming, &request->to.route))
-        set_aside(job, FM_ERROR_INPUT);
-    else if (route_is_stalled(scan, job))
-        set_aside(job, FM_ERROR_NO_ANSWER);
-    else
-        return true;
-    return false;
+    request->tries = job->tries = (uint8_t)route_tries(job->scan, job);
+    return (lane_of_job(job) == GMP_LANE ? address_by_lid : address_by_route)(job, request);
 }
 
 static void feed(struct scan *scan);
@@ -173,8 +204,9 @@ static bool prepare(struct fm_request *request, void *user)
 static void handle_answer(struct job *job, const struct fm_reply *reply)
 {
     struct scan *scan = job->scan;
-    if (lane_of_job(job) == SMP_LANE)
-        route_note_answer(scan, job, reply->lost_tries);
+    route_note_answer(scan, job, reply->lost_tries);
+    if (lane_of_job(job) == GMP_LANE)
+        state_of(scan, job->node)->silent_gmps = 0;
     if (job->confirming) {
         job->route_works = true;
         set_aside(job, FM_ERROR_NO_ANSWER);
@@ -203,6 +235,12 @@ static void handle_error(struct job *job, const struct fm_error *error)
         /* Is it this attribute, or the node beyond this port, that is silent? Or the route? */
         job->confirming = true;
         push(&scan->queues[SMP_READS], job);
+    } else if (error->kind == FM_ERROR_NO_ANSWER) {
+        struct node_state *state = state_of(scan, job->node);
+        if (state->silent_gmps < MAX_SILENT_GMPS)
+            state->silent_gmps++;
+        job->route_works = true; /* the SM chose it, and there is no other to try */
+        set_aside(job, FM_ERROR_NO_ANSWER);
     } else {
         give_up(job, error->kind, error->mad_status);
     }
@@ -232,11 +270,17 @@ static void submit(struct job *job)
                                                                     : job->reading->attribute),
         .capped_by = job->reading->probe && !job->confirming ? CAP_BY_WINDOW : CAP_BY_GUID,
         /* Each port of an adapter has a PMA of its own, which may redirect. */
-        .guid = lane_of_job(job) == GMP_LANE ? addressed_port(job)->guid : job->node->guid,
+        .guid = lane_of_job(job) == GMP_LANE ? job->port->guid : job->node->guid,
         .prepare = prepare,
         .handler = handle,
         .user = job,
     };
+    uint8_t data[FM_SMP_DATA_SIZE] = {0};
+    if (job->reading->fill && !job->confirming) {
+        job->reading->fill(job, data);
+        submission.request.data = data;
+        submission.request.data_length = sizeof data;
+    }
     if (scan_allocated(scan, engine_submit(scan->context, &submission, NULL)))
         scan->submitted[lane_of_job(job)]++;
     else

@@ -5,6 +5,7 @@
 
 enum {
     PROBE_TRIES = DEFAULT_TRIES,
+    GMP_TRIES = 6,
     KNOWN_NODE_TRIES = 12,
     MAX_TRIES = 32,
     FAILURE_COST = 16, /* a route that failed once is worth avoiding by this many more hops */
@@ -93,6 +94,15 @@ static double loss_at(const struct node_state *state)
     return MAX(loss_in(state->to), loss_in(state->through));
 }
 
+static unsigned fewest_tries(const struct reading *reading)
+{
+    if (reading->tries)
+        return reading->tries;
+    if (reading->probe || reading->optional)
+        return PROBE_TRIES;
+    return lane_for(reading->attribute) == GMP_LANE ? GMP_TRIES : KNOWN_NODE_TRIES;
+}
+
 unsigned route_tries(const struct scan *scan, const struct job *job)
 {
     double loss = loss_at(state_of(scan, job->node));
@@ -102,8 +112,7 @@ unsigned route_tries(const struct scan *scan, const struct job *job)
     double chance = loss;
     for (; chance > ACCEPTED_CHANCE && tries < MAX_TRIES; tries++)
         chance *= loss;
-    bool may_be_absent = job->reading->probe || job->reading->optional;
-    return MAX(tries, may_be_absent ? PROBE_TRIES : KNOWN_NODE_TRIES);
+    return MAX(tries, fewest_tries(job->reading));
 }
 
 static void count(struct tally *tally, unsigned lost_tries)
@@ -196,6 +205,7 @@ void routes_plan(struct scan *scan)
         state->rerouted = state->entry != labels[i].entry;
         state->entry = labels[i].entry;
         state->stalled = false;
+        state->silent_gmps = 0;
     }
     free(labels);
 }

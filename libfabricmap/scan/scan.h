@@ -16,9 +16,13 @@ struct job;
 
 struct reading {
     enum fm_attribute attribute;
-    bool probe;    /* goes through the job's port, to whatever is beyond */
-    bool optional; /* a device may refuse it, and that is no gap */
-    bool extra;    /* a second opinion: its failure is no gap */
+    bool probe;         /* goes through the job's port, to whatever is beyond */
+    bool optional;      /* a device may refuse it, and that is no gap */
+    bool extra;         /* a second opinion: its failure is no gap */
+    uint8_t tries;      /* if not the usual number */
+    uint8_t kept_bytes; /* if not the whole attribute */
+    /* Writes the first FM_SMP_DATA_SIZE bytes of the request's data. */
+    void (*fill)(const struct job *job, uint8_t *data);
     /* Each hook may be NULL. prepare adds a modifier or data, or drops the job by returning false.
      */
     bool (*prepare)(struct scan *scan, const struct job *job, struct fm_request *request);
@@ -33,7 +37,7 @@ struct job {
     struct scan *scan;
     const struct reading *reading;
     const struct fm_node *node;
-    const struct fm_port *port; /* NULL for an attribute of the whole node */
+    const struct fm_port *port; /* NULL for an SMP about the whole node */
     uint16_t block;             /* of a table */
     uint8_t tries, rounds;
     uint8_t cause;    /* an enum fm_error_kind, once it has failed */
@@ -58,6 +62,7 @@ struct node_state {
     uint8_t hops;
     bool stalled; /* its route failed in this round */
     bool rerouted;
+    uint8_t silent_gmps; /* in a row */
     /* For discovery. */
     uint8_t lowest_unchecked, highest_unchecked;
     bool new_twin;
@@ -90,6 +95,10 @@ void scan_read_port(struct scan *scan, const struct reading *reading, const stru
 void scan_read(struct scan *scan, struct job job);
 /* Stores a reply at its job's port or node. */
 bool scan_store(struct scan *scan, const struct job *job, const struct fm_reply *reply);
+/* A prepare hook that makes the job's port the modifier. */
+bool scan_select_port(struct scan *scan, const struct job *job, struct fm_request *request);
+/* Whether an SM has set up the local port. Known once the origin's PortInfo has been read. */
+bool scan_can_use_lids(const struct scan *scan);
 /* Runs until every job is done or given up. False if the scan failed or was abandoned. */
 bool scan_run(struct scan *scan);
 

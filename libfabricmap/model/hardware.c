@@ -1,0 +1,62 @@
+/* What names and model numbers say about the hardware. */
+#include <fabricmap/fabric.h>
+
+#include "base/memory.h"
+
+#include <fnmatch.h>
+#include <string.h>
+
+enum { DEVICE_AGGREGATION_NODE = 0xcf09 };
+
+bool fm_node_is_aggregation(const struct fm_node *node)
+{
+    return node->type == FM_NODE_ADAPTER &&
+           (node->device_id == DEVICE_AGGREGATION_NODE ||
+            (node->description && strstr(node->description, "Technologies Aggregation Node")));
+}
+
+bool fm_node_has_factory_name(const struct fm_node *node)
+{
+    static const char *const patterns[] = {
+        "*Mellanox Technologies*",
+        "*NVIDIA Corporation*",
+        "MT[0-9][0-9][0-9][0-9]* *",
+        "localhost",
+        "localhost[ .]*",
+        "(none) *",
+        "QLogic Infiniband HCA*",
+        "HCA-[0-9]",
+        "mlx[45]_[0-9]",
+        "MF0;switch-[0-9a-f][0-9a-f][0-9a-f][0-9a-f][0-9a-f][0-9a-f]:*",
+    };
+    for (size_t i = 0; i < COUNT_OF(patterns); i++)
+        if (fnmatch(patterns[i], node->name, 0) == 0)
+            return true;
+    /* A description that is blank leaves the GUID as the name. */
+    return node->description && strcmp(node->name, fm_guid_label(node->guid).text) == 0;
+}
+
+/* The length of "MF0;name:MODEL" in a chip's "MF0;name:MODEL/L16/U2"; 0 for any other node. */
+static size_t director_name_length(const struct fm_node *node)
+{
+    if (node->type != FM_NODE_SWITCH || !node->description ||
+        fnmatch("MF0;*/[LS][0-9][0-9]/U[0-9]*", node->description, 0) != 0)
+        return 0;
+    return strrchr(node->description, '/') - strlen("/L16") - node->description;
+}
+
+static bool inside_one_director(const struct fm_node *a, const struct fm_node *b)
+{
+    size_t length = director_name_length(a);
+    /* Only leaf chips have front ports, so two of those can be joined by a cable. */
+    return length && length == director_name_length(b) &&
+           strncmp(a->description, b->description, length) == 0 &&
+           (a->description[length + 1] == 'S' || b->description[length + 1] == 'S');
+}
+
+bool fm_link_is_cable(const struct fm_port *end)
+{
+    return end->peer && !fm_node_is_aggregation(end->node) &&
+           !fm_node_is_aggregation(end->peer->node) &&
+           !inside_one_director(end->node, end->peer->node);
+}

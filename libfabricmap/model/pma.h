@@ -1,0 +1,19 @@
+/* What a port's performance management agent offers. */
+#ifndef MODEL_PMA_H
+#define MODEL_PMA_H
+
+#include <fabricmap/counters.h>
+
+struct pma_offer {
+    bool known; /* its ClassPortInfo was read */
+    bool extended, casts, extended_errors, transmit_wait, qp1_dropped, fec;
+};
+
+struct pma_offer pma_offer_of(const struct fm_port *port);
+
+enum fec_layout { FEC_UNKNOWN, FEC_PER_LANE, FEC_REED_SOLOMON };
+
+/* How the port's PortExtendedSpeedsCounters are laid out, by its PortInfoExtended. */
+enum fec_layout fec_layout_of(const struct fm_port *port);
+
+#endif

@@ -1,0 +1,19 @@
+/* The end of every command that gives findings. */
+#ifndef CLI_VERDICT_H
+#define CLI_VERDICT_H
+
+#include "cli/cli.h"
+
+struct cli_verdict {
+    struct fm_findings *findings;
+    const struct fm_fabric *fabric; /* the one that was judged; may be NULL */
+    /* Optional: what the command shows before the findings, as text and as more JSON keys. */
+    bool (*write_text)(struct cli *cli, void *user);
+    void (*write_json)(struct fm_json *json, void *user);
+    void *user;
+};
+
+/* Finishes the findings, prints them as the options ask, and returns the exit status. */
+int cli_print_verdict(struct cli *cli, const struct cli_verdict *verdict);
+
+#endif
