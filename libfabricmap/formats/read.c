@@ -1,7 +1,19 @@
+/* Tells the formats of saved fabrics apart, by their content. */
 #include <fabricmap/topology.h>
+
+#include "formats/topology_text.h"
+
+static struct fm_fabric *read_any(struct input *input, struct fm_error *error)
+{
+    if (!input_decode(input, error))
+        return NULL;
+    return topology_text_read(input, error);
+}
 
 struct fm_fabric *fm_fabric_read(const char *path, struct fm_error *error)
 {
-    fm_fail_at(error, path, 0, "not a format that this release reads");
-    return NULL;
+    struct input input;
+    struct fm_fabric *fabric = input_read(&input, path, error) ? read_any(&input, error) : NULL;
+    input_free(&input);
+    return fabric;
 }
