@@ -1,8 +1,10 @@
 pkg_check_modules(CORE REQUIRED IMPORTED_TARGET
+  expat
   json-c
   libibmad
   libibnetdisc
-  libibumad)
+  libibumad
+  libzip)
 find_library(CSV_LIBRARY csv REQUIRED)
 find_library(UNISTRING_LIBRARY unistring REQUIRED)
 find_path(UTHASH_INCLUDE_DIR uthash.h REQUIRED)

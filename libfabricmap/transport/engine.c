@@ -53,8 +53,12 @@ static bool send_try(struct fm_context *context, struct lane *lane, struct trans
     lane->in_flight[lane->in_flight_count++] = transaction;
     count_send(&context->statistics, &request);
     uint8_t mad[FM_MAD_SIZE];
-    return fm_mad_build(&request, transaction->tid, key, mad, error) &&
-           context->wire->send(context->wire, &envelope, mad, timeout_ms, error);
+    if (!fm_mad_build(&request, transaction->tid, key, mad, error))
+        return false;
+    /* The reply to a route that starts at a LID finds its way back by ours. */
+    if (request.to.directed && request.to.lid)
+        fm_field_set(mad, SMP_DIRECTED_SLID, context->wire->port.lid);
+    return context->wire->send(context->wire, &envelope, mad, timeout_ms, error);
 }
 
 static bool still_wanted(struct transaction *transaction)
