@@ -36,6 +36,7 @@ find_package(PkgConfig REQUIRED)
 
 add_subdirectory(libfabricmap)
 add_subdirectory(tools)
+add_subdirectory(sim-preload)
 add_subdirectory(man)
 if(FABRICMAP_TESTS)
   enable_testing()
