@@ -183,7 +183,9 @@ static bool address(struct job *job, struct fm_request *request)
         free(job);
         return false;
     }
-    request->tries = job->tries = (uint8_t)route_tries(job->scan, job);
+    request->tries = route_tries(job->scan, job);
+    if (!job->confirming)
+        job->tries = (uint8_t)request->tries;
     return (lane_of_job(job) == GMP_LANE ? address_by_lid : address_by_route)(job, request);
 }
 

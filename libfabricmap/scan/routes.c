@@ -6,8 +6,9 @@
 enum {
     PROBE_TRIES = DEFAULT_TRIES,
     GMP_TRIES = 6,
-    KNOWN_NODE_TRIES = 12,
+    KNOWN_NODE_TRIES = 8,
     MAX_TRIES = 32,
+    MAX_STALLS = 3,    /* a node whose route fails in this many rounds running is dead */
     FAILURE_COST = 16, /* a route that failed once is worth avoiding by this many more hops */
 };
 
@@ -94,11 +95,12 @@ static double loss_at(const struct node_state *state)
     return MAX(loss_in(state->to), loss_in(state->through));
 }
 
-static unsigned fewest_tries(const struct reading *reading)
+static unsigned fewest_tries(const struct job *job)
 {
+    const struct reading *reading = job->reading;
     if (reading->tries)
         return reading->tries;
-    if (reading->probe || reading->optional)
+    if (reading->probe || reading->optional || job->confirming)
         return PROBE_TRIES;
     return lane_for(reading->attribute) == GMP_LANE ? GMP_TRIES : KNOWN_NODE_TRIES;
 }
@@ -112,7 +114,7 @@ unsigned route_tries(const struct scan *scan, const struct job *job)
     double chance = loss;
     for (; chance > ACCEPTED_CHANCE && tries < MAX_TRIES; tries++)
         chance *= loss;
-    return MAX(tries, fewest_tries(job->reading));
+    return MAX(tries, fewest_tries(job));
 }
 
 static void count(struct tally *tally, unsigned lost_tries)
@@ -204,7 +206,8 @@ void routes_plan(struct scan *scan)
         struct node_state *state = &scan->nodes.items[i];
         state->rerouted = state->entry != labels[i].entry;
         state->entry = labels[i].entry;
-        state->stalled = false;
+        state->stalls = state->stalled ? (uint8_t)MIN(state->stalls + 1, MAX_STALLS) : 0;
+        state->stalled = state->stalls == MAX_STALLS;
         state->silent_gmps = 0;
     }
     free(labels);

@@ -60,7 +60,8 @@ struct node_state {
     struct tally to, through;    /* apart, since a node may forward well and answer badly */
     uint32_t failures;           /* failed routes to it or through it */
     uint8_t hops;
-    bool stalled; /* its route failed in this round */
+    bool stalled;   /* its route failed in this round */
+    uint8_t stalls; /* rounds running in which it did */
     bool rerouted;
     uint8_t silent_gmps; /* in a row */
     /* For discovery. */
