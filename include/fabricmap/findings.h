@@ -70,9 +70,11 @@ void fm_findings_add_unread(struct fm_findings *findings, const char *format, ..
 /* The same for each gap of a fabric. */
 void fm_findings_add_gaps(struct fm_findings *findings, const struct fm_fabric *fabric);
 
-/* Drops the findings for which keep returns false. */
+/* Drops the findings for which keep returns false, and counts them as silenced. */
 void fm_findings_filter(struct fm_findings *findings,
                         bool (*keep)(const struct fm_finding *finding, void *user), void *user);
+
+size_t fm_findings_silenced(const struct fm_findings *findings);
 
 /* Sorts worst first, and otherwise keeps the order. Fails if any addition ran out of memory. */
 bool fm_findings_finish(struct fm_findings *findings, struct fm_error *error);

@@ -52,7 +52,8 @@ char *fm_text_clean(char *text)
         }
         ucs4_t character;
         int length = u8_strmbtouc(&character, at);
-        if (length < 0 || uc_is_cntrl(character) || uc_is_property_bidi_control(character))
+        if (length < 0 || uc_is_cntrl(character) || uc_is_property_bidi_control(character) ||
+            uc_is_property_not_a_character(character))
             *at++ = '?';
         else
             at += length;

@@ -17,7 +17,7 @@ struct fm_findings {
     ARRAY(struct entry) entries;
     ARRAY(struct fm_skip) skips;
     ARRAY(const char *) unread;
-    size_t added;
+    size_t added, silenced;
     bool out_of_memory;
 };
 
@@ -203,7 +203,13 @@ void fm_findings_filter(struct fm_findings *findings,
         else
             free(entry->message.items);
     }
+    findings->silenced += findings->entries.count - kept;
     findings->entries.count = kept;
+}
+
+size_t fm_findings_silenced(const struct fm_findings *findings)
+{
+    return findings->silenced;
 }
 
 static int worst_first(const void *left, const void *right)

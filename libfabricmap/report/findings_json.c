@@ -44,6 +44,7 @@ void fm_report_json(const struct fm_findings *findings, struct fm_json *json)
     }
     fm_json_end(json);
 
+    fm_json_integer(json, "silenced", (int64_t)fm_findings_silenced(findings));
     fm_json_array(json, "findings");
     const struct fm_finding *finding;
     for (size_t i = 0; (finding = fm_findings_get(findings, i)); i++)
