@@ -1,0 +1,1 @@
+"""Measures fabricmap beside the rdma-core tools. Run it with ./dev bench."""
