@@ -27,7 +27,7 @@ struct fm_options {
     uint64_t m_key;
     uint64_t sa_key;
     bool skip_fdr10; /* MLX_EPI=false: never send the vendor SMP that tells FDR10 from QDR */
-    bool nd_format;  /* ibdiag.conf's nd_format, for programs that print descriptions */
+
     /* Called with a line for each try; trouble is set for a lost, busy or unusable reply. */
     void (*trace)(const char *line, bool trouble, void *user);
     void *trace_user;

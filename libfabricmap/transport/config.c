@@ -17,13 +17,12 @@ static bool take_unsigned(const struct setting *setting, unsigned max, unsigned 
     return true;
 }
 
-static bool take_flag(const struct setting *setting, const char *set_by, bool *flag,
-                      struct fm_error *error)
+static bool take_opposite(const struct setting *setting, bool *flag, struct fm_error *error)
 {
     if (strcasecmp(setting->value, "true") != 0 && strcasecmp(setting->value, "false") != 0)
         return fm_fail_at(error, setting->file, setting->line, "%s must be true or false",
                           setting->name);
-    *flag = strcasecmp(setting->value, set_by) == 0;
+    *flag = strcasecmp(setting->value, "false") == 0;
     return true;
 }
 
@@ -41,10 +40,10 @@ static bool apply(const struct setting *setting, void *user, struct fm_error *er
     if (strcasecmp(setting->name, "sa_key") == 0)
         return setting_number(setting, UINT64_MAX, &options->sa_key, error);
     if (strcasecmp(setting->name, "MLX_EPI") == 0)
-        return take_flag(setting, "false", &options->skip_fdr10, error);
-    if (strcasecmp(setting->name, "nd_format") == 0)
-        return take_flag(setting, "true", &options->nd_format, error);
-    /* The file belongs to infiniband-diags, whose later versions may know more names. */
+        return take_opposite(setting, &options->skip_fdr10, error);
+
+    /* The file belongs to infiniband-diags, and has names that do not bear on MADs, such as
+     * nd_format. */
     return true;
 }
 

@@ -42,12 +42,12 @@ TEST(the_configuration_sets_what_it_names)
     struct fm_options options = FM_INIT(fm_options, .smp_window = 3);
     const char *text =
         "\xef\xbb\xbf# site\r\nCA = mlx5_1\r\nport=2\ntimeout=50 # ms\nMLX_EPI=False\n"
-        "m_key=0x12\nsa_key=3\nnd_format=true\nlater=1";
+        "m_key=0x12\nsa_key=3\nnd_format=\"%h %d\"\nlater=1";
     assert_true(fm_options_load(&options, file_with(text).text, &error));
     assert_string_equal(options.device, "mlx5_1");
     assert_true(options.port == 2 && options.timeout_ms == 50 && options.smp_window == 3);
     assert_true(options.m_key == 0x12 && options.sa_key == 3);
-    assert_true(options.skip_fdr10 && options.nd_format);
+    assert_true(options.skip_fdr10);
 
     assert_false(fm_options_load(&options, file_with("Port=1\nm_key=0xsecret\n").text, &error));
     assert_int_equal(error.line, 2);
