@@ -1,13 +1,15 @@
 /* Tells the formats of saved fabrics apart, by their content. */
 #include <fabricmap/topology.h>
 
+#include "formats/snapshot.h"
 #include "formats/topology_text.h"
 
 static struct fm_fabric *read_any(struct input *input, struct fm_error *error)
 {
     if (!input_decode(input, error))
         return NULL;
-    return topology_text_read(input, error);
+    return snapshot_recognises(input) ? snapshot_read(input, error)
+                                      : topology_text_read(input, error);
 }
 
 struct fm_fabric *fm_fabric_read(const char *path, struct fm_error *error)

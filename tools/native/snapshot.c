@@ -1,0 +1,53 @@
+#include "cli/save.h"
+
+#include <fabricmap/snapshot.h>
+
+enum {
+    USUAL_PARTS =
+        FM_PART_SMS | FM_PART_COUNTERS | FM_PART_TRAFFIC | FM_PART_FIRMWARE | FM_PART_PARTITIONS,
+};
+
+static unsigned parts_wanted(const struct cli *cli)
+{
+    if (cli_flag(cli, "links-only"))
+        return 0;
+    return USUAL_PARTS | (cli_flag(cli, "routes") ? FM_PART_ROUTES : 0);
+}
+
+static bool write_snapshot(struct cli *cli, FILE *stream)
+{
+    return fm_snapshot_write(cli->fabric, stream, &cli->error);
+}
+
+static int run(struct cli *cli)
+{
+    const char *option = cli_value(cli, "output");
+    if (option && cli->operand_count) {
+        cli_misuse(cli, "give the file once: as FILE or with --output");
+        return cli_fail(cli);
+    }
+    if (!cli_at_most_one(cli, (const char *[]){"routes", "links-only", "from", NULL}) ||
+        !cli_fabric(cli, parts_wanted(cli)))
+        return cli_fail(cli);
+    return cli_save_fabric(cli, option ? option : cli->operands[0], write_snapshot);
+}
+
+const struct command snapshot_command = {
+    .name = "snapshot",
+    .summary = "Save the fabric, for diff, check --baseline and every --from",
+    .operands = "[FILE]",
+    .max_operands = 1,
+    .notes = "Writes JSON to FILE, whole or not at all, or else to standard output.",
+    .examples = "fabricmap snapshot good.json\n"
+                "fabricmap diff good.json\n"
+                "fabricmap snapshot --routes | gzip > fabric.json.gz",
+    .options =
+        (const struct cli_option[]){
+            {"output", 'o', "FILE", "the same as giving FILE as an argument"},
+            {"routes", 0, NULL, "also save each switch's forwarding table"},
+            {"links-only", 0, NULL, "save only nodes, ports and links; this needs no SM"},
+            {0},
+        },
+    .shared = OPTIONS_FABRIC,
+    .run = run,
+};
