@@ -53,6 +53,13 @@ static void add_bit_name(struct fm_dump_field *field, uint64_t bit, const char *
         snprintf(field->text + used, sizeof field->text - used, "\n\t\t\t\t%s", name);
 }
 
+static bool is_unknown(const struct fm_dump *dump, enum MAD_FIELDS id)
+{
+    return (id == IB_PORT_MKEY_F && !(dump->flags & FM_DUMP_KEYS)) ||
+           (id == IB_PC_XMT_WAIT_F && dump->flags & FM_DUMP_NO_XMIT_WAIT) ||
+           (id == IB_PC_QP1_DROP_F && dump->flags & FM_DUMP_NO_QP1_DROPPED);
+}
+
 static void describe(const struct fm_dump *dump, enum MAD_FIELDS id, struct fm_dump_field *field)
 {
     field->name = mad_field_name(id);
@@ -60,9 +67,9 @@ static void describe(const struct fm_dump *dump, enum MAD_FIELDS id, struct fm_d
     field->counter = FM_ATTRIBUTE_CLASS(dump->attribute) == FM_CLASS_PMA &&
                      FM_ATTRIBUTE_ID(dump->attribute) != IB_GSI_PORT_SAMPLES_CONTROL &&
                      !strstr(field->name, "Select");
-    field->hidden = id == IB_PORT_MKEY_F && !(dump->flags & FM_DUMP_KEYS);
-    if (field->hidden) {
-        snprintf(field->text, sizeof field->text, "<not displayed>");
+    field->unknown = is_unknown(dump, id);
+    if (field->unknown) {
+        snprintf(field->text, sizeof field->text, "%s", field->counter ? "0" : "<not displayed>");
         return;
     }
     field->value = fm_field_get(dump->data, field->field);

@@ -21,7 +21,7 @@ void fm_dump_print(FILE *stream, const char *indent, const struct fm_dump *dump)
 
 static void put_value(struct fm_json *json, const struct fm_dump_field *field)
 {
-    if (field->hidden)
+    if (field->unknown)
         fm_json_null(json, field->name);
     else if (FM_FIELD_BITS(field->field) <= 32)
         fm_json_integer(json, field->name, (int64_t)field->value);
@@ -39,7 +39,7 @@ static void put_text(struct fm_json *json, struct fm_dump_field *field)
         if (*from != '\t')
             *to++ = *from == '\n' ? ' ' : *from;
     *to = '\0';
-    fm_json_text(json, field->name, field->hidden ? NULL : field->text);
+    fm_json_text(json, field->name, field->unknown ? NULL : field->text);
 }
 
 void fm_json_dump_keys(struct fm_json *json, const struct fm_dump *dump)

@@ -1,0 +1,91 @@
+/*
+ * Rewrites replies, so that a program under ibsim meets what ibsim cannot model.
+ *
+ * MADPATCH holds rules, set apart by blanks: CLASS:ATTRIBUTE:OFFSET=BYTES. The offset into the
+ * attribute is decimal, and the rest hexadecimal. A refusal or timeout that fits becomes a reply.
+ * MADPATCH_SETS names a file that gets a line for each Set sent: class, attribute, modifier, bytes.
+ */
+#include <dlfcn.h>
+#include <infiniband/umad.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { CLASS = 1, METHOD = 3, STATUS = 4, ATTRIBUTE = 16, MODIFIER = 20, MAD_SIZE = 256 };
+enum {
+    DIRECTED = 0x80,
+    CLASS_SA = 3,
+    METHOD_GET = 1,
+    METHOD_SET = 2,
+    RESPONSE = 0x80,
+    LOGGED_BYTES = 64
+};
+
+static unsigned class_of(const uint8_t *mad)
+{
+    return mad[CLASS] & ~DIRECTED;
+}
+
+static unsigned attribute_of(const uint8_t *mad)
+{
+    return mad[ATTRIBUTE] << 8 | mad[ATTRIBUTE + 1];
+}
+
+static size_t data_offset(const uint8_t *mad)
+{
+    return class_of(mad) == CLASS_SA ? 56 : 64;
+}
+
+static void apply(const char *rule, void *umad)
+{
+    uint8_t *mad = umad_get_mad(umad);
+    char *at;
+    if (strtoul(rule, &at, 16) != class_of(mad) || strtoul(at + 1, &at, 16) != attribute_of(mad))
+        return;
+    ((ib_user_mad_t *)umad)->status = 0;
+    if (!(mad[METHOD] & RESPONSE))
+        mad[METHOD] = RESPONSE | METHOD_GET;
+    mad[STATUS] = mad[CLASS] & DIRECTED;
+    mad[STATUS + 1] = 0;
+    size_t offset = data_offset(mad) + strtoul(at + 1, &at, 10);
+    for (at++; *at && *at != ' ' && offset < MAD_SIZE; at += 2)
+        mad[offset++] = (uint8_t)strtoul((char[]){at[0], at[1], '\0'}, NULL, 16);
+}
+
+int umad_recv(int portid, void *umad, int *length, int timeout_ms)
+{
+    int (*next)(int, void *, int *, int);
+    *(void **)&next = dlsym(RTLD_NEXT, "umad_recv");
+    int result = next(portid, umad, length, timeout_ms);
+    if (result < 0)
+        return result;
+    for (const char *rule = getenv("MADPATCH"); rule && *rule; rule = strchr(rule + 1, ' '))
+        apply(rule, umad);
+    return result;
+}
+
+static void log_set(const char *path, const uint8_t *mad)
+{
+    FILE *log = fopen(path, "a");
+    if (!log)
+        abort();
+    fprintf(log, "%02x %04x ", class_of(mad), attribute_of(mad));
+    for (size_t i = 0; i < 4; i++)
+        fprintf(log, "%02x", mad[MODIFIER + i]);
+    fputc(' ', log);
+    for (size_t i = 0; i < LOGGED_BYTES; i++)
+        fprintf(log, "%02x", mad[data_offset(mad) + i]);
+    fputc('\n', log);
+    fclose(log);
+}
+
+int umad_send(int portid, int agentid, void *umad, int length, int timeout_ms, int retries)
+{
+    int (*next)(int, int, void *, int, int, int);
+    *(void **)&next = dlsym(RTLD_NEXT, "umad_send");
+    const uint8_t *mad = umad_get_mad(umad);
+    const char *path = getenv("MADPATCH_SETS");
+    if (path && mad[METHOD] == METHOD_SET)
+        log_set(path, mad);
+    return next(portid, agentid, umad, length, timeout_ms, retries);
+}
