@@ -36,7 +36,7 @@ struct fm_options {
 /* Sets the options that an ibdiag.conf file names, and leaves the rest. */
 bool fm_options_load(struct fm_options *options, const char *path, struct fm_error *error);
 
-/* A local port, as it was when the context was opened. */
+/* A local port, as it was when the context was opened, or at the last discovery. */
 struct fm_local_port {
     char device[FM_DEVICE_NAME_SIZE];
     unsigned number;
@@ -47,6 +47,8 @@ struct fm_local_port {
     uint8_t sm_sl;
     uint8_t state;          /* an enum fm_port_state */
     uint8_t physical_state; /* an enum fm_physical_state */
+    /* An XDR adapter has a second device for SMPs, and only directed ones are dependable there. */
+    bool split;
 };
 
 struct fm_statistics {

@@ -14,13 +14,15 @@
 struct stored_attribute {
     struct stored_attribute *next;
     enum fm_attribute attribute;
-    uint32_t length;
+    uint32_t length; /* 0 once it is forgotten */
+    uint32_t room;
     uint8_t bytes[];
 };
 
 struct port {
     struct fm_port public;
     struct stored_attribute *attributes;
+    int64_t counted_at;
 };
 
 struct node {
@@ -74,10 +76,22 @@ bool node_store(struct fm_fabric *fabric, const struct fm_node *node, enum fm_at
 bool port_store(struct fm_fabric *fabric, const struct fm_port *port, enum fm_attribute attribute,
                 const uint8_t *bytes, size_t length);
 
+/* When the port's counters arrived, in microseconds of the engine's clock; 0 if they did not. */
+static inline int64_t port_counted_at(const struct fm_port *port)
+{
+    return ((const struct port *)port)->counted_at;
+}
+
+static inline void port_set_counted_at(const struct fm_port *port, int64_t time)
+{
+    ((struct port *)port_edit(port))->counted_at = time;
+}
+
 void node_forget(const struct fm_node *node, enum fm_attribute attribute);
 void port_forget(const struct fm_port *port, enum fm_attribute attribute);
 
 bool fabric_add_gap(struct fm_fabric *fabric, struct fm_gap gap);
+void fabric_keep_gaps(struct fm_fabric *fabric, bool (*keep)(const struct fm_gap *gap));
 
 /* Sorts the gaps by node and port. Drops repeats, and links that were found from their far end. */
 void fabric_tidy_gaps(struct fm_fabric *fabric);

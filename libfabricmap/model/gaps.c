@@ -17,18 +17,28 @@ static int compare_gaps(const void *left, const void *right)
     return COMPARE(a->attribute, b->attribute);
 }
 
-static bool was_filled(const struct fm_gap *gap)
+void fabric_keep_gaps(struct fm_fabric *fabric, bool (*keep)(const struct fm_gap *gap))
 {
-    return gap->port && gap->attribute == FM_ATTR_NODE_INFO && gap->port->peer;
+    size_t kept = 0;
+    for (size_t i = 0; i < fabric->gaps.count; i++)
+        if (keep(&fabric->gaps.items[i]))
+            fabric->gaps.items[kept++] = fabric->gaps.items[i];
+    fabric->gaps.count = kept;
+}
+
+static bool is_unfilled(const struct fm_gap *gap)
+{
+    return !gap->port || gap->attribute != FM_ATTR_NODE_INFO || !gap->port->peer;
 }
 
 void fabric_tidy_gaps(struct fm_fabric *fabric)
 {
+    fabric_keep_gaps(fabric, is_unfilled);
     ARRAY_SORT(fabric->gaps, compare_gaps);
     struct fm_gap *gaps = fabric->gaps.items;
     size_t kept = 0;
     for (size_t i = 0; i < fabric->gaps.count; i++)
-        if (!was_filled(&gaps[i]) && (!kept || compare_gaps(&gaps[kept - 1], &gaps[i])))
+        if (!kept || compare_gaps(&gaps[kept - 1], &gaps[i]))
             gaps[kept++] = gaps[i];
     fabric->gaps.count = kept;
 }

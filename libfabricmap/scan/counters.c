@@ -2,6 +2,8 @@
 #include "model/pma.h"
 #include "scan/sweeps.h"
 
+#include <sys/param.h>
+
 /* The bytes that each attribute defines; keeping all 192 would double a large fabric's size. */
 enum { CLASS_PORT_INFO_SIZE = 72, PORT_COUNTERS_SIZE = 44 };
 
@@ -18,6 +20,8 @@ static bool counters_answered(struct scan *scan, const struct job *job,
     if (fm_field_get(reply->data, FM_PMA_PORT_SELECT) != job->port->number)
         return false;
     scan_store(scan, job, reply);
+    if (job->reading->attribute != FM_ATTR_EXTENDED_SPEEDS_COUNTERS)
+        port_set_counted_at(job->port, context_now_us(scan->context));
     return true;
 }
 
@@ -56,7 +60,8 @@ static bool reports_fec_mode(const struct fm_port *port)
 
 static bool is_wanted(const struct scan *scan, const struct fm_port *port)
 {
-    if (!fm_port_attribute(port, FM_ATTR_PORT_INFO, NULL))
+    /* In discovery, its PortInfo is still to come, and will bring it here again. */
+    if (!scan->unrouted && !fm_port_attribute(port, FM_ATTR_PORT_INFO, NULL))
         return false;
     if (scan->options.idle_ports)
         return port->number || port->node->enhanced_port0 == 1;
@@ -76,13 +81,17 @@ static void read_port(struct scan *scan, const struct fm_port *port)
         scan_read_port(scan, &fec_mode, port);
 }
 
+static void read_ports_of(struct scan *scan, const struct fm_port *agent)
+{
+    read_port(scan, agent);
+    for (unsigned number = 1; !agent->number && number <= agent->node->port_count; number++)
+        read_port(scan, fm_node_port(agent->node, number));
+}
+
 static bool offer_answered(struct scan *scan, const struct job *job, const struct fm_reply *reply)
 {
-    if (!scan_store(scan, job, reply))
-        return true;
-    read_port(scan, job->port);
-    for (unsigned number = 1; !job->port->number && number <= job->node->port_count; number++)
-        read_port(scan, fm_node_port(job->node, number));
+    if (scan_store(scan, job, reply))
+        read_ports_of(scan, job->port);
     return true;
 }
 
@@ -93,8 +102,47 @@ void sweep_counters(struct scan *scan, const struct fm_port *port)
                                          .answered = offer_answered};
     if (!(scan->options.parts & FM_PART_COUNTERS) || !scan_can_use_lids(scan))
         return;
-    if (port == fm_port_end_port(port))
-        scan_read_port(scan, &offer, port);
-    else
+    if (port != fm_port_end_port(port))
         read_port(scan, port);
+    else if (pma_offer_of(port).known)
+        read_ports_of(scan, port);
+    else
+        scan_read_port(scan, &offer, port);
+}
+
+void counters_forget(const struct fm_port *port)
+{
+    port_forget(port, FM_ATTR_PORT_COUNTERS);
+    port_forget(port, FM_ATTR_PORT_COUNTERS_EXTENDED);
+    port_forget(port, FM_ATTR_EXTENDED_SPEEDS_COUNTERS);
+    port_set_counted_at(port, 0);
+}
+
+static void count_owners(const struct fm_fabric *fabric, uint8_t *owners)
+{
+    for (const struct fm_port *port = NULL; (port = fm_fabric_next_port(fabric, port));) {
+        if (port != fm_port_end_port(port) || !fm_port_has_lid(port) ||
+            (port->number && !port->peer))
+            continue;
+        int end = MIN(port->lid + (1 << MAX(port->lmc, 0)), FM_MAX_UNICAST_LID + 1);
+        for (int lid = port->lid; lid < end; lid++)
+            owners[lid] = owners[lid] ? 2 : 1;
+    }
+}
+
+void counters_drop_ambiguous(struct scan *scan)
+{
+    uint8_t *owners = calloc(FM_MAX_UNICAST_LID + 1, 1);
+    if (!scan_allocated(scan, owners))
+        return;
+    count_owners(scan->fabric, owners);
+    for (const struct fm_port *port = NULL; (port = fm_fabric_next_port(scan->fabric, port));) {
+        if (!fm_port_has_lid(port) || owners[port->lid] < 2 || !port_counted_at(port))
+            continue;
+        counters_forget(port);
+        struct fm_gap gap = {port->node, fm_port_end_port(port), FM_ATTR_PORT_COUNTERS,
+                             FM_ERROR_INPUT, 0};
+        scan_allocated(scan, fabric_add_gap(scan->fabric, gap));
+    }
+    free(owners);
 }

@@ -1,8 +1,6 @@
 #include "scan/discovery.h"
 #include "scan/sweeps.h"
 
-#include <sys/time.h>
-
 /* Some switches leave out their extended speeds unless the modifier has this bit. */
 #define SUPPORTS_EXTENDED_SPEEDS (UINT32_C(1) << 31)
 
@@ -49,6 +47,15 @@ static bool may_be_fdr10(const struct scan *scan, const struct fm_port *port)
            fm_device_reports_fdr10(port->node->vendor_id, port->node->device_id);
 }
 
+static void check_local_port(struct scan *scan, const uint8_t *port_info)
+{
+    struct fm_error error;
+    context_update_port(scan->context, port_info);
+    /* A map of nothing but this host would look like a whole fabric. */
+    if (!local_port_check(fm_context_port(scan->context), false, &error))
+        scan_fail(scan, &error);
+}
+
 static bool port_info_answered(struct scan *scan, const struct job *job,
                                const struct fm_reply *reply)
 {
@@ -57,6 +64,8 @@ static bool port_info_answered(struct scan *scan, const struct job *job,
         return false;
     if (!scan_store(scan, job, reply))
         return true;
+    if (job->port == scan->fabric->origin && !scan->options.start.hops)
+        check_local_port(scan, reply->data);
     if (may_be_fdr10(scan, job->port))
         scan_read_port(scan, &mellanox_port_info, job->port);
     links_check_state(discovery_of(scan), job->port);
@@ -167,7 +176,8 @@ static void read_other_parts(struct scan *scan)
             sweeps[i].sweep(scan);
         }
     }
-    scan_run(scan);
+    if (scan_run(scan) && fabric->parts & FM_PART_COUNTERS)
+        counters_drop_ambiguous(scan);
 
     unsigned need_lids = fabric->parts & (FM_PART_COUNTERS | FM_PART_TRAFFIC | FM_PART_FIRMWARE);
     if (need_lids && !scan_can_use_lids(scan)) {
@@ -188,9 +198,7 @@ static void run(struct discovery *discovery)
         scan->abandoned = true;
         return;
     }
-    struct timeval now;
-    gettimeofday(&now, NULL);
-    scan->fabric->time = now.tv_sec * INT64_C(1000000) + now.tv_usec;
+    fabric_set_time(scan->fabric);
     bool more = true;
     while (more)
         more = scan_run(scan) && (links_settle(discovery) || widen(discovery));
@@ -223,9 +231,7 @@ static struct fm_fabric *discover(struct fm_context *context, const struct fm_sc
 struct fm_fabric *fm_discover(struct fm_context *context, const struct fm_scan_options *options,
                               struct fm_error *error)
 {
-    /* A map of nothing but this host would look like a whole fabric. */
-    if (!local_port_check(fm_context_port(context), false, error))
-        return NULL;
+
     struct fm_error failure;
     struct fm_fabric *fabric = discover(context, options, false, &failure);
     if (!fabric && !failure.kind)

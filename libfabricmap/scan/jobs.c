@@ -2,13 +2,14 @@
 #include "scan/scan.h"
 
 #include <sys/param.h>
+#include <sys/time.h>
 
 enum {
     /* Enough for many switches to take turns, while most jobs wait here, where they are small. */
     SUBMITTED_PER_LANE = 2048,
     MAX_ROUNDS = 4,
-    /* After this many in a row, the rest of a node's GMPs wait for the next round. */
-    MAX_SILENT_GMPS = 4,
+    /* After this many in a row, the rest of a node's LID-routed jobs wait for the next round. */
+    MAX_SILENT_BY_LID = 4,
 };
 
 static void push(struct job_queue *queue, struct job *job)
@@ -107,6 +108,13 @@ bool scan_store(struct scan *scan, const struct job *job, const struct fm_reply 
                   : node_store(scan->fabric, job->node, reading->attribute, reply->data, length));
 }
 
+void fabric_set_time(struct fm_fabric *fabric)
+{
+    struct timeval now;
+    gettimeofday(&now, NULL);
+    fabric->time = now.tv_sec * INT64_C(1000000) + now.tv_usec;
+}
+
 bool scan_select_port(struct scan *scan, const struct job *job, struct fm_request *request)
 {
     (void)scan;
@@ -122,6 +130,8 @@ static bool takes_gmps(const struct fm_port *port)
 
 bool scan_can_use_lids(const struct scan *scan)
 {
+    if (scan->unrouted)
+        return true;
     if (scan->options.start.hops || !fm_port_capabilities(scan->fabric->origin))
         return local_port_check(fm_context_port(scan->context), true, NULL);
     return takes_gmps(scan->fabric->origin);
@@ -131,6 +141,8 @@ static void give_up(struct job *job, enum fm_error_kind cause, uint16_t status)
 {
     struct scan *scan = job->scan;
     struct fm_gap gap = {job->node, job->port, job->reading->attribute, cause, status};
+    if (job->reading->gap_attribute)
+        gap.attribute = job->reading->gap_attribute;
     if (!job->reading->extra && !(job->reading->optional && cause == FM_ERROR_REFUSED))
         scan_allocated(scan, fabric_add_gap(scan->fabric, gap));
     if (job->reading->failed)
@@ -157,7 +169,7 @@ static bool address_by_lid(struct job *job, struct fm_request *request)
         request->to.lid = (uint16_t)job->port->lid;
     if (!request->to.lid)
         give_up(job, FM_ERROR_INPUT, 0);
-    else if (state_of(job->scan, job->node)->silent_gmps == MAX_SILENT_GMPS)
+    else if (state_of(job->scan, job->node)->silent_by_lid == MAX_SILENT_BY_LID)
         set_aside(job, FM_ERROR_NO_ANSWER);
     else
         return true;
@@ -186,7 +198,7 @@ static bool address(struct job *job, struct fm_request *request)
     request->tries = route_tries(job->scan, job);
     if (!job->confirming)
         job->tries = (uint8_t)request->tries;
-    return (lane_of_job(job) == GMP_LANE ? address_by_lid : address_by_route)(job, request);
+    return (goes_by_lid(job->reading) ? address_by_lid : address_by_route)(job, request);
 }
 
 static void feed(struct scan *scan);
@@ -207,8 +219,8 @@ static void handle_answer(struct job *job, const struct fm_reply *reply)
 {
     struct scan *scan = job->scan;
     route_note_answer(scan, job, reply->lost_tries);
-    if (lane_of_job(job) == GMP_LANE)
-        state_of(scan, job->node)->silent_gmps = 0;
+    if (goes_by_lid(job->reading))
+        state_of(scan, job->node)->silent_by_lid = 0;
     if (job->confirming) {
         job->route_works = true;
         set_aside(job, FM_ERROR_NO_ANSWER);
@@ -233,14 +245,14 @@ static void handle_error(struct job *job, const struct fm_error *error)
     } else if (job->confirming) {
         route_note_failure(scan, job);
         set_aside(job, FM_ERROR_NO_ANSWER);
-    } else if (error->kind == FM_ERROR_NO_ANSWER && lane_of_job(job) == SMP_LANE) {
+    } else if (error->kind == FM_ERROR_NO_ANSWER && !goes_by_lid(job->reading)) {
         /* Is it this attribute, or the node beyond this port, that is silent? Or the route? */
         job->confirming = true;
         push(&scan->queues[SMP_READS], job);
     } else if (error->kind == FM_ERROR_NO_ANSWER) {
         struct node_state *state = state_of(scan, job->node);
-        if (state->silent_gmps < MAX_SILENT_GMPS)
-            state->silent_gmps++;
+        if (state->silent_by_lid < MAX_SILENT_BY_LID)
+            state->silent_by_lid++;
         job->route_works = true; /* the SM chose it, and there is no other to try */
         set_aside(job, FM_ERROR_NO_ANSWER);
     } else {
@@ -264,6 +276,13 @@ static void handle(const struct fm_reply *reply, const struct fm_error *error, v
         scan->options.progress(scan->fabric, scan->options.progress_user);
 }
 
+/* Each port of an adapter has a PMA of its own, which may redirect. A file may lack node GUIDs. */
+static uint64_t guid_to_cap(const struct job *job)
+{
+    return job->port && (lane_of_job(job) == GMP_LANE || !job->node->guid) ? job->port->guid
+                                                                           : job->node->guid;
+}
+
 static void submit(struct job *job)
 {
     struct scan *scan = job->scan;
@@ -271,8 +290,7 @@ static void submit(struct job *job)
         .request = FM_INIT(fm_request, .attribute = job->confirming ? FM_ATTR_NODE_INFO
                                                                     : job->reading->attribute),
         .capped_by = job->reading->probe && !job->confirming ? CAP_BY_WINDOW : CAP_BY_GUID,
-        /* Each port of an adapter has a PMA of its own, which may redirect. */
-        .guid = lane_of_job(job) == GMP_LANE ? job->port->guid : job->node->guid,
+        .guid = guid_to_cap(job),
         .prepare = prepare,
         .handler = handle,
         .user = job,

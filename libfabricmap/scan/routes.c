@@ -5,7 +5,7 @@
 
 enum {
     PROBE_TRIES = DEFAULT_TRIES,
-    GMP_TRIES = 6,
+    LID_ROUTED_TRIES = 6,
     KNOWN_NODE_TRIES = 8,
     MAX_TRIES = 32,
     MAX_STALLS = 3,    /* a node whose route fails in this many rounds running is dead */
@@ -29,6 +29,8 @@ static bool starts_locally(const struct scan *scan)
  */
 static const struct fm_port *last_entry(const struct scan *scan, const struct job *job)
 {
+    if (scan->unrouted)
+        return NULL;
     if (job->port && job->node->type != FM_NODE_SWITCH)
         return job->port == scan->fabric->origin ? NULL : job->port;
     return state_of(scan, job->node)->entry;
@@ -102,7 +104,7 @@ static unsigned fewest_tries(const struct job *job)
         return reading->tries;
     if (reading->probe || reading->optional || job->confirming)
         return PROBE_TRIES;
-    return lane_for(reading->attribute) == GMP_LANE ? GMP_TRIES : KNOWN_NODE_TRIES;
+    return goes_by_lid(reading) ? LID_ROUTED_TRIES : KNOWN_NODE_TRIES;
 }
 
 unsigned route_tries(const struct scan *scan, const struct job *job)
@@ -201,14 +203,15 @@ void routes_plan(struct scan *scan)
     struct label *labels = calloc(scan->nodes.count, sizeof *labels);
     if (!scan_allocated(scan, labels))
         return;
-    find_cheapest(scan, labels);
+    if (!scan->unrouted)
+        find_cheapest(scan, labels);
     for (size_t i = 0; i < scan->nodes.count; i++) {
         struct node_state *state = &scan->nodes.items[i];
         state->rerouted = state->entry != labels[i].entry;
         state->entry = labels[i].entry;
         state->stalls = state->stalled ? (uint8_t)MIN(state->stalls + 1, MAX_STALLS) : 0;
         state->stalled = state->stalls == MAX_STALLS;
-        state->silent_gmps = 0;
+        state->silent_by_lid = 0;
     }
     free(labels);
 }

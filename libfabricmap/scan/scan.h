@@ -16,11 +16,13 @@ struct job;
 
 struct reading {
     enum fm_attribute attribute;
-    bool probe;         /* goes through the job's port, to whatever is beyond */
-    bool optional;      /* a device may refuse it, and that is no gap */
-    bool extra;         /* a second opinion: its failure is no gap */
-    uint8_t tries;      /* if not the usual number */
-    uint8_t kept_bytes; /* if not the whole attribute */
+    enum fm_attribute gap_attribute; /* what its failure leaves unread, if not the attribute */
+    bool probe;                      /* goes through the job's port, to whatever is beyond */
+    bool by_lid;                     /* an SMP that goes by LID, as every GMP does */
+    bool optional;                   /* a device may refuse it, and that is no gap */
+    bool extra;                      /* a second opinion: its failure is no gap */
+    uint8_t tries;                   /* if not the usual number */
+    uint8_t kept_bytes;              /* if not the whole attribute */
     /* Writes the first FM_SMP_DATA_SIZE bytes of the request's data. */
     void (*fill)(const struct job *job, uint8_t *data);
     /* Each hook may be NULL. prepare adds a modifier or data, or drops the job by returning false.
@@ -63,10 +65,11 @@ struct node_state {
     bool stalled;   /* its route failed in this round */
     uint8_t stalls; /* rounds running in which it did */
     bool rerouted;
-    uint8_t silent_gmps; /* in a row */
+    uint8_t silent_by_lid; /* in a row */
     /* For discovery. */
     uint8_t lowest_unchecked, highest_unchecked;
     bool new_twin;
+    bool verified; /* for a refresh: its LID is still its own */
 };
 
 /* Probes wait for reads: a link that is found from its other end meanwhile needs none. */
@@ -80,6 +83,7 @@ struct scan {
     struct job_queue queues[QUEUE_COUNT];
     struct job_queue failed;
     size_t submitted[LANE_COUNT];
+    bool unrouted;  /* everything goes by LID, and the fabric need not have an origin */
     bool abandoned; /* the fabric will be thrown away, so nothing more is sent */
     bool stopped;
     struct fm_error error; /* its kind is set once the scan has failed */
@@ -96,12 +100,18 @@ void scan_read_port(struct scan *scan, const struct reading *reading, const stru
 void scan_read(struct scan *scan, struct job job);
 /* Stores a reply at its job's port or node. */
 bool scan_store(struct scan *scan, const struct job *job, const struct fm_reply *reply);
+void fabric_set_time(struct fm_fabric *fabric);
 /* A prepare hook that makes the job's port the modifier. */
 bool scan_select_port(struct scan *scan, const struct job *job, struct fm_request *request);
 /* Whether an SM has set up the local port. Known once the origin's PortInfo has been read. */
 bool scan_can_use_lids(const struct scan *scan);
 /* Runs until every job is done or given up. False if the scan failed or was abandoned. */
 bool scan_run(struct scan *scan);
+
+static inline bool goes_by_lid(const struct reading *reading)
+{
+    return reading->by_lid || lane_for(reading->attribute) == GMP_LANE;
+}
 
 /* routes.c */
 static inline struct node_state *state_of(const struct scan *scan, const struct fm_node *node)

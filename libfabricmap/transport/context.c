@@ -82,8 +82,22 @@ void fm_context_stop(struct fm_context *context)
 void fm_context_set_deadline(struct fm_context *context, uint64_t milliseconds)
 {
     bool reachable = milliseconds && milliseconds < INT64_MAX / 2000;
-    context->deadline = reachable ? engine_now(context) + (int64_t)milliseconds * 1000 : 0;
+    context->deadline = reachable ? context_now_us(context) + (int64_t)milliseconds * 1000 : 0;
     context->stopped = false;
+}
+
+int64_t context_now_us(const struct fm_context *context)
+{
+    return context->wire->now_us(context->wire);
+}
+
+void context_update_port(struct fm_context *context, const uint8_t *port_info)
+{
+    struct fm_local_port *port = &context->wire->port;
+    port->lid = (uint16_t)fm_field_get(port_info, FM_PORT_INFO_LID);
+    port->sm_lid = (uint16_t)fm_field_get(port_info, FM_PORT_INFO_SM_LID);
+    port->state = (uint8_t)fm_field_get(port_info, FM_PORT_INFO_STATE);
+    port->physical_state = (uint8_t)fm_field_get(port_info, FM_PORT_INFO_PHYSICAL_STATE);
 }
 
 bool local_port_check(const struct fm_local_port *port, bool needs_lid, struct fm_error *error)

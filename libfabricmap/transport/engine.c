@@ -47,7 +47,7 @@ static bool send_try(struct fm_context *context, struct lane *lane, struct trans
     unsigned timeout_ms = timing_timeout_ms(context, lane, transaction);
     struct envelope envelope = envelope_of(transaction);
 
-    transaction->sent_at = engine_now(context);
+    transaction->sent_at = context_now_us(context);
     transaction->due_at = transaction->sent_at + timeout_ms * INT64_C(1000) +
                           (request.method == FM_METHOD_GET_TABLE ? TABLE_GRACE_US : GRACE_US);
     lane->in_flight[lane->in_flight_count++] = transaction;
@@ -78,7 +78,7 @@ static bool still_wanted(struct transaction *transaction)
 static bool fill_window(struct fm_context *context, struct lane *lane, struct fm_error *error)
 {
     while (lane->in_flight_count < lane->window && (lane->ready || lane->retries)) {
-        struct transaction *transaction = queue_take(lane, engine_now(context));
+        struct transaction *transaction = queue_take(lane, context_now_us(context));
         if (!transaction)
             break;
         if (!still_wanted(transaction))
@@ -146,7 +146,7 @@ static bool step(struct fm_context *context, struct fm_error *error)
 {
     if (context->stopped)
         return fm_fail(error, FM_ERROR_STOPPED, "stopped");
-    if (context->deadline && engine_now(context) >= context->deadline)
+    if (context->deadline && context_now_us(context) >= context->deadline)
         return fm_fail(error, FM_ERROR_STOPPED, "the deadline passed");
     if (!fill_window(context, &context->lanes[SMP_LANE], error) ||
         !fill_window(context, &context->lanes[GMP_LANE], error))
@@ -155,7 +155,7 @@ static bool step(struct fm_context *context, struct fm_error *error)
         return true;
 
     struct packet packet;
-    int64_t now = engine_now(context);
+    int64_t now = context_now_us(context);
     if (!context->wire->receive(context->wire, wait_ms(context, now), &packet, error))
         return false;
     /* Replies go first: after this process was held up, they are late through no fault of theirs.

@@ -62,11 +62,6 @@ struct fm_context {
     uint8_t *last_mad;
 };
 
-static inline int64_t engine_now(const struct fm_context *context)
-{
-    return context->wire->now_us(context->wire);
-}
-
 /* queue.c */
 struct lane *lane_of(struct fm_context *context, const struct transaction *transaction);
 struct transaction *queue_take(struct lane *lane, int64_t now);

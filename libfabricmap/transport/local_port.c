@@ -156,6 +156,7 @@ static bool choose(const struct candidates *all, const struct fm_options *option
         return explain(all, best, options, error);
     choice->gmp = half_for(all, best, true)->port;
     choice->smp = half_for(all, best, false)->port;
+    choice->gmp.split = half_for(all, best, true) != half_for(all, best, false);
     return true;
 }
 

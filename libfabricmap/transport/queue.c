@@ -120,7 +120,7 @@ struct transaction *queue_take(struct lane *lane, int64_t now)
 
 void queue_retry(struct fm_context *context, struct transaction *transaction, int64_t delay_us)
 {
-    transaction->due_at = engine_now(context) + delay_us;
+    transaction->due_at = context_now_us(context) + delay_us;
     DL_APPEND(lane_of(context, transaction)->retries, transaction);
 }
 

@@ -145,7 +145,7 @@ void transaction_answered(struct fm_context *context, struct transaction *transa
     reply.lost_tries = transaction->failed_tries;
     if (FM_ATTRIBUTE_CLASS(reply.attribute) != FM_CLASS_SA)
         timing_note_round_trip(lane_of(context, transaction), transaction->target,
-                               engine_now(context) - transaction->sent_at);
+                               context_now_us(context) - transaction->sent_at);
 
     if (reply.status) {
         handle_status(context, transaction, &reply);

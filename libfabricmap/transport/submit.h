@@ -36,6 +36,12 @@ static inline enum lane_kind lane_for(enum fm_attribute attribute)
     return FM_ATTRIBUTE_CLASS(attribute) == FM_CLASS_SMP ? SMP_LANE : GMP_LANE;
 }
 
+/* Microseconds on the engine's clock, which is never 0 and never steps. */
+int64_t context_now_us(const struct fm_context *context);
+
+/* Brings the context's idea of its port up to date. */
+void context_update_port(struct fm_context *context, const uint8_t *port_info);
+
 /* Says why the local port cannot reach another node: it is down, or no SM gave it a LID. */
 bool local_port_check(const struct fm_local_port *port, bool needs_lid, struct fm_error *error);
 

@@ -24,7 +24,7 @@ struct cli_option {
 /* Options that many commands take. A command's own option wins a letter from these. */
 enum shared_options {
     OPTIONS_PORT = 1 << 0,     /* -C -P -t -y -z, and -e -d -v to trace MADs */
-    OPTIONS_WINDOW = 1 << 1,   /* -o */
+    OPTIONS_WINDOW = 1 << 1,   /* -o and --deadline, for commands that scan */
     OPTIONS_NAME_MAP = 1 << 2, /* --node-name-map */
     OPTIONS_FROM = 1 << 3,     /* --from */
     OPTIONS_JSON = 1 << 4,     /* --json */
@@ -61,6 +61,7 @@ struct cli {
     int given_count;
     struct fm_error error; /* why the last cli_ or library call failed */
     bool bad_usage;
+    bool stopped; /* Ctrl-C or --deadline cut a scan short, so the exit status is never 0 */
     struct fm_context *context;
     struct fm_name_map *name_map;
     struct fm_fabric *fabric;
@@ -76,6 +77,8 @@ const char *cli_value(const struct cli *cli, const char *name);
 const char *cli_value_at(const struct cli *cli, const char *name, int index);
 /* Leaves *value alone if the option was not given. */
 bool cli_number(struct cli *cli, const char *name, uint64_t min, uint64_t max, uint64_t *value);
+/* A time such as 2 or 0.5, likewise. */
+bool cli_seconds(struct cli *cli, const char *name, double *seconds);
 /* For an operand; `what` is as in "a LID". */
 bool cli_parse_number(struct cli *cli, const char *what, const char *text, uint64_t min,
                       uint64_t max, uint64_t *value);
@@ -100,6 +103,10 @@ bool cli_colour(void);
 struct fm_context *cli_context(struct cli *cli);
 /* A key from an option: a number or, if it is anything else, what the user then types unseen. */
 bool cli_key(struct cli *cli, const char *name, uint64_t *key);
+
+/* interrupt.c. Between these, Ctrl-C stops the open context. fabric may be NULL. */
+void cli_begin_scan(struct cli *cli);
+void cli_end_scan(struct cli *cli, const struct fm_fabric *fabric);
 
 /* fabric.c. Each keeps its result in cli. */
 /* From --node-name-map, or the system's map; with neither, cli->name_map stays NULL. */

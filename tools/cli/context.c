@@ -66,7 +66,12 @@ static bool apply_options(struct cli *cli, struct fm_options *options)
 struct fm_context *cli_context(struct cli *cli)
 {
     struct fm_options options = {.size = sizeof options};
-    if (!cli->context && load_config(cli, &options) && apply_options(cli, &options))
-        cli->context = fm_context_open(&options, &cli->error);
+    double deadline = 0;
+    if (cli->context || !cli_seconds(cli, "deadline", &deadline) || !load_config(cli, &options) ||
+        !apply_options(cli, &options))
+        return cli->context;
+    cli->context = fm_context_open(&options, &cli->error);
+    if (cli->context)
+        fm_context_set_deadline(cli->context, (uint64_t)(deadline * 1000));
     return cli->context;
 }

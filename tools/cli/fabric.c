@@ -61,7 +61,9 @@ struct fm_fabric *cli_discover(struct cli *cli, const struct fm_scan_options *op
         scan.progress = draw_progress;
         scan.progress_user = &progress;
     }
+    cli_begin_scan(cli);
     struct fm_fabric *fabric = fm_discover(cli->context, &scan, &cli->error);
+    cli_end_scan(cli, fabric);
     if (progress.drawn)
         fputs(CLEAR_LINE, stderr);
     return adopt(cli, fabric);

@@ -60,7 +60,7 @@ bool cli_report_gaps(const struct cli *cli, const struct fm_fabric *fabric)
 int cli_finish_output(struct cli *cli, int status)
 {
     if (fflush(stdout) == 0 && !ferror(stdout))
-        return status;
+        return status == EXIT_OK && cli->stopped ? EXIT_FINDINGS : status;
     /* Whoever closed a pipe early, as head does, needs no telling. */
     struct pollfd output = {.fd = STDOUT_FILENO};
     if (poll(&output, 1, 0) <= 0 || !(output.revents & (POLLERR | POLLHUP)))

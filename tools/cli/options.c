@@ -7,6 +7,7 @@
 #include <string.h>
 
 enum { MAX_OPTIONS = 96, FIRST_LONG_CODE = 256, OPERAND_CODE = 1, HELP_COLUMN = 30 };
+enum { LONGEST_SECONDS = 1000000 };
 
 static const struct {
     unsigned group; /* 0 for every command */
@@ -18,6 +19,7 @@ static const struct {
     {OPTIONS_NAME_MAP, {"node-name-map", 0, "FILE", "name nodes by this map of GUIDs"}},
     {OPTIONS_WINDOW,
      {"outstanding_smps", 'o', "N", "SMPs in flight (8; at most 2 go to one node)"}},
+    {OPTIONS_WINDOW, {"deadline", 0, "SECONDS", "stop scanning then, and show what was read"}},
     {OPTIONS_PORT, {"Ca", 'C', "DEVICE", "use this local device"}},
     {OPTIONS_PORT, {"Port", 'P', "N", "use this local port"}},
     {OPTIONS_PORT, {"timeout", 't', "MS", "the longest wait for one reply (1000)"}},
@@ -195,6 +197,20 @@ bool cli_number(struct cli *cli, const char *name, uint64_t min, uint64_t max, u
     const char *text = cli_value(cli, name);
     return !text || cli_parse_number(cli, fm_label_format("a value for --%s", name).text, text, min,
                                      max, value);
+}
+
+bool cli_seconds(struct cli *cli, const char *name, double *seconds)
+{
+    const char *text = cli_value(cli, name);
+    if (!text)
+        return true;
+    char *end;
+    double parsed = strtod(text, &end);
+    if (*end || !(parsed >= 0.001 && parsed <= LONGEST_SECONDS))
+        return cli_misuse(cli, "'%s' is not a time for --%s: give seconds, from 0.001 to %d", text,
+                          name, LONGEST_SECONDS);
+    *seconds = parsed;
+    return true;
 }
 
 bool cli_at_most_one(struct cli *cli, const char *const *names)

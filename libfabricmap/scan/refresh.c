@@ -1,0 +1,216 @@
+/*
+ * Each LID is first asked who it is. An adapter that answers has shown that its link is up, so
+ * PortInfo is read only for one end of each link between switches, and to explain a silence.
+ */
+#include "scan/refresh.h"
+
+#include "scan/sweeps.h"
+
+struct refresher {
+    struct scan scan;
+    struct refresh *refresh;
+};
+
+static struct refresh *refresh_of(struct scan *scan)
+{
+    return ((struct refresher *)scan)->refresh;
+}
+
+/* Always true, so that a reply hook can end with it. */
+static bool note_change(struct scan *scan, struct fm_label what)
+{
+    refresh_of(scan)->change = what;
+    scan->abandoned = true;
+    return true;
+}
+
+static void take_down(const struct fm_port *port)
+{
+    struct fm_port *down = port_edit(port);
+    down->peer = NULL;
+    down->state = FM_PORT_DOWN;
+    down->physical_state = FM_PHYSICAL_POLLING;
+    down->rate = (struct fm_rate){0};
+    counters_forget(port);
+}
+
+static bool link_answered(struct scan *scan, const struct job *job, const struct fm_reply *reply)
+{
+    const struct fm_port *port = job->port;
+    struct fm_port now = {
+        .state = (uint8_t)fm_field_get(reply->data, FM_PORT_INFO_STATE),
+        .physical_state = (uint8_t)fm_field_get(reply->data, FM_PORT_INFO_PHYSICAL_STATE),
+        .rate = fm_rate_active(reply->data, NULL, NULL),
+    };
+    if (!fm_physical_state_name(now.physical_state))
+        return false;
+    if (!fm_port_is_up(&now)) {
+        if (port->peer)
+            take_down(port->peer);
+        take_down(port);
+        port_edit(port)->physical_state = now.physical_state;
+        return true;
+    }
+    if (!port->peer || (port->rate.lanes && port->rate.lanes != now.rate.lanes) ||
+        (port->state && port->state != now.state))
+        return note_change(scan,
+                           fm_label_format("the link at %s has changed", fm_port_label(port).text));
+    port_edit(port)->state = now.state;
+    port_edit(port)->physical_state = now.physical_state;
+    return true;
+}
+
+static const struct reading link_state = {.attribute = FM_ATTR_PORT_INFO,
+                                          .by_lid = true,
+                                          .prepare = scan_select_port,
+                                          .answered = link_answered};
+
+static bool is_verified(const struct scan *scan, const struct fm_node *node)
+{
+    return state_of(scan, node)->verified;
+}
+
+/* Whichever end is verified first reads the link. */
+static void read_switch_links(struct scan *scan, const struct fm_node *node)
+{
+    for (unsigned number = 1; number <= node->port_count; number++) {
+        const struct fm_port *port = fm_node_port(node, number);
+        if (port->peer && port->peer->node->type == FM_NODE_SWITCH &&
+            !is_verified(scan, port->peer->node))
+            scan_read_port(scan, &link_state, port);
+    }
+}
+
+static bool identity_answered(struct scan *scan, const struct job *job,
+                              const struct fm_reply *reply)
+{
+    const struct fm_port *port = job->port;
+    bool is_switch = port->node->type == FM_NODE_SWITCH;
+    uint64_t guid = fm_field_get(reply->data, FM_NODE_INFO_GUID);
+    /* ibnetdiscover -p gives only the port GUID of an adapter. */
+    bool same = port->guid ? port->guid == fm_field_get(reply->data, FM_NODE_INFO_PORT_GUID)
+                           : port->node->guid;
+    if (!same || (port->node->guid && port->node->guid != guid) ||
+        (!is_switch && port->number != fm_field_get(reply->data, FM_NODE_INFO_LOCAL_PORT)))
+        return note_change(scan,
+                           fm_label_format("LID %d belongs to %s, no longer to %s", port->lid,
+                                           fm_guid_label(guid).text, fm_port_label(port).text));
+    port_set_guid(port, fm_field_get(reply->data, FM_NODE_INFO_PORT_GUID));
+    if (!is_switch)
+        port_edit(port)->physical_state = FM_PHYSICAL_LINK_UP;
+    else if (!refresh_of(scan)->only)
+        read_switch_links(scan, port->node);
+    state_of(scan, port->node)->verified = true;
+    sweep_counters(scan, port);
+    return true;
+}
+
+static bool manager_answered(struct scan *scan, const struct job *job, const struct fm_reply *reply)
+{
+    const uint8_t *before = fm_port_attribute(job->port, FM_ATTR_SM_INFO, NULL);
+    if (before
+            ? fm_field_get(before, FM_SM_INFO_STATE) != fm_field_get(reply->data, FM_SM_INFO_STATE)
+            : scan->fabric->parts & FM_PART_SMS)
+        return note_change(scan,
+                           fm_label_format("the SM on %s has changed state", job->node->name));
+    scan_store(scan, job, reply);
+    return true;
+}
+
+static void manager_failed(struct scan *scan, const struct job *job)
+{
+    if (!scan->stopped && fm_port_attribute(job->port, FM_ATTR_SM_INFO, NULL))
+        note_change(scan, fm_label_format("the SM on %s no longer answers", job->node->name));
+}
+
+static void read_end_port(struct scan *scan, const struct fm_port *port)
+{
+    static const struct reading identity = {.attribute = FM_ATTR_NODE_INFO,
+                                            .by_lid = true,
+                                            .tries = DEFAULT_TRIES,
+                                            .gap_attribute = FM_ATTR_PORT_COUNTERS,
+                                            .answered = identity_answered};
+    static const struct reading manager = {.attribute = FM_ATTR_SM_INFO,
+                                           .by_lid = true,
+                                           .tries = DEFAULT_TRIES,
+                                           .answered = manager_answered,
+                                           .failed = manager_failed};
+    scan_read_port(scan, &identity, port);
+    /* A file does not say where the SMs are, but the local port knows the master. */
+    bool has_sm =
+        scan->fabric->parts & FM_PART_SMS
+            ? fm_port_has_sm(port)
+            : fm_port_has_lid(port) && port->lid == fm_context_port(scan->context)->sm_lid;
+    if (has_sm && !refresh_of(scan)->only)
+        scan_read_port(scan, &manager, port);
+}
+
+static void read_end_ports(struct scan *scan)
+{
+    const struct fm_node *only = refresh_of(scan)->only;
+    for (const struct fm_port *port = NULL; (port = fm_fabric_next_port(scan->fabric, port));) {
+        counters_forget(port);
+        if (port == fm_port_end_port(port) && (!port->number || port->peer) &&
+            (!only || port->node == only))
+            read_end_port(scan, port);
+    }
+}
+
+static void read_doubtful_links(struct scan *scan)
+{
+    const struct refresh *refresh = refresh_of(scan);
+    const struct fm_gap *gap;
+    for (size_t i = 0; (gap = fm_fabric_gap(scan->fabric, i)); i++) {
+        const struct fm_port *facing = gap->port ? gap->port->peer : NULL;
+        if (gap->attribute == FM_ATTR_PORT_COUNTERS && facing &&
+            gap->node->type != FM_NODE_SWITCH && facing->node->type == FM_NODE_SWITCH &&
+            is_verified(scan, facing->node))
+            scan_read_port(scan, &link_state, facing);
+    }
+    for (size_t i = 0; i < refresh->vacant.count; i++)
+        if (is_verified(scan, refresh->vacant.items[i]->node))
+            scan_read_port(scan, &link_state, refresh->vacant.items[i]);
+}
+
+static bool is_about_the_map(const struct fm_gap *gap)
+{
+    return FM_ATTRIBUTE_CLASS(gap->attribute) != FM_CLASS_PMA &&
+           gap->attribute != FM_ATTR_PORT_INFO_EXTENDED &&
+           !(gap->attribute == FM_ATTR_PORT_INFO && gap->port->state);
+}
+
+/* A host that was unplugged is not unread: its link is known to be down. */
+static bool is_unexplained(const struct fm_gap *gap)
+{
+    return !gap->port || !gap->port->number || gap->port->state != FM_PORT_DOWN;
+}
+
+bool scan_refresh(struct fm_context *context, struct fm_fabric *fabric, struct refresh *refresh,
+                  struct fm_error *error)
+{
+    struct refresher refresher = {.scan = {.context = context,
+                                           .fabric = fabric,
+                                           .options = {.parts = FM_PART_COUNTERS | FM_PART_TRAFFIC,
+                                                       .idle_ports = refresh->only},
+                                           .unrouted = true},
+                                  .refresh = refresh};
+    struct scan *scan = &refresher.scan;
+    for (size_t i = 0; i < fm_fabric_node_count(fabric); i++)
+        route_add_node(scan, NULL);
+    fabric_keep_gaps(fabric, is_about_the_map);
+    fabric_set_time(fabric);
+    fabric->parts |= scan->options.parts;
+
+    read_end_ports(scan);
+    if (scan_run(scan))
+        read_doubtful_links(scan);
+    if (scan_run(scan))
+        counters_drop_ambiguous(scan);
+    if (!refresh->only)
+        fabric_keep_gaps(fabric, is_unexplained);
+    fabric_tidy_gaps(fabric);
+    scan_free(scan);
+    if (scan->error.kind && error)
+        *error = scan->error;
+    return !scan->error.kind;
+}

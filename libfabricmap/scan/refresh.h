@@ -1,0 +1,21 @@
+/* Reading the counters of a known fabric again, by LID, with as few SMPs as will show a change. */
+#ifndef SCAN_REFRESH_H
+#define SCAN_REFRESH_H
+
+#include "base/memory.h"
+
+#include <fabricmap/scan.h>
+
+struct refresh {
+    const struct fm_node *only; /* if not NULL, just this node is read */
+    /* Switch ports that had a link once. Looking at them shows when it is back. */
+    ARRAY(const struct fm_port *) vacant;
+    /* Set if the fabric no longer fits: its counters may then belong to other nodes. */
+    struct fm_label change;
+};
+
+/* Links that have gone down are taken out of the fabric, and that is no change. */
+bool scan_refresh(struct fm_context *context, struct fm_fabric *fabric, struct refresh *refresh,
+                  struct fm_error *error);
+
+#endif
