@@ -13,7 +13,10 @@ struct cli_verdict {
     void *user;
 };
 
-/* Finishes the findings, prints them as the options ask, and returns the exit status. */
+/*
+ * Finishes the findings, prints them, and returns the exit status. It honours --json, --html FILE
+ * and --junit FILE, where the command has them.
+ */
 int cli_print_verdict(struct cli *cli, const struct cli_verdict *verdict);
 
 #endif
