@@ -5,7 +5,7 @@ target_link_libraries(fabricmap_objects PUBLIC PkgConfig::MXML)
 find_program(PYTHON3 python3 REQUIRED)
 # The scripts become one module, in this order.
 set(page_sources page.html page.css
-  dom.js data.js findings.js layout.js map.js inspector.js search.js main.js)
+  dom.js data.js findings.js panels.js layout.js map.js inspector.js search.js main.js)
 list(TRANSFORM page_sources PREPEND ${PROJECT_SOURCE_DIR}/libfabricmap/report/page/)
 add_custom_command(OUTPUT page.c
   COMMAND ${PYTHON3} ${CMAKE_CURRENT_LIST_DIR}/embed_page.py page.c ${page_sources}

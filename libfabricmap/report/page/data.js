@@ -59,7 +59,8 @@ const isSwitch = (node) => node.type === "switch";
 const isHost = (node) => !isSwitch(node) && !["aggregation node", "absent"].includes(node.type);
 const linkedPorts = (node) => node.ports.filter((port) => port.peer);
 const switchPorts = (node) => linkedPorts(node).filter((port) => isSwitch(port.peer.node));
-const hostPorts = (node) => linkedPorts(node).filter((port) => isHost(port.peer.node));
+const foldedHosts = (node) =>
+  isSwitch(node) ? linkedPorts(node).filter((port) => isHost(port.peer.node)) : [];
 const byName = (a, b) => compareNames(a.shortName, b.shortName);
 
 const placeLabel = ({ node, port }) =>

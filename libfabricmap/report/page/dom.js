@@ -32,6 +32,8 @@ const formatNumber = new Intl.NumberFormat("en").format;
 const counted = (count, one, many = `${one}s`) =>
   `${formatNumber(count)} ${count === 1 ? one : many}`;
 
+const largest = (numbers) => numbers.reduce((a, b) => Math.max(a, b), 0);
+
 function groupBy(items, keyOf) {
   const groups = new Map();
   for (const item of items) {

@@ -62,18 +62,27 @@ function frontPanel(ports) {
 
 function inspectNode(node, chosen) {
   const ports = allPorts(node);
-  const heads = ["Port", "Leads to", "Rate", "State"].map((title) => html("th", {}, title));
+  const isIdle = (port) => !port.peer && !port.rank && [null, "Polling"].includes(port.state);
+  const listed = ports.filter((port) => port === chosen || !isIdle(port));
+  const unlisted = ports.length - listed.length;
+  const heads = ["Port", "Leads to", "Rate", ports.some((port) => port.state) ? "State" : ""]
+    .map((title) => html("th", {}, title));
   setChildren(byId("inspector"),
     html("p", { class: "muted" }, kindOf(node)),
     html("h2", {}, node.name),
     nodeFacts(node),
     isSwitch(node) ? frontPanel(ports) : null,
     node.findings.slice(0, LISTED).map(findingNote),
-    ports.length
+    listed.length
       ? html("table", { id: "ports" }, html("thead", {}, html("tr", {}, heads)),
-        html("tbody", {}, ports.map((port) => portRow(port, chosen))))
-      : null);
-  // Scrolls the panel only: scrollIntoView would move the page under the pointer.
+        html("tbody", {}, listed.map((port) => portRow(port, chosen))))
+      : null,
+    unlisted ? html("p", { class: "muted" }, `No link on ${counted(unlisted, "other port")}.`) : null);
+  revealCurrentPort();
+}
+
+// Scrolls the panel only: scrollIntoView would move the page under the pointer.
+function revealCurrentPort() {
   const row = byId("inspector").querySelector(".current")?.getBoundingClientRect();
   const panel = byId("inspector").getBoundingClientRect();
   if (row && row.bottom > panel.bottom) byId("inspector").scrollTop += row.bottom - panel.bottom + 40;

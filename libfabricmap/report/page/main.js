@@ -69,7 +69,7 @@ function startMap() {
 }
 
 function drawBanner() {
-  const worst = longest(report.findings.map((finding) => finding.rank));
+  const worst = largest(report.findings.map((finding) => finding.rank));
   const trouble = Math.max(worst, report.complete ? 0 : SEVERITIES.indexOf("warning"));
   const time = report.time && new Date(report.time / 1000).toISOString().slice(0, 19);
   document.title = `${report.verdict} – ${report.title}`;

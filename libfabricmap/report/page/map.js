@@ -1,14 +1,15 @@
-// Draws the map. Healthy links and hosts are joined into a few paths, which keeps it quick.
+// Draws the map. The hosts of a switch are joined into one path, which keeps it quick.
 
 const MAX_DRAWN_LINKS = 12000;
-const LETTER_WIDTH = 6.4;
 
 const map = { panels: [], zoom: 0, layout: null, highlights: null };
 
+const boxOf = (node) => map.layout.boxes.get(node);
+
 function linkPath(a, b) {
-  const [upper, lower] = [a, b].map((node) => map.layout.boxes.get(node)).sort((p, q) => p.top - q.top);
+  const [upper, lower] = [a, b].map(boxOf).sort((p, q) => p.top - q.top);
   if (upper.top !== lower.top) return `M${upper.x} ${upper.bottom}L${lower.x} ${lower.top}`;
-  const { rise, width } = map.layout.zoom;
+  const { rise, width } = upper.zoom;
   const reach = Math.abs(upper.x - lower.x) / upper.frame.width;
   const peak = upper.top - rise * (0.3 + reach);
   const spread = a === b ? width / 3 : 0;
@@ -20,40 +21,44 @@ const isDrawnLink = (port) =>
   port.peer && map.layout.boxes.has(port.node) && map.layout.boxes.has(port.peer.node);
 
 // Parallel links are drawn once.
-const linksPath = (ports) =>
+const linkPaths = (ports) =>
   [...new Set(ports.filter(isDrawnLink).map((port) => linkPath(port.node, port.peer.node)))];
 
-// Links across a wrapped map would hide it, so those appear only on a fault or a selection.
+// Whether a link can be drawn without passing behind other switches.
 function isTidy({ node, peer }) {
-  const [a, b] = [node, peer.node].map((end) => map.layout.boxes.get(end).frame);
+  const [a, b] = [node, peer.node].map((end) => boxOf(end).frame);
   return !a.wrapped && !b.wrapped && (a === b || map.layout.flat);
 }
 
+function faultStyle(port) {
+  const rank = Math.min(port.rank, port.peer.rank);
+  return rank ? `fault ${SEVERITIES[rank]} ${isTidy(port) ? "" : "far"}` : "";
+}
+
+// Untidy links would hide the map, so they appear only for a fault or a selection.
 function drawLinks() {
   const ports = [...map.layout.boxes.keys()].flatMap(linkedPorts).filter(isDrawnLink);
-  const healthy = linksPath(ports.filter(isTidy));
-  const opacity = Math.max(0.1, Math.min(0.6, 6 / Math.sqrt(healthy.length)));
-  const faulty = groupBy(ports, (port) => Math.min(port.rank, port.peer.rank));
+  const tidy = linkPaths(ports.filter(isTidy));
+  const opacity = Math.max(0.12, Math.min(0.7, 6 / Math.sqrt(tidy.length)));
+  const faults = groupBy(ports.filter(faultStyle).sort((a, b) => a.rank - b.rank), faultStyle);
   return svg("g", { class: "links" },
-    healthy.length > MAX_DRAWN_LINKS
-      ? null
-      : healthy.map((d) => svg("path", { d, "stroke-opacity": opacity })),
-    [1, 2, 3].filter((rank) => faulty.has(rank)).map((rank) =>
-      svg("path", { class: `fault ${SEVERITIES[rank]}`, d: linksPath(faulty.get(rank)).join("") })));
+    svg("g", { "stroke-opacity": opacity },
+      tidy.length > MAX_DRAWN_LINKS ? null : tidy.map((d) => svg("path", { d }))),
+    [...faults].map(([style, ends]) => svg("path", { class: style, d: linkPaths(ends).join("") })));
 }
 
 // The squares under a switch: one for each port that leads to a host.
 function hostSquares(node) {
-  const { zoom, boxes } = map.layout;
+  const { x, bottom, zoom } = boxOf(node);
   const ports = foldedHosts(node);
   const { columns } = hostGrid(ports.length, zoom);
   const size = zoom.dot * 0.75;
-  const left = boxes.get(node).x - ((columns - 1) * zoom.dot + size) / 2;
+  const left = x - ((columns - 1) * zoom.dot + size) / 2;
   return ports.map((port, index) => ({
     port,
     size,
     x: left + (index % columns) * zoom.dot,
-    y: boxes.get(node).bottom + (Math.floor(index / columns) + 0.5) * zoom.dot,
+    y: bottom + (Math.floor(index / columns) + 0.5) * zoom.dot,
   }));
 }
 
@@ -61,7 +66,7 @@ const squarePath = ({ x, y, size }) => `M${x} ${y}h${size}v${size}h${-size}z`;
 
 function shorten(text, room) {
   const letters = [...text];
-  const fits = Math.floor(room / LETTER_WIDTH);
+  const fits = Math.round((room - LABEL_MARGIN) / LETTER_WIDTH);
   if (letters.length <= fits) return text;
   // Names mostly differ at their ends.
   const head = Math.floor(fits / 3);
@@ -69,19 +74,17 @@ function shorten(text, room) {
 }
 
 function nodeLabel(node) {
-  const { zoom, boxes } = map.layout;
-  const { x, top } = boxes.get(node);
+  const { x, top, zoom } = boxOf(node);
   const upright = zoom.label === "upright";
   const transform = `translate(${x} ${top + zoom.height / 2}) rotate(${upright ? -90 : 0})`;
   if (zoom.label) {
-    return svg("text", { transform }, shorten(node.shortName, (upright ? zoom.height : zoom.width) - 6));
+    return svg("text", { transform }, shorten(node.shortName, upright ? zoom.height : zoom.width));
   }
   return node.rank > 1 ? svg("text", { transform, class: "mark" }, "!") : null;
 }
 
 function nodeRect(node, margin = 0) {
-  const { zoom, boxes } = map.layout;
-  const { x, top } = boxes.get(node);
+  const { x, top, zoom } = boxOf(node);
   return {
     x: x - zoom.width / 2 - margin,
     y: top - margin,
@@ -93,7 +96,7 @@ function nodeRect(node, margin = 0) {
 
 function hostUnderPointer(node, event) {
   const origin = byId("map").getBoundingClientRect();
-  const within = (offset) => offset >= 0 && offset < map.layout.zoom.dot;
+  const within = (offset) => offset >= 0 && offset < boxOf(node).zoom.dot;
   return hostSquares(node).find(({ x, y }) =>
     within(event.clientX - origin.x - x) && within(event.clientY - origin.y - y))?.port;
 }
@@ -109,8 +112,9 @@ function drawNode(node) {
   };
   const hosts = groupBy(hostSquares(node), ({ port }) => port.peer.node.rank);
   const kind = node.type === "absent" ? "absent" : `tier${node.tier}`;
+  const size = boxOf(node).zoom.label ? "named" : "small";
   return svg("g", { class: "node", click, pointermove }, title,
-    svg("g", { class: `box ${kind} ${SEVERITIES[node.rank]}` },
+    svg("g", { class: `box ${size} ${kind} ${SEVERITIES[node.rank]}` },
       svg("rect", nodeRect(node)), nodeLabel(node)),
     [...hosts].map(([rank, squares]) =>
       svg("path", { class: `hosts ${SEVERITIES[rank]}`, d: squares.map(squarePath).join("") })));
@@ -120,10 +124,10 @@ function drawFrame({ x, y, width, height }) {
   return svg("rect", { class: "panel", x, y, width, height, rx: 8 });
 }
 
-function drawTitle({ title, x, y, width }) {
-  const parts = title.split(" · ");
-  while (parts.length > 1 && parts.join(" · ").length * LETTER_WIDTH > width) parts.pop();
-  return svg("text", { class: "title", x: x + PANEL.padding, y: y + 17 }, parts.join(" · "));
+function drawTitle({ panel, zoom, x, y, width }) {
+  const text = zoom.label || !panel.range ? panel.title : panel.range;
+  return svg("text", { class: "title", x: x + PANEL.padding, y: y + 17 },
+    shorten(text, width - PANEL.padding), svg("title", {}, panel.title));
 }
 
 function drawMap() {
@@ -131,7 +135,7 @@ function drawMap() {
   map.highlights = { links: svg("path", { class: "chosen-links" }), nodes: svg("g") };
   const { width, height, frames, boxes } = map.layout;
   fill(byId("map"), { width, height }, []);
-  setChildren(byId("map"), frames.map(drawFrame), drawLinks(), map.highlights.links,
+  setChildren(byId("map"), frames.map(drawFrame), map.highlights.links, drawLinks(),
     frames.map(drawTitle), [...boxes.keys()].map(drawNode), map.highlights.nodes);
   byId("smaller").disabled = map.zoom === 0;
   byId("larger").disabled = map.zoom === ZOOMS.length - 1;
@@ -149,5 +153,5 @@ function highlight(chosen, ports) {
       .map((node) => svg("rect", { class: "chosen", ...nodeRect(node, 2.5) })),
     squares.map(({ x, y, size }) =>
       svg("circle", { class: "chosen", cx: x + size / 2, cy: y + size / 2, r: size * 0.7 + 3 })));
-  map.highlights.links.setAttribute("d", linksPath(ports).join(""));
+  map.highlights.links.setAttribute("d", linkPaths(ports).join(""));
 }
