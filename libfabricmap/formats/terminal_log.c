@@ -4,6 +4,8 @@
 
 #include <string.h>
 
+#define NO_BREAK_SPACE "\xc2\xa0"
+
 enum { ESCAPE = 0x1b };
 
 static const char *skip_range(const char *at, char low, char high)
@@ -27,15 +29,19 @@ static const char *skip_escape(const char *at)
 void terminal_log_clean(struct input *input)
 {
     const char *end = input->bytes + input->length;
-    char *out = input->bytes + strcspn(input->bytes, "\b\x1b");
+    char *out = input->bytes + strcspn(input->bytes, "\b\x1b" NO_BREAK_SPACE);
     for (const char *at = out; at < end;) {
         char byte = *at++;
-        if (byte == ESCAPE)
+        if (byte == ESCAPE) {
             at = skip_escape(at);
-        else if (byte == '\b')
+        } else if (byte == '\b') {
             out -= out > input->bytes && out[-1] != '\n' && out[-1] != '\r';
-        else if (byte)
+        } else if (byte == NO_BREAK_SPACE[0] && *at == NO_BREAK_SPACE[1]) {
+            *out++ = ' ';
+            at++;
+        } else if (byte) {
             *out++ = byte;
+        }
     }
     *out = '\0';
     input->length = out - input->bytes;

@@ -4,7 +4,10 @@
 
 #include "base/input.h"
 
-/* Drops escape sequences, NULs and what backspaces erased. Every line end stays. */
+/*
+ * Drops escape sequences, NULs and what backspaces erased, and makes the no-break spaces of mail
+ * and web pages plain. Every line end stays.
+ */
 void terminal_log_clean(struct input *input);
 
 /* Returns what follows any blanks and pager prompt at the start of a line. */

@@ -1,6 +1,7 @@
 #include "formats/topology_text.h"
 
 #include "formats/cursor.h"
+#include "formats/logged_failures.h"
 #include "formats/port_list.h"
 #include "formats/terminal_log.h"
 
@@ -12,6 +13,7 @@ struct reader {
     struct fm_fabric *fabric;
     struct link_ends ends;
     struct port_list port_list;
+    struct logged_failures failures;
     bool lacks_last_newline;
 
     struct node_identity identity; /* of the node to come */
@@ -163,7 +165,7 @@ static bool read_line(struct reader *reader, char *line)
     if (line_is_ibsim_command(line))
         return FAIL(reader, "ibsim's 'include' and 'do' lines are never obeyed; put the included "
                             "text here, or remove the line");
-    return true;
+    return logged_failures_add(&reader->failures, line) || fm_fail_memory(reader->error);
 }
 
 static const struct fm_port *find_origin(const struct reader *reader)
@@ -203,7 +205,7 @@ static bool finish(struct reader *reader)
     if (reader->origin_guid && !fm_fabric_next_link(fabric, NULL) &&
         !fm_fabric_next_with_guid(fabric, reader->origin_guid, NULL))
         return fail_cut_off(reader);
-    return true;
+    return logged_failures_apply(&reader->failures, fabric) || fm_fail_memory(reader->error);
 }
 
 struct fm_fabric *topology_text_read(struct input *input, struct fm_error *error)
@@ -221,6 +223,7 @@ struct fm_fabric *topology_text_read(struct input *input, struct fm_error *error
     for (char *line; ok && (line = input_next_line(input));)
         ok = read_line(&reader, terminal_log_skip_prompt(line));
     ok = ok && finish(&reader);
+    free(reader.failures.routes.items);
     port_list_free(&reader.port_list);
     link_ends_free(&reader.ends);
     if (ok)
