@@ -1,0 +1,20 @@
+/* What changed in a fabric between two times. */
+#ifndef FABRICMAP_DIFF_H
+#define FABRICMAP_DIFF_H
+
+#include <fabricmap/findings.h>
+
+FM_BEGIN_DECLS
+
+/* The set of enum fm_part that fm_diff compares, where both fabrics have them. */
+enum { FM_DIFF_PARTS = FM_PART_SMS | FM_PART_COUNTERS };
+
+/*
+ * Adds a finding for each change; fabricmap-diff(8) lists the codes. The node_index of a place is
+ * that in `after`. The caller then calls fm_findings_finish.
+ */
+bool fm_diff(const struct fm_fabric *before, const struct fm_fabric *after,
+             struct fm_findings *findings, struct fm_error *error);
+
+FM_END_DECLS
+#endif

@@ -1,0 +1,66 @@
+#include "cli/verdict.h"
+
+#include <fabricmap/diff.h>
+#include <string.h>
+
+static const char *new_path(const struct cli *cli)
+{
+    return cli->operand_count > 1 ? cli->operands[1] : cli_value(cli, "from");
+}
+
+static bool check_usage(struct cli *cli)
+{
+    if (!cli->operand_count)
+        return cli_misuse(cli, "give the saved fabric to compare with");
+    if (cli->operand_count > 1 && cli_flag(cli, "from"))
+        return cli_misuse(cli, "give the new fabric once: as NEW or with --from");
+    if (new_path(cli) && strcmp(new_path(cli), "-") == 0 && strcmp(cli->operands[0], "-") == 0)
+        return cli_misuse(cli, "only one fabric can come from standard input");
+    return true;
+}
+
+static bool read_fabric(struct cli *cli, const char *path, struct fm_fabric **fabric)
+{
+    *fabric = fm_fabric_read(path, &cli->error);
+    return *fabric && fm_name_map_apply(cli->name_map, *fabric, &cli->error);
+}
+
+/* The live fabric is asked only for what the old one has to compare. */
+static bool read_new(struct cli *cli, const struct fm_fabric *old)
+{
+    if (new_path(cli))
+        return read_fabric(cli, new_path(cli), &cli->fabric);
+    return cli_fabric(cli, fm_fabric_parts(old) & FM_DIFF_PARTS) != NULL;
+}
+
+static int run(struct cli *cli)
+{
+    struct fm_fabric *old = NULL;
+    struct fm_findings *findings = fm_findings_new(&cli->error);
+    bool ok = findings && check_usage(cli) && cli_load_name_map(cli) &&
+              read_fabric(cli, cli->operands[0], &old) && read_new(cli, old) &&
+              fm_diff(old, cli->fabric, findings, &cli->error);
+    struct cli_verdict verdict = {.findings = findings, .fabric = cli->fabric};
+    int status = ok ? cli_print_verdict(cli, &verdict) : cli_fail(cli);
+    fm_findings_free(findings);
+    fm_fabric_free(old);
+    return status;
+}
+
+const struct command diff_command = {
+    .name = "diff",
+    .summary = "Say what changed since a snapshot or topology file",
+    .operands = "OLD [NEW]",
+    .max_operands = 2,
+    .notes = "OLD and NEW are saved fabrics. Without NEW, the live fabric is compared.",
+    .examples = "fabricmap diff good.json\n"
+                "fabricmap diff monday.topo tuesday.topo --html changes.html",
+    .options =
+        (const struct cli_option[]){
+            {"html", 0, "FILE", "also write a page with the findings and a map"},
+            {"junit", 0, "FILE", "also write the findings as JUnit XML"},
+            {0},
+        },
+    .shared = OPTIONS_FABRIC | OPTIONS_JSON,
+    .run = run,
+};
