@@ -1,46 +1,10 @@
 #include <fabricmap/report.h>
 
-#include "base/memory.h"
+#include "report/order.h"
 
 #include <fabricmap/table.h>
 
 #include <stdlib.h>
-
-struct link_list {
-    ARRAY(const struct fm_port *) ends;
-};
-
-/* By what a port is, not by where it was found, so that a file and a scan give the same rows. */
-static int compare_ports(const struct fm_port *a, const struct fm_port *b)
-{
-    int order = COMPARE(a->node->type != FM_NODE_SWITCH, b->node->type != FM_NODE_SWITCH);
-    if (!order && a->node != b->node)
-        order = fm_name_compare(a->node->name, b->node->name);
-    if (!order)
-        order = COMPARE(a->node->guid, b->node->guid);
-    if (!order)
-        order = COMPARE(a->node->index, b->node->index);
-    return order ? order : COMPARE(a->number, b->number);
-}
-
-static int compare_ends(const void *a, const void *b)
-{
-    return compare_ports(*(const struct fm_port *const *)a, *(const struct fm_port *const *)b);
-}
-
-static bool collect(struct link_list *list, const struct fm_fabric *fabric,
-                    fm_link_selector *select, void *user)
-{
-    for (const struct fm_port *port = NULL; (port = fm_fabric_next_link(fabric, port));) {
-        const struct fm_port *end = compare_ports(port, port->peer) <= 0 ? port : port->peer;
-        if (select)
-            end = select(end, user);
-        if (end && !ARRAY_PUSH(list->ends, end))
-            return false;
-    }
-    ARRAY_SORT(list->ends, compare_ends);
-    return true;
-}
 
 static void write_json_end(struct fm_json *json, const struct fm_port *port)
 {
@@ -113,7 +77,7 @@ bool fm_report_links(const struct fm_fabric *fabric, fm_link_selector *select, v
 {
     struct link_list list = {0};
     bool ok =
-        (collect(&list, fabric, select, user) || fm_fail_memory(error)) &&
+        list_links(&list, fabric, select, user, error) &&
         (format == FM_FORMAT_JSON ? write_json(&list, fabric, stream, error)
                                   : write_table(&list, format == FM_FORMAT_CSV, stream, error));
     free(list.ends.items);
