@@ -83,12 +83,24 @@ static void mark_neighbours(const struct ladder *ladder, const struct fm_node *n
             ladder->rungs[switch_beyond(node, n)->index].neighbour_of = node;
 }
 
-/* Whether three quarters of its links go where those of a switch two tiers below go. */
+static unsigned links_back(const struct ladder *ladder, const struct fm_node *node)
+{
+    uint32_t distance = ladder->rungs[node->index].distance;
+    unsigned count = 0;
+    for (unsigned n = 1; n <= node->port_count; n++) {
+        const struct fm_node *next = switch_beyond(node, n);
+        uint32_t next_distance = next ? ladder->rungs[next->index].distance : 0;
+        /* By its links back alone, a core above the only pod with hosts would pass for a leaf. */
+        count += next && (distance <= TIER_CORE || next_distance == distance - 1);
+    }
+    return count;
+}
+
+/* Whether three quarters of its links back go where those of a switch two tiers below go. */
 static bool has_twin_below(const struct ladder *ladder, const struct fm_node *node)
 {
     const struct rung *rung = &ladder->rungs[node->index];
-    mark_neighbours(ladder, node);
-    unsigned links = shared_links(ladder, node, node);
+    unsigned links = links_back(ladder, node);
     for (unsigned n = 1; n <= rung->below->port_count; n++) {
         const struct fm_node *twin = switch_beyond(rung->below, n);
         if (!twin || ladder->rungs[twin->index].distance != rung->distance - 2)

@@ -38,7 +38,8 @@ function readPort([index, number, state, rate, peerIndex, peerNumber]) {
 function absentNode({ node: name, guid }) {
   const key = guid ?? name;
   if (!absentNodes.has(key)) {
-    absentNodes.set(key, makeNode({ name, guid, type: "absent", tier: 0, ports: 0, addresses: [] }));
+    const node = makeNode({ name, guid, type: "absent", tier: 0, ports: 0, addresses: [] });
+    absentNodes.set(key, node);
   }
   return absentNodes.get(key);
 }

@@ -64,7 +64,7 @@ function inspectNode(node, chosen) {
   const ports = allPorts(node);
   const isIdle = (port) => !port.peer && !port.rank && [null, "Polling"].includes(port.state);
   const listed = ports.filter((port) => port === chosen || !isIdle(port));
-  const unlisted = ports.length - listed.length;
+  const idle = ports.length - listed.length;
   const heads = ["Port", "Leads to", "Rate", ports.some((port) => port.state) ? "State" : ""]
     .map((title) => html("th", {}, title));
   setChildren(byId("inspector"),
@@ -77,15 +77,16 @@ function inspectNode(node, chosen) {
       ? html("table", { id: "ports" }, html("thead", {}, html("tr", {}, heads)),
         html("tbody", {}, listed.map((port) => portRow(port, chosen))))
       : null,
-    unlisted ? html("p", { class: "muted" }, `No link on ${counted(unlisted, "other port")}.`) : null);
+    idle ? html("p", { class: "muted" }, `No link on ${counted(idle, "other port")}.`) : null);
   revealCurrentPort();
 }
 
 // Scrolls the panel only: scrollIntoView would move the page under the pointer.
 function revealCurrentPort() {
-  const row = byId("inspector").querySelector(".current")?.getBoundingClientRect();
-  const panel = byId("inspector").getBoundingClientRect();
-  if (row && row.bottom > panel.bottom) byId("inspector").scrollTop += row.bottom - panel.bottom + 40;
+  const panel = byId("inspector");
+  const row = panel.querySelector(".current")?.getBoundingClientRect();
+  const bottom = Math.min(panel.getBoundingClientRect().bottom, innerHeight);
+  if (row && row.bottom > bottom) panel.scrollTop += row.bottom - bottom + row.height;
 }
 
 function inspectFinding(finding) {

@@ -91,7 +91,8 @@ function drawBanner() {
 function drawLimits() {
   const details = (title, lines, attributes) => lines.length
     ? html("details", attributes,
-      html("summary", {}, `${title} (${formatNumber(lines.length)})`), cappedList(lines, (line) => line))
+      html("summary", {}, `${title} (${formatNumber(lines.length)})`),
+      cappedList(lines, (line) => line))
     : null;
   const skipped = report.skipped.map(({ rule, reason }) => `${rule}: ${reason}`);
   setChildren(byId("limits"),

@@ -147,7 +147,8 @@ function highlight(chosen, ports) {
   const wanted = new Set(chosen);
   const hidden = [...wanted].filter((node) => !boxes.has(node));
   const holders = new Set(hidden.flatMap(switchPorts).map((port) => port.peer.node));
-  const squares = [...holders].flatMap(hostSquares).filter(({ port }) => wanted.has(port.peer.node));
+  const squares = [...holders].flatMap(hostSquares)
+    .filter(({ port }) => wanted.has(port.peer.node));
   setChildren(map.highlights.nodes,
     [...wanted].filter((node) => boxes.has(node))
       .map((node) => svg("rect", { class: "chosen", ...nodeRect(node, 2.5) })),

@@ -11,7 +11,8 @@ function matchOf(node, text) {
   if (name === text || node.shortName.toLowerCase() === text || guids.includes(text) ||
       node.addresses.some(([, lid]) => lid === Number(text))) return EXACT;
   const digits = GUID_PART.test(text) && text.replace(/^0x/, "");
-  return name.includes(text) || (digits && guids.some((guid) => guid?.includes(digits))) ? PARTLY : 0;
+  const inGuid = digits && guids.some((guid) => guid?.includes(digits));
+  return name.includes(text) || inGuid ? PARTLY : 0;
 }
 
 // Exact matches come first.
