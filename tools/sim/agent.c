@@ -4,13 +4,10 @@
  */
 #include "sim/sim.h"
 
-#include <errno.h>
-#include <fcntl.h>
+#include <dlfcn.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
-
-#define SM_DEVICE "/dev/infiniband/issm0"
 
 /* The tasks. The operand is a port number. */
 static const char advertise[] = "advertise", withdraw[] = "withdraw", disable[] = "disable",
@@ -50,22 +47,40 @@ bool sim_set_physical_state(struct sim *sim, const struct fm_port *port,
                      port->number);
 }
 
-/* ibsim clears IsSM when the device is closed, but not when its program just exits. */
+static void find_function(void *function, const char *name)
+{
+    void *address = dlsym(RTLD_DEFAULT, name);
+    memcpy(function, &address, sizeof address);
+}
+
+/*
+ * IsSM stays as it is when its program leaves. This goes through the preload's own client, because
+ * with a device open, the preload crashes on the first MAD that is meant for the subnet manager.
+ */
 static bool set_is_sm(struct cli *cli, bool advertised)
 {
-    int device = open(SM_DEVICE, O_RDWR);
-    if (device < 0)
-        return fm_fail_errno(&cli->error, FM_ERROR_LOCAL, errno, "cannot open " SM_DEVICE);
-    if (!advertised)
-        close(device);
-    return true;
+    int (*join)(void *client) = NULL;
+    int (*set_sm)(void *client, unsigned is_sm) = NULL;
+    void (*leave)(void *client) = NULL;
+    find_function(&join, "sim_client_init");
+    find_function(&set_sm, "sim_client_set_sm");
+    find_function(&leave, "sim_client_exit");
+    uint64_t client[512] = {0}; /* opaque, and far smaller than this */
+    if (!join || !set_sm || !leave || join(client) != 0)
+        return fm_fail(&cli->error, FM_ERROR_LOCAL, "cannot attach through ibsim's preload");
+    bool ok = set_sm(client, advertised) == 0;
+    leave(client);
+    return ok || fm_fail(&cli->error, FM_ERROR_LOCAL, "ibsim refuses to change IsSM");
 }
 
 static bool set_physical_state(struct cli *cli, unsigned port, enum fm_physical_state state)
 {
+    /* A Set must never reach a real port, whatever the environment says. */
+    cli->context = fm_context_open(&FM_INIT(fm_options, .device = "ibsim0"), &cli->error);
     struct fm_request request =
         FM_INIT(fm_request, .to.directed = true, .attribute = FM_ATTR_PORT_INFO, .modifier = port);
-    const struct fm_reply *reply = fm_query(cli->context, &request, &cli->error);
+    const struct fm_reply *reply =
+        cli->context ? fm_query(cli->context, &request, &cli->error) : NULL;
     if (!reply)
         return false;
     uint8_t port_info[FM_SMP_DATA_SIZE];
@@ -78,18 +93,10 @@ static bool set_physical_state(struct cli *cli, unsigned port, enum fm_physical_
     return fm_query(cli->context, &request, &cli->error) != NULL;
 }
 
-/* A Set must never reach a real port, whatever the environment says. */
-static bool attach(struct cli *cli)
-{
-    cli->context = fm_context_open(&FM_INIT(fm_options, .device = "ibsim0"), &cli->error);
-    return cli->context != NULL;
-}
-
 int sim_agent_main(struct cli *cli, const char *task)
 {
     uint64_t port = 0;
-    bool ok =
-        cli_parse_number(cli, "a port", cli->operands[0], 0, FM_MAX_PORT, &port) && attach(cli);
+    bool ok = cli_parse_number(cli, "a port", cli->operands[0], 0, FM_MAX_PORT, &port);
     if (ok && (strcmp(task, disable) == 0 || strcmp(task, enable) == 0))
         ok = set_physical_state(cli, (unsigned)port,
                                 strcmp(task, disable) == 0 ? FM_PHYSICAL_DISABLED

@@ -39,7 +39,9 @@ struct sm {
     struct child process;
     enum sm_state state;
     bool port_down;
-    bool subnet_up; /* since it was last told to sweep */
+    bool swept;     /* since it became master, or was last told to sweep */
+    bool subnet_up; /* after that sweep */
+    unsigned nudges;
     FILE *log;
     struct fm_label last_line;
 };
@@ -141,7 +143,8 @@ bool sim_show_repeated_guids(struct sim *sim, bool shown);
 struct sm *sim_parse_sm(struct sim *sim, const char *text);
 bool sim_plan_sms(struct sim *sim);
 /* settings are more KEY=VALUE words, and end with NULL. */
-bool sim_launch_sm(struct sim *sim, struct sm *sm, char *const *settings);
+bool sim_configure_sm(struct sim *sim, const struct sm *sm, char *const *settings);
+bool sim_launch_sm(struct sim *sim, struct sm *sm);
 
 /* sm.c */
 bool sim_start_sms(struct sim *sim);

@@ -5,7 +5,7 @@
 #include <string.h>
 #include <time.h>
 
-enum { NUDGE_MS = 250, STATUS_NOT_FOUND = 127 };
+enum { NUDGE_MS = 50, NUDGES_PER_RESTART = 2, STATUS_NOT_FOUND = 127 };
 
 static bool take_line(struct sim *sim, struct sm *sm, const char *line)
 {
@@ -17,10 +17,10 @@ static bool take_line(struct sim *sim, struct sm *sm, const char *line)
         sm->state = SM_MASTER;
     else if (strstr(line, "SM port is "))
         sm->port_down = strstr(line, "SM port is down") != NULL;
-    else if (strstr(line, "SUBNET UP"))
-        sm->subnet_up = true;
-    else if (strstr(line, "Errors during initialization"))
-        sm->subnet_up = false;
+    if (strstr(line, "Entering ") || strstr(line, "SUBNET UP") || strstr(line, "Errors during")) {
+        sm->swept = strstr(line, "Entering ") == NULL;
+        sm->subnet_up = strstr(line, "SUBNET UP") != NULL;
+    }
     line += strspn(line, " ");
     struct fm_label text = fm_label_format("%.*s", (int)strcspn(line, "\n"), line);
     if (*text.text)
@@ -106,9 +106,11 @@ static bool check_idle(struct sim *sim, bool *idle)
     return true;
 }
 
-static bool is_undecided(const struct sm *sm)
+/* A master that ends its sweep without a word even after a restart has failed to route. */
+static bool is_unfinished(const struct sm *sm)
 {
-    return sm->state == SM_STARTING || (sm->state == SM_DISCOVERING && !sm->port_down);
+    return (sm->state == SM_DISCOVERING && !sm->port_down) ||
+           (sm->state == SM_MASTER && !sm->swept && sm->nudges <= NUDGES_PER_RESTART);
 }
 
 static bool roles_are_settled(const struct sim *sim)
@@ -116,7 +118,7 @@ static bool roles_are_settled(const struct sim *sim)
     bool has_master = false;
     bool has_standby = false;
     for (const struct sm *sm = sim->sms; sm < sim->sms + sim->sm_count; sm++) {
-        if (is_undecided(sm))
+        if (sm->state == SM_STARTING || is_unfinished(sm))
             return false;
         has_master |= sm->state == SM_MASTER;
         has_standby |= sm->state == SM_STANDBY;
@@ -127,25 +129,43 @@ static bool roles_are_settled(const struct sim *sim)
 
 static void ask_for_sweep(struct sm *sm)
 {
-    sm->subnet_up = false;
+    sm->swept = sm->subnet_up = false;
     if (sm->process.pid)
         kill(sm->process.pid, SIGHUP);
 }
 
+/*
+ * ibsim's preload has no timeouts, so OpenSM waits for ever for a MAD that was lost: one sent to a
+ * subnet manager just as it ended, or the reply to its own trap before a handover.
+ */
+static bool nudge_unfinished(struct sim *sim)
+{
+    for (struct sm *sm = sim->sms; sm < sim->sms + sim->sm_count; sm++) {
+        if (!is_unfinished(sm))
+            continue;
+        if (++sm->nudges % NUDGES_PER_RESTART) {
+            ask_for_sweep(sm);
+            continue;
+        }
+        sim_kill(&sm->process);
+        if (!sim_release_dead_clients(sim) || !sim_launch_sm(sim, sm))
+            return false;
+    }
+    return true;
+}
+
 bool sim_settle(struct sim *sim)
 {
+    for (size_t i = 0; i < sim->sm_count; i++)
+        sim->sms[i].nudges = 0;
     int64_t next_nudge_ms = sim_now_ms() + NUDGE_MS;
     for (bool idle = false; check_idle(sim, &idle) && sim_read_sm_logs(sim);) {
         if (idle && roles_are_settled(sim))
             return true;
-        /* One that gave up on a discovery would try again only at its next timed sweep. */
-        if (idle && sim_now_ms() >= next_nudge_ms) {
-            for (struct sm *sm = sim->sms; sm < sim->sms + sim->sm_count; sm++)
-                if (sm->state == SM_DISCOVERING && !sm->port_down)
-                    ask_for_sweep(sm);
+        bool stuck = idle && sim_now_ms() >= next_nudge_ms;
+        if (stuck || !idle)
             next_nudge_ms = sim_now_ms() + NUDGE_MS;
-        }
-        if (!sim_pause(sim, -1, "OpenSM"))
+        if ((stuck && !nudge_unfinished(sim)) || !sim_pause(sim, -1, "OpenSM"))
             break;
     }
     return false;
@@ -163,11 +183,7 @@ bool sim_sweep(struct sim *sim)
 
 bool sim_start_sm(struct sim *sim, struct sm *sm, char *const *settings)
 {
-    if (!sim_launch_sm(sim, sm, settings))
-        return false;
-    sm->state = SM_STARTING;
-    sm->port_down = sm->subnet_up = false;
-    return sim_settle(sim);
+    return sim_configure_sm(sim, sm, settings) && sim_launch_sm(sim, sm) && sim_settle(sim);
 }
 
 bool sim_start_sms(struct sim *sim)

@@ -144,14 +144,25 @@ static bool finish_file(struct sim *sim, struct fm_output *output, bool written)
     return false;
 }
 
-static bool write_files(struct sim *sim, const struct sm *sm, char *const *settings,
-                        const char *config, const char *roots)
+static struct fm_label file_name(const struct sim *sim, const struct sm *sm, const char *ending)
 {
-    struct fm_output *output = fm_output_open(config, sim->error);
+    return fm_label_format("opensm-%td%s", sm - sim->sms + 1, ending);
+}
+
+static struct path kept_file(const struct sim *sim, const struct sm *sm, const char *ending)
+{
+    return sim_path(&sim->logs, "%s", file_name(sim, sm, ending).text);
+}
+
+bool sim_configure_sm(struct sim *sim, const struct sm *sm, char *const *settings)
+{
+    struct fm_output *output = fm_output_open(kept_file(sim, sm, ".conf").text, sim->error);
     if (!output ||
         !finish_file(sim, output, write_settings(sim, sm, settings, fm_output_stream(output))))
         return false;
-    output = fm_output_open(roots, sim->error);
+    if (!cli_flag(sim->cli, "root"))
+        return true;
+    output = fm_output_open(kept_file(sim, sm, ".roots").text, sim->error);
     return output && finish_file(sim, output, write_roots(sim, fm_output_stream(output)));
 }
 
@@ -170,17 +181,13 @@ static int open_log(struct sim *sim, struct sm *sm, const char *name)
     return -1;
 }
 
-bool sim_launch_sm(struct sim *sim, struct sm *sm, char *const *settings)
+bool sim_launch_sm(struct sim *sim, struct sm *sm)
 {
-    struct fm_label name = fm_label_format("opensm-%td", sm - sim->sms + 1);
-    struct fm_label log_name = fm_label_format("%s.log", name.text);
-    struct path log_path = sim_path(&sim->logs, "%s", log_name.text);
-    struct path config = sim_path(&sim->logs, "%s.conf", name.text);
-    struct path cache = sim_path(&sim->folder, "%s", name.text);
-    struct path roots = sim_path(&cache, "roots");
+    struct path log_path = kept_file(sim, sm, ".log");
+    struct path config = kept_file(sim, sm, ".conf");
+    struct path roots = kept_file(sim, sm, ".roots");
+    struct path cache = sim_path(&sim->folder, "%s", file_name(sim, sm, "").text);
     mkdir(cache.text, 0700);
-    if (!write_files(sim, sm, settings, config.text, roots.text))
-        return false;
 
     int extra = cli_flag(sim->cli, "sm-arg");
     const char **argv = calloc(OWN_ARGUMENTS + extra, sizeof *argv);
@@ -191,11 +198,13 @@ bool sim_launch_sm(struct sim *sim, struct sm *sm, char *const *settings)
     memcpy(argv, own, count * sizeof *own);
     for (int i = 0; i < extra; i++)
         argv[count++] = cli_value_at(sim->cli, "sm-arg", i);
-    int log = open_log(sim, sm, log_name.text);
+    int log = open_log(sim, sm, file_name(sim, sm, ".log").text);
     bool ok = log >= 0 && sim_launch(sim, &sm->process,
                                      &(struct launch){argv, sm->node, cache.text, {log, log, log}});
     if (log >= 0)
         close(log);
     free(argv);
+    sm->state = ok ? SM_STARTING : SM_STOPPED;
+    sm->port_down = false;
     return ok;
 }
