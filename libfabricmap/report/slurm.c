@@ -20,12 +20,13 @@ struct entry {
     unsigned tier;    /* 1 for a leaf; 0 for an adapter, and for a switch that reaches none */
     bool listed;      /* as a child of some switch */
     bool in_subnet, below_top;
+    const struct fm_node *leaf; /* set on the one adapter that stands for its host */
     UT_hash_handle hh;
 };
 
 struct tree {
-    struct entry *entries; /* by node index */
-    struct entry *by_name; /* switches only */
+    struct entry *entries;          /* by node index */
+    struct entry *hosts, *switches; /* by name */
     struct node_list sorted;
     struct node_list by_tier; /* the switches */
     struct arena arena;
@@ -51,20 +52,51 @@ static bool is_host_adapter(const struct fm_node *node)
 static bool is_child(const struct tree *tree, const struct fm_node *parent,
                      const struct fm_node *node)
 {
-    return node && entry_of(tree, node)->name &&
-           entry_of(tree, node)->tier + 1 == entry_of(tree, parent)->tier;
+    if (!node)
+        return false;
+    const struct entry *entry = entry_of(tree, node);
+    if (node->type != FM_NODE_SWITCH)
+        return entry->leaf == parent;
+    return entry->name && entry->tier + 1 == entry_of(tree, parent)->tier;
 }
 
-static bool name_host(struct tree *tree, const struct fm_node *node, size_t *left_out)
+static bool has_host_name(const struct fm_node *node)
 {
     struct fm_label host = fm_node_host(node);
-    size_t length = strlen(host.text);
-    if (fm_node_has_factory_name(node) || strspn(host.text, NAME_CHARACTERS) != length) {
-        ++*left_out;
+    return !fm_node_has_factory_name(node) && *host.text &&
+           !host.text[strspn(host.text, NAME_CHARACTERS)];
+}
+
+static bool is_taken(struct entry *names, const char *name)
+{
+    struct entry *found;
+    HASH_FIND_STR(names, name, found);
+    return found != NULL;
+}
+
+static bool take_name(struct tree *tree, struct entry **names, struct entry *entry,
+                      const char *name)
+{
+    entry->name = arena_copy_text(&tree->arena, name, strlen(name));
+    if (entry->name)
+        HASH_ADD_KEYPTR(hh, *names, entry->name, strlen(name), entry);
+    return HASH_ADDED(entry);
+}
+
+/* Slurm wants a host under one leaf. Adapters come by name, so all hosts choose the same rail. */
+static bool place_host(struct tree *tree, const struct fm_node *adapter)
+{
+    struct fm_label host = fm_node_host(adapter);
+    if (!has_host_name(adapter) || is_taken(tree->hosts, host.text))
         return true;
+    for (unsigned port = 1; port <= adapter->port_count; port++) {
+        const struct fm_node *leaf = neighbour(adapter, port);
+        if (leaf && leaf->type == FM_NODE_SWITCH) {
+            entry_of(tree, adapter)->leaf = leaf;
+            return take_name(tree, &tree->hosts, entry_of(tree, adapter), host.text);
+        }
     }
-    entry_of(tree, node)->name = arena_copy_text(&tree->arena, host.text, length);
-    return entry_of(tree, node)->name != NULL;
+    return true;
 }
 
 static bool place(struct tree *tree, const struct fm_node *node, unsigned tier)
@@ -75,12 +107,12 @@ static bool place(struct tree *tree, const struct fm_node *node, unsigned tier)
     return ARRAY_PUSH(tree->by_tier.nodes, node);
 }
 
-static bool find_tiers(struct tree *tree, size_t *left_out)
+static bool find_tiers(struct tree *tree)
 {
     bool ok = true;
     for (size_t i = 0; ok && i < tree->sorted.nodes.count; i++) {
         const struct fm_node *node = tree->sorted.nodes.items[i];
-        ok = !is_host_adapter(node) || name_host(tree, node, left_out);
+        ok = !is_host_adapter(node) || place_host(tree, node);
         for (unsigned port = 1; ok && port <= node->port_count; port++)
             ok = !is_host_adapter(neighbour(node, port)) || place(tree, node, 1);
     }
@@ -111,15 +143,9 @@ static struct fm_label switch_name(const struct fm_node *node)
 static bool give_name(struct tree *tree, struct entry *entry, const char *base, size_t number)
 {
     struct fm_label name = fm_label_format("%s", base);
-    for (struct entry *taken;; name = fm_label_format("%s_%zu", base, number++)) {
-        HASH_FIND_STR(tree->by_name, name.text, taken);
-        if (!taken)
-            break;
-    }
-    entry->name = arena_copy_text(&tree->arena, name.text, strlen(name.text));
-    if (entry->name)
-        HASH_ADD_KEYPTR(hh, tree->by_name, entry->name, strlen(entry->name), entry);
-    return HASH_ADDED(entry);
+    while (is_taken(tree->switches, name.text))
+        name = fm_label_format("%s_%zu", base, number++);
+    return take_name(tree, &tree->switches, entry, name.text);
 }
 
 static void write_line(const struct tree *tree, const struct entry *entry, const char **children,
@@ -184,7 +210,7 @@ static bool write_root_if_needed(struct tree *tree, const struct node_list *subn
     struct entry *root = arena_alloc(&tree->arena, sizeof *root);
     ok = ok && root && (!needed || give_name(tree, root, "fabric", number));
     if (ok && needed) {
-        fputs("# No real switch is above all these hosts, so this one stands in.\n", tree->stream);
+        fputs("# Not a real switch: it lets a job span any of the hosts below it.\n", tree->stream);
         write_line(tree, root, tops.items, tops.count);
     }
     free(tops.items);
@@ -209,29 +235,33 @@ static bool write_roots(struct tree *tree)
     return ok;
 }
 
-static void write_left_out(const struct tree *tree)
+static size_t write_left_out(const struct tree *tree)
 {
+    size_t count = 0;
     for (size_t i = 0; i < tree->sorted.nodes.count; i++) {
         const struct fm_node *node = tree->sorted.nodes.items[i];
+        if (!is_host_adapter(node) || has_host_name(node))
+            continue;
         /* The name is not last, where a backslash would join the next line to the comment. */
-        if (is_host_adapter(node) && !entry_of(tree, node)->name)
-            fprintf(tree->stream, "# Left out: \"%s\"%s%s has no host name.\n", node->name,
-                    node->guid ? " " : "", node->guid ? fm_guid_label(node->guid).text : "");
+        fprintf(tree->stream, "# Left out: \"%s\"%s%s has no host name.\n", node->name,
+                node->guid ? " " : "", node->guid ? fm_guid_label(node->guid).text : "");
+        count++;
     }
+    return count;
 }
 
 static bool write_tree(struct tree *tree, size_t *left_out, struct fm_error *error)
 {
-    bool ok = find_tiers(tree, left_out);
+    bool ok = find_tiers(tree);
     for (size_t i = 0; ok && i < tree->by_tier.nodes.count; i++)
         ok = write_switch(tree, tree->by_tier.nodes.items[i], i + 1);
     if (!ok || !write_roots(tree))
         return fm_fail_memory(error);
-    if (!tree->by_name)
+    if (!tree->switches)
         return fm_fail(error, FM_ERROR_INPUT,
                        "no switch has an adapter that is named after its host, like 'node1 "
                        "mlx5_0'; name them with --node-name-map");
-    write_left_out(tree);
+    *left_out = write_left_out(tree);
     return true;
 }
 
@@ -244,7 +274,8 @@ bool fm_export_slurm(const struct fm_fabric *fabric, FILE *stream, size_t *left_
     if (!tree.entries)
         return fm_fail_memory(error);
     bool ok = list_nodes(&tree.sorted, fabric, error) && write_tree(&tree, left_out, error);
-    HASH_CLEAR(hh, tree.by_name);
+    HASH_CLEAR(hh, tree.hosts);
+    HASH_CLEAR(hh, tree.switches);
     free(tree.entries);
     free(tree.sorted.nodes.items);
     free(tree.by_tier.nodes.items);
