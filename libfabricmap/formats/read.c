@@ -1,11 +1,14 @@
 /* Tells the formats of saved fabrics apart, by their content. */
 #include <fabricmap/topology.h>
 
+#include "formats/cache.h"
 #include "formats/snapshot.h"
 #include "formats/topology_text.h"
 
-static struct fm_fabric *read_any(struct input *input, struct fm_error *error)
+static struct fm_fabric *read_any(const char *path, struct input *input, struct fm_error *error)
 {
+    if (cache_recognises(input))
+        return cache_read(path, input, error);
     if (!input_decode(input, error))
         return NULL;
     return snapshot_recognises(input) ? snapshot_read(input, error)
@@ -15,7 +18,8 @@ static struct fm_fabric *read_any(struct input *input, struct fm_error *error)
 struct fm_fabric *fm_fabric_read(const char *path, struct fm_error *error)
 {
     struct input input;
-    struct fm_fabric *fabric = input_read(&input, path, error) ? read_any(&input, error) : NULL;
+    struct fm_fabric *fabric =
+        input_read(&input, path, error) ? read_any(path, &input, error) : NULL;
     input_free(&input);
     return fabric;
 }
