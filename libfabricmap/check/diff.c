@@ -30,9 +30,9 @@ bool diff_counterpart_was_read(const struct diff *diff, enum diff_time time,
 
 void diff_at_port(const struct diff *diff, enum diff_time time, const struct fm_port *port)
 {
-    const struct fm_port *now = time == AFTER ? port : diff_counterpart(diff, time, port);
-    if (now)
-        fm_findings_at_port(diff->findings, now);
+    const struct fm_port *other = diff_counterpart(diff, time, port);
+    if (time == AFTER || other)
+        fm_findings_at_port(diff->findings, time == AFTER ? port : other);
     else
         fm_findings_at(diff->findings, port->node->name, port->node->guid,
                        port->node->type == FM_NODE_SWITCH ? 0 : port->guid, port->number);

@@ -19,10 +19,7 @@ struct group {
 
 static bool join(struct diff *diff, struct group *group, const struct fm_node *node)
 {
-    struct diff_node *state = diff_node(diff, group->time, node);
-    if (state->grouped)
-        return true;
-    state->grouped = true;
+    diff_node(diff, group->time, node)->grouped = true;
     group->switches += node->type == FM_NODE_SWITCH;
     group->others += node->type != FM_NODE_SWITCH && !fm_node_is_aggregation(node);
     return ARRAY_PUSH(group->nodes, node);
@@ -30,8 +27,9 @@ static bool join(struct diff *diff, struct group *group, const struct fm_node *n
 
 static bool follow(struct diff *diff, struct group *group, const struct fm_port *peer)
 {
-    if (!diff_node(diff, group->time, peer->node)->counterpart)
-        return join(diff, group, peer->node);
+    const struct diff_node *state = diff_node(diff, group->time, peer->node);
+    if (!state->counterpart)
+        return state->grouped || join(diff, group, peer->node);
     group->hidden |= !diff_counterpart_was_read(diff, group->time, peer);
     if (!group->entry)
         group->entry = peer;

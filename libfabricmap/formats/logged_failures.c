@@ -24,7 +24,7 @@ static struct fm_gap follow(char *at, const struct fm_node *node)
     if (!take_between(&at, "Attr", 16, UINT16_MAX, &id, ":") ||
         !take_number(&at, 10, FM_MAX_PORT, &number))
         return gap;
-    gap.attribute = FM_ATTRIBUTE(FM_CLASS_SMP, id);
+    gap.attribute = FM_ATTRIBUTE(FM_CLASS_SMP, (uint16_t)id);
     if (!node) {
         gap.attribute = FM_ATTR_NODE_INFO;
         gap.port = last_hop;
