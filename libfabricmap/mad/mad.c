@@ -4,6 +4,8 @@
 
 #include <string.h>
 
+enum { IBSIM_INTACT_BYTES = 224 };
+
 size_t mad_data_offset(unsigned mgmt_class)
 {
     if (class_is_smp(mgmt_class) || mgmt_class == FM_CLASS_PMA)
@@ -87,11 +89,14 @@ static void count_table(struct fm_reply *reply, size_t data_length)
         return;
     /*
      * The kernel keeps the header of the first segment when it joins a table. ibsim has no RMPP:
-     * it cuts a table to one MAD, which lacks that mark.
+     * its one MAD lacks that mark, and only the first bytes of it are the sender's.
      */
     bool joined = fm_field_get(reply->mad, RMPP_FLAGS) & RMPP_FIRST;
-    reply->truncated =
-        data_length % reply->record_size != 0 || (!joined && reply->mad_length == FM_MAD_SIZE);
+    bool cut = !joined && reply->mad_length > IBSIM_INTACT_BYTES;
+    if (cut)
+        reply->record_count =
+            (IBSIM_INTACT_BYTES - mad_data_offset(FM_CLASS_SA)) / reply->record_size;
+    reply->truncated = cut || data_length % reply->record_size != 0;
 }
 
 /* An SA reply ends with its last record. */

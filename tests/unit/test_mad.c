@@ -97,7 +97,7 @@ TEST(sa_tables_are_counted_and_cut_ones_are_marked)
     } tables[] = {
         {56 + 5 * 112, 5, 14, 3, false}, {56, 0, 14, 7, false},       {56, 0, 0, 1, false},
         {256, 0, 0, 1, false},           {56 + 112, 1, 14, 1, false}, {256, 1, 14, 1, true},
-        {256, 25, 1, 1, true},           {256, 25, 1, 7, false},
+        {248, 21, 1, 1, true},           {224, 21, 1, 1, false},      {256, 25, 1, 7, false},
     };
     for (size_t i = 0; i < COUNT_OF(tables); i++) {
         struct fm_reply reply =
