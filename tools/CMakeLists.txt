@@ -10,8 +10,10 @@ foreach(file IN LISTS command_files)
 endforeach()
 file(CONFIGURE OUTPUT commands.def CONTENT "${command_list}")
 
+pkg_check_modules(HTTP REQUIRED IMPORTED_TARGET libmicrohttpd)
+
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 add_executable(fabricmap_program ${sources})
 set_target_properties(fabricmap_program PROPERTIES OUTPUT_NAME fabricmap)
 target_include_directories(fabricmap_program PRIVATE . ${CMAKE_CURRENT_BINARY_DIR})
-target_link_libraries(fabricmap_program PRIVATE fabricmap fabricmap_rdma)
+target_link_libraries(fabricmap_program PRIVATE PkgConfig::HTTP fabricmap fabricmap_rdma)

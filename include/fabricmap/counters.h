@@ -63,6 +63,9 @@ struct fm_count {
 
 struct fm_count fm_port_counter(const struct fm_port *port, enum fm_counter counter);
 
+/* Fills counts[counter] for each counter below `limit`. False if none of them was read. */
+bool fm_port_counters(const struct fm_port *port, struct fm_count *counts, size_t limit);
+
 /* Limits in the format of ibqueryerrors: lines like SymbolErrorCounter=10, with # comments. */
 struct fm_thresholds {
     bool given[FM_COUNTER_LIMIT];

@@ -16,6 +16,9 @@ void fm_table_free(struct fm_table *table);
 /* Adds the next cell, row by row. Its text is made printable. */
 void fm_table_add(struct fm_table *table, const char *format, ...) FM_PRINTF(2);
 
+/* For rows that go on from an earlier table. */
+void fm_table_hide_headings(struct fm_table *table);
+
 /* An empty cell shows as "-". */
 bool fm_table_write_text(const struct fm_table *table, FILE *stream, struct fm_error *error);
 

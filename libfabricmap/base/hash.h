@@ -7,4 +7,17 @@
 
 #define HASH_ADDED(item) ((item)->hh.tbl != NULL)
 
+/* Empties a table whose items each came from malloc. */
+#define HASH_FREE_ALL(head)                                                                        \
+    do {                                                                                           \
+        void *item_ = (head);                                                                      \
+        ptrdiff_t handle_ = item_ ? (head)->hh.tbl->hho : 0;                                       \
+        HASH_CLEAR(hh, head);                                                                      \
+        while (item_) {                                                                            \
+            void *next_ = ((UT_hash_handle *)((char *)item_ + handle_))->next;                     \
+            free(item_);                                                                           \
+            item_ = next_;                                                                         \
+        }                                                                                          \
+    } while (0)
+
 #endif

@@ -14,8 +14,7 @@
 struct stored_attribute {
     struct stored_attribute *next;
     enum fm_attribute attribute;
-    uint32_t length; /* 0 once it is forgotten */
-    uint32_t room;
+    uint32_t length;
     uint8_t bytes[];
 };
 

@@ -134,7 +134,8 @@ static bool has_extended_form(struct pma_offer offer, enum fm_counter counter)
     return counter <= FM_COUNTER_RECEIVE_PACKETS ? offer.extended : offer.casts;
 }
 
-struct fm_count fm_port_counter(const struct fm_port *port, enum fm_counter counter)
+static struct fm_count count_of(const struct fm_port *port, struct pma_offer offer,
+                                enum fm_counter counter)
 {
     struct fm_count count = {0};
     if (!fm_counter_name(counter))
@@ -143,11 +144,26 @@ struct fm_count fm_port_counter(const struct fm_port *port, enum fm_counter coun
     if (layout->reed_solomon)
         return fec_count(port, layout);
 
-    struct pma_offer offer = pma_offer_of(port);
     if ((counter == FM_COUNTER_TRANSMIT_WAIT && !offer.transmit_wait) ||
         (counter == FM_COUNTER_QP1_DROPPED && !offer.qp1_dropped))
         return count;
     if (has_extended_form(offer, counter))
         count = read_field(port, FM_ATTR_PORT_COUNTERS_EXTENDED, FM_FIELD(layout->extended, 0, 64));
     return count.bits ? count : read_field(port, FM_ATTR_PORT_COUNTERS, layout->basic);
+}
+
+struct fm_count fm_port_counter(const struct fm_port *port, enum fm_counter counter)
+{
+    return count_of(port, pma_offer_of(port), counter);
+}
+
+bool fm_port_counters(const struct fm_port *port, struct fm_count *counts, size_t limit)
+{
+    struct pma_offer offer = pma_offer_of(port);
+    bool any = false;
+    for (size_t counter = 0; counter < limit; counter++) {
+        counts[counter] = count_of(port, offer, counter);
+        any |= counts[counter].bits != 0;
+    }
+    return any;
 }

@@ -12,7 +12,7 @@ static const uint8_t *bytes_of(const struct stored_attribute *stored, size_t *le
 {
     if (length)
         *length = stored ? stored->length : 0;
-    return stored && stored->length ? stored->bytes : NULL;
+    return stored ? stored->bytes : NULL;
 }
 
 const uint8_t *fm_node_attribute(const struct fm_node *node, enum fm_attribute attribute,
@@ -27,34 +27,42 @@ const uint8_t *fm_port_attribute(const struct fm_port *port, enum fm_attribute a
     return bytes_of(find(((const struct port *)port)->attributes, attribute), length);
 }
 
-/* The room stays, so that reading counters again and again does not grow the fabric. */
-static void forget(struct stored_attribute *stored)
+static struct stored_attribute **slot_of(struct stored_attribute **list,
+                                         enum fm_attribute attribute)
 {
-    if (stored)
-        stored->length = 0;
+    while (*list && (*list)->attribute != attribute)
+        list = &(*list)->next;
+    return list;
+}
+
+static void forget(struct stored_attribute **list, enum fm_attribute attribute)
+{
+    list = slot_of(list, attribute);
+    if (*list)
+        *list = (*list)->next;
 }
 
 void node_forget(const struct fm_node *node, enum fm_attribute attribute)
 {
-    forget(find(((const struct node *)node)->attributes, attribute));
+    forget(&((struct node *)node_edit(node))->attributes, attribute);
 }
 
 void port_forget(const struct fm_port *port, enum fm_attribute attribute)
 {
-    forget(find(((const struct port *)port)->attributes, attribute));
+    forget(&((struct port *)port_edit(port))->attributes, attribute);
 }
 
 static uint8_t *keep(struct fm_fabric *fabric, struct stored_attribute **list,
                      enum fm_attribute attribute, const uint8_t *bytes, size_t length)
 {
-    while (*list && (*list)->attribute != attribute)
-        list = &(*list)->next;
-    if (!*list || (*list)->room < length) {
+    list = slot_of(list, attribute);
+    /* Reuse the room, so that reading counters again and again does not grow the fabric. */
+    if (!*list || (*list)->length < length) {
         struct stored_attribute *stored = arena_alloc(&fabric->arena, sizeof *stored + length);
         if (!stored)
             return NULL;
-        *stored =
-            (struct stored_attribute){*list ? (*list)->next : NULL, attribute, 0, (uint32_t)length};
+        stored->attribute = attribute;
+        stored->next = *list ? (*list)->next : NULL;
         *list = stored;
     }
     (*list)->length = (uint32_t)length;

@@ -12,6 +12,7 @@ struct fm_table {
     struct arena arena;
     ARRAY(const char *) cells; /* the headings first */
     size_t columns;
+    size_t first_shown;
     bool out_of_memory;
 };
 
@@ -49,6 +50,11 @@ void fm_table_add(struct fm_table *table, const char *format, ...)
     table->out_of_memory |= !cell || !ARRAY_PUSH(table->cells, cell);
 }
 
+void fm_table_hide_headings(struct fm_table *table)
+{
+    table->first_shown = table->columns;
+}
+
 static const char *shown(const char *cell)
 {
     return *cell ? cell : "-";
@@ -73,7 +79,7 @@ bool fm_table_write_text(const struct fm_table *table, FILE *stream, struct fm_e
         int width = width_of(table->cells.items[i]);
         widths[i % table->columns] = MAX(widths[i % table->columns], width);
     }
-    for (size_t i = 0; i < table->cells.count; i++) {
+    for (size_t i = table->first_shown; i < table->cells.count; i++) {
         const char *cell = table->cells.items[i];
         fputs(shown(cell), stream);
         if (ends_row(table, i))
@@ -107,7 +113,7 @@ bool fm_table_write_csv(const struct fm_table *table, FILE *stream, struct fm_er
 {
     if (table->out_of_memory)
         return fm_fail_memory(error);
-    for (size_t i = 0; i < table->cells.count; i++) {
+    for (size_t i = table->first_shown; i < table->cells.count; i++) {
         if (!write_csv_cell(table->cells.items[i], stream))
             return fm_fail_memory(error);
         fputc(ends_row(table, i) ? '\n' : ',', stream);

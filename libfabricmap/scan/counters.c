@@ -25,17 +25,27 @@ static bool counters_answered(struct scan *scan, const struct job *job,
     return true;
 }
 
+/* What an earlier sweep left must not pass for new. */
+static void counters_failed(struct scan *scan, const struct job *job)
+{
+    (void)scan;
+    port_forget(job->port, job->reading->attribute);
+}
+
 static const struct reading basic = {.attribute = FM_ATTR_PORT_COUNTERS,
                                      .kept_bytes = PORT_COUNTERS_SIZE,
                                      .fill = select_port,
-                                     .answered = counters_answered};
+                                     .answered = counters_answered,
+                                     .failed = counters_failed};
 static const struct reading extended = {.attribute = FM_ATTR_PORT_COUNTERS_EXTENDED,
                                         .fill = select_port,
-                                        .answered = counters_answered};
+                                        .answered = counters_answered,
+                                        .failed = counters_failed};
 static const struct reading fec = {.attribute = FM_ATTR_EXTENDED_SPEEDS_COUNTERS,
                                    .optional = true,
                                    .fill = select_port,
-                                   .answered = counters_answered};
+                                   .answered = counters_answered,
+                                   .failed = counters_failed};
 
 static bool fec_mode_answered(struct scan *scan, const struct job *job,
                               const struct fm_reply *reply)
@@ -48,14 +58,26 @@ static bool fec_mode_answered(struct scan *scan, const struct job *job,
 static const struct reading fec_mode = {.attribute = FM_ATTR_PORT_INFO_EXTENDED,
                                         .optional = true,
                                         .prepare = scan_select_port,
-                                        .answered = fec_mode_answered};
+                                        .answered = fec_mode_answered,
+                                        .failed = counters_failed};
 
-static bool reports_fec_mode(const struct fm_port *port)
+/* A topology file has no capabilities, so its ports are simply asked. */
+static bool may_report_fec_mode(const struct fm_port *port)
 {
     const uint8_t *info = fm_port_capabilities(port);
-    return info && port->number && port->rate.speed >= FM_SPEED_FDR &&
-           fm_field_get(info, FM_PORT_INFO_CAPABILITIES) & FM_PORT_CAP_HAS_MASK2 &&
-           fm_field_get(info, FM_PORT_INFO_CAPABILITIES2) & PORT_CAP2_PORT_INFO_EXTENDED;
+    return port->number && port->rate.speed >= FM_SPEED_FDR &&
+           (!info ||
+            (fm_field_get(info, FM_PORT_INFO_CAPABILITIES) & FM_PORT_CAP_HAS_MASK2 &&
+             fm_field_get(info, FM_PORT_INFO_CAPABILITIES2) & PORT_CAP2_PORT_INFO_EXTENDED));
+}
+
+static void read_fec(struct scan *scan, const struct fm_port *port)
+{
+    if (fec_layout_of(port) != FEC_UNKNOWN)
+        scan_read_port(scan, &fec, port);
+    else if (!fm_port_attribute(port, FM_ATTR_PORT_INFO_EXTENDED, NULL) &&
+             may_report_fec_mode(port))
+        scan_read_port(scan, &fec_mode, port);
 }
 
 static bool is_wanted(const struct scan *scan, const struct fm_port *port)
@@ -77,8 +99,8 @@ static void read_port(struct scan *scan, const struct fm_port *port)
         scan_read_port(scan, &basic, port);
     if (offer.extended_errors || (offer.extended && scan->options.parts & FM_PART_TRAFFIC))
         scan_read_port(scan, &extended, port);
-    if (offer.fec && reports_fec_mode(port))
-        scan_read_port(scan, &fec_mode, port);
+    if (offer.fec)
+        read_fec(scan, port);
 }
 
 static void read_ports_of(struct scan *scan, const struct fm_port *agent)

@@ -158,6 +158,24 @@ static bool widen(struct discovery *discovery)
     return true;
 }
 
+static bool is_not_about_firmware(const struct fm_gap *gap)
+{
+    return gap->attribute != FM_ATTR_MELLANOX_GENERAL_INFO;
+}
+
+/* ibsim has no firmware, and drops the question. Its fabrics lack that part, and are still whole.
+ */
+static void excuse_simulator(struct scan *scan)
+{
+    if (strcmp(fm_context_port(scan->context)->device, "ibsim0") != 0)
+        return;
+    for (size_t i = 0; i < fm_fabric_node_count(scan->fabric); i++)
+        if (fm_node_attribute(fm_fabric_node(scan->fabric, i), FM_ATTR_MELLANOX_GENERAL_INFO, NULL))
+            return;
+    scan->fabric->parts &= ~FM_PART_FIRMWARE;
+    fabric_keep_gaps(scan->fabric, is_not_about_firmware);
+}
+
 static void read_other_parts(struct scan *scan)
 {
     static const struct {
@@ -178,6 +196,8 @@ static void read_other_parts(struct scan *scan)
     }
     if (scan_run(scan) && fabric->parts & FM_PART_COUNTERS)
         counters_drop_ambiguous(scan);
+
+    excuse_simulator(scan);
 
     unsigned need_lids = fabric->parts & (FM_PART_COUNTERS | FM_PART_TRAFFIC | FM_PART_FIRMWARE);
     if (need_lids && !scan_can_use_lids(scan)) {

@@ -191,14 +191,14 @@ static bool address_by_route(struct job *job, struct fm_request *request)
 /* Fills the request, or disposes of the job and returns false. */
 static bool address(struct job *job, struct fm_request *request)
 {
-    if (job->confirming ? job->scan->abandoned : !is_wanted(job, request)) {
+    if (!job->confirming && !is_wanted(job, request)) {
         free(job);
         return false;
     }
     request->tries = route_tries(job->scan, job);
     if (!job->confirming)
         job->tries = (uint8_t)request->tries;
-    return (goes_by_lid(job->reading) ? address_by_lid : address_by_route)(job, request);
+    return (goes_by_lid(job) ? address_by_lid : address_by_route)(job, request);
 }
 
 static void feed(struct scan *scan);
@@ -219,7 +219,7 @@ static void handle_answer(struct job *job, const struct fm_reply *reply)
 {
     struct scan *scan = job->scan;
     route_note_answer(scan, job, reply->lost_tries);
-    if (goes_by_lid(job->reading))
+    if (goes_by_lid(job))
         state_of(scan, job->node)->silent_by_lid = 0;
     if (job->confirming) {
         job->route_works = true;
@@ -245,7 +245,7 @@ static void handle_error(struct job *job, const struct fm_error *error)
     } else if (job->confirming) {
         route_note_failure(scan, job);
         set_aside(job, FM_ERROR_NO_ANSWER);
-    } else if (error->kind == FM_ERROR_NO_ANSWER && !goes_by_lid(job->reading)) {
+    } else if (error->kind == FM_ERROR_NO_ANSWER && !goes_by_lid(job)) {
         /* Is it this attribute, or the node beyond this port, that is silent? Or the route? */
         job->confirming = true;
         push(&scan->queues[SMP_READS], job);
@@ -292,6 +292,7 @@ static void submit(struct job *job)
         .capped_by = job->reading->probe && !job->confirming ? CAP_BY_WINDOW : CAP_BY_GUID,
         .guid = guid_to_cap(job),
         .prepare = prepare,
+        .abandoned = &scan->abandoned,
         .handler = handle,
         .user = job,
     };

@@ -262,11 +262,5 @@ bool links_settle(struct discovery *discovery)
 
 void links_free(struct discovery *discovery)
 {
-    struct sighting *sighting = discovery->sightings;
-    HASH_CLEAR(hh, discovery->sightings);
-    while (sighting) {
-        struct sighting *next = sighting->hh.next;
-        free(sighting);
-        sighting = next;
-    }
+    HASH_FREE_ALL(discovery->sightings);
 }

@@ -6,9 +6,14 @@
 
 #include "scan/sweeps.h"
 
+/* Each silent LID holds a place in the window for a second; past this many, discovery is quicker.
+ */
+enum { MAX_SILENT_LIDS = 32 };
+
 struct refresher {
     struct scan scan;
     struct refresh *refresh;
+    unsigned unanswered; /* LIDs that were asked who they are */
 };
 
 static struct refresh *refresh_of(struct scan *scan)
@@ -31,7 +36,6 @@ static void take_down(const struct fm_port *port)
     down->state = FM_PORT_DOWN;
     down->physical_state = FM_PHYSICAL_POLLING;
     down->rate = (struct fm_rate){0};
-    counters_forget(port);
 }
 
 static bool link_answered(struct scan *scan, const struct job *job, const struct fm_reply *reply)
@@ -61,7 +65,7 @@ static bool link_answered(struct scan *scan, const struct job *job, const struct
 }
 
 static const struct reading link_state = {.attribute = FM_ATTR_PORT_INFO,
-                                          .by_lid = true,
+
                                           .prepare = scan_select_port,
                                           .answered = link_answered};
 
@@ -81,9 +85,21 @@ static void read_switch_links(struct scan *scan, const struct fm_node *node)
     }
 }
 
+static bool prepare_identity(struct scan *scan, const struct job *job, struct fm_request *request)
+{
+    (void)request;
+    struct refresher *refresher = (struct refresher *)scan;
+    if (!job->tries && !scan->stopped &&
+        ++refresher->unanswered > MAX_SILENT_LIDS + fm_context_options(scan->context)->smp_window)
+        note_change(scan,
+                    fm_label_format("more than %d of its LIDs do not answer", MAX_SILENT_LIDS));
+    return true;
+}
+
 static bool identity_answered(struct scan *scan, const struct job *job,
                               const struct fm_reply *reply)
 {
+    ((struct refresher *)scan)->unanswered--;
     const struct fm_port *port = job->port;
     bool is_switch = port->node->type == FM_NODE_SWITCH;
     uint64_t guid = fm_field_get(reply->data, FM_NODE_INFO_GUID);
@@ -126,12 +142,13 @@ static void manager_failed(struct scan *scan, const struct job *job)
 static void read_end_port(struct scan *scan, const struct fm_port *port)
 {
     static const struct reading identity = {.attribute = FM_ATTR_NODE_INFO,
-                                            .by_lid = true,
+
                                             .tries = DEFAULT_TRIES,
                                             .gap_attribute = FM_ATTR_PORT_COUNTERS,
+                                            .prepare = prepare_identity,
                                             .answered = identity_answered};
     static const struct reading manager = {.attribute = FM_ATTR_SM_INFO,
-                                           .by_lid = true,
+
                                            .tries = DEFAULT_TRIES,
                                            .answered = manager_answered,
                                            .failed = manager_failed};
@@ -149,7 +166,7 @@ static void read_end_ports(struct scan *scan)
 {
     const struct fm_node *only = refresh_of(scan)->only;
     for (const struct fm_port *port = NULL; (port = fm_fabric_next_port(scan->fabric, port));) {
-        counters_forget(port);
+        port_set_counted_at(port, 0);
         if (port == fm_port_end_port(port) && (!port->number || port->peer) &&
             (!only || port->node == only))
             read_end_port(scan, port);
@@ -206,6 +223,9 @@ bool scan_refresh(struct fm_context *context, struct fm_fabric *fabric, struct r
         read_doubtful_links(scan);
     if (scan_run(scan))
         counters_drop_ambiguous(scan);
+    for (const struct fm_port *port = NULL; (port = fm_fabric_next_port(fabric, port));)
+        if (!port_counted_at(port) || (!refresh->only && port->state == FM_PORT_DOWN))
+            counters_forget(port);
     if (!refresh->only)
         fabric_keep_gaps(fabric, is_unexplained);
     fabric_tidy_gaps(fabric);

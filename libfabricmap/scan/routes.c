@@ -104,7 +104,7 @@ static unsigned fewest_tries(const struct job *job)
         return reading->tries;
     if (reading->probe || reading->optional || job->confirming)
         return PROBE_TRIES;
-    return goes_by_lid(reading) ? LID_ROUTED_TRIES : KNOWN_NODE_TRIES;
+    return goes_by_lid(job) ? LID_ROUTED_TRIES : KNOWN_NODE_TRIES;
 }
 
 unsigned route_tries(const struct scan *scan, const struct job *job)

@@ -18,11 +18,11 @@ struct reading {
     enum fm_attribute attribute;
     enum fm_attribute gap_attribute; /* what its failure leaves unread, if not the attribute */
     bool probe;                      /* goes through the job's port, to whatever is beyond */
-    bool by_lid;                     /* an SMP that goes by LID, as every GMP does */
-    bool optional;                   /* a device may refuse it, and that is no gap */
-    bool extra;                      /* a second opinion: its failure is no gap */
-    uint8_t tries;                   /* if not the usual number */
-    uint8_t kept_bytes;              /* if not the whole attribute */
+
+    bool optional;      /* a device may refuse it, and that is no gap */
+    bool extra;         /* a second opinion: its failure is no gap */
+    uint8_t tries;      /* if not the usual number */
+    uint8_t kept_bytes; /* if not the whole attribute */
     /* Writes the first FM_SMP_DATA_SIZE bytes of the request's data. */
     void (*fill)(const struct job *job, uint8_t *data);
     /* Each hook may be NULL. prepare adds a modifier or data, or drops the job by returning false.
@@ -108,9 +108,9 @@ bool scan_can_use_lids(const struct scan *scan);
 /* Runs until every job is done or given up. False if the scan failed or was abandoned. */
 bool scan_run(struct scan *scan);
 
-static inline bool goes_by_lid(const struct reading *reading)
+static inline bool goes_by_lid(const struct job *job)
 {
-    return reading->by_lid || lane_for(reading->attribute) == GMP_LANE;
+    return job->scan->unrouted || lane_for(job->reading->attribute) == GMP_LANE;
 }
 
 /* routes.c */

@@ -81,7 +81,10 @@ static bool fill_window(struct fm_context *context, struct lane *lane, struct fm
         struct transaction *transaction = queue_take(lane, context_now_us(context));
         if (!transaction)
             break;
-        if (!still_wanted(transaction))
+        if (transaction->submission.abandoned && *transaction->submission.abandoned)
+            transaction_finish(context, transaction, NULL,
+                               &(struct fm_error){.kind = FM_ERROR_STOPPED});
+        else if (!still_wanted(transaction))
             queue_release(context, transaction);
         else if (!send_try(context, lane, transaction, error))
             return false;

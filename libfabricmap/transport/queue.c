@@ -141,11 +141,5 @@ void queue_release(struct fm_context *context, struct transaction *transaction)
 
 void queue_free_targets(struct fm_context *context)
 {
-    struct target *target = context->targets;
-    HASH_CLEAR(hh, context->targets);
-    while (target) {
-        struct target *next = target->hh.next;
-        free(target);
-        target = next;
-    }
+    HASH_FREE_ALL(context->targets);
 }

@@ -22,6 +22,7 @@ struct submission {
      * is known by then. If it returns false, nothing is sent and the handler is not called.
      */
     bool (*prepare)(struct fm_request *request, void *user);
+    const bool *abandoned; /* optional: once this is set, it ends as stopped and is not retried */
     fm_reply_handler *handler;
     void *user;
 };

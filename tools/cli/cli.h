@@ -82,6 +82,8 @@ bool cli_seconds(struct cli *cli, const char *name, double *seconds);
 /* For an operand; `what` is as in "a LID". */
 bool cli_parse_number(struct cli *cli, const char *what, const char *text, uint64_t min,
                       uint64_t max, uint64_t *value);
+/* By --json and --csv. */
+enum fm_format cli_format(const struct cli *cli);
 /* Fails if more than one of these options was given. The list ends with NULL. */
 bool cli_at_most_one(struct cli *cli, const char *const *names);
 
@@ -107,6 +109,24 @@ bool cli_key(struct cli *cli, const char *name, uint64_t *key);
 /* interrupt.c. Between these, Ctrl-C stops the open context. fabric may be NULL. */
 void cli_begin_scan(struct cli *cli);
 void cli_end_scan(struct cli *cli, const struct fm_fabric *fabric);
+
+bool cli_interrupted(void);
+/* Waits, and from then on catches Ctrl-C between scans too. False if it has come. */
+bool cli_pause_until(double moment);
+
+/* clock.c. Seconds on a clock that never steps. A signal ends a sleep. */
+double cli_now(void);
+void cli_sleep_until(double moment);
+
+/* progress.c. cli_progress_draw is a scan's progress hook, with the struct as its user. */
+struct cli_progress {
+    const struct fm_context *context; /* NULL if nothing is to be drawn */
+    double next_draw;
+    bool drawn;
+};
+void cli_progress_begin(struct cli_progress *progress, const struct cli *cli);
+void cli_progress_draw(const struct fm_fabric *so_far, void *user);
+void cli_progress_end(const struct cli_progress *progress);
 
 /* fabric.c. Each keeps its result in cli. */
 /* From --node-name-map, or the system's map; with neither, cli->name_map stays NULL. */

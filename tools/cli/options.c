@@ -225,3 +225,10 @@ bool cli_at_most_one(struct cli *cli, const char *const *names)
     }
     return true;
 }
+
+enum fm_format cli_format(const struct cli *cli)
+{
+    if (cli_flag(cli, "json"))
+        return FM_FORMAT_JSON;
+    return cli_flag(cli, "csv") ? FM_FORMAT_CSV : FM_FORMAT_TEXT;
+}

@@ -1,0 +1,160 @@
+#include "monitor/state.h"
+
+#include "transport/submit.h"
+
+enum { DEFAULT_REDISCOVER_SECONDS = 60 };
+
+void fm_monitor_free(struct fm_monitor *monitor)
+{
+    if (!monitor)
+        return;
+    growth_free(monitor);
+    seen_links_free(monitor);
+    free(monitor->refresh.vacant.items);
+    fm_fabric_free(monitor->fabric);
+    free(monitor);
+}
+
+static void drop_fabric(struct fm_monitor *monitor)
+{
+    fm_fabric_free(monitor->fabric);
+    monitor->fabric = NULL;
+    monitor->latest.fabric = NULL;
+    monitor->latest.node = NULL;
+    monitor->refresh.vacant.count = 0;
+}
+
+static bool name_nodes(struct fm_monitor *monitor, struct fm_error *error)
+{
+    if (!fm_name_map_apply(monitor->options.names, monitor->fabric, error))
+        return false;
+    if (monitor->options.node)
+        monitor->latest.node = fm_fabric_find(monitor->fabric, monitor->options.node, NULL, error);
+    return !monitor->options.node || monitor->latest.node;
+}
+
+static bool take_in(struct fm_monitor *monitor, struct fm_error *error)
+{
+    monitor->latest.fabric = monitor->fabric;
+    return (seen_links_update(monitor) &&
+            (!monitor->options.keep_growth || growth_update(monitor))) ||
+           fm_fail_memory(error);
+}
+
+struct fm_monitor *fm_monitor_new(const struct fm_monitor_options *options, struct fm_fabric *known,
+                                  struct fm_error *error)
+{
+    struct fm_monitor *monitor = calloc(1, sizeof *monitor);
+    if (!monitor) {
+        fm_fabric_free(known);
+        fm_fail_memory(error);
+        return NULL;
+    }
+    sized_copy(&monitor->options, sizeof monitor->options, options);
+    if (!(monitor->options.rediscover_seconds > 0))
+        monitor->options.rediscover_seconds = DEFAULT_REDISCOVER_SECONDS;
+    monitor->fabric = known;
+    if (!known || (name_nodes(monitor, error) && take_in(monitor, error)))
+        return monitor;
+    fm_monitor_free(monitor);
+    return NULL;
+}
+
+const struct fm_sweep *fm_monitor_latest(const struct fm_monitor *monitor)
+{
+    return &monitor->latest;
+}
+
+/* Why the known fabric cannot be read by LID; NULL if it can. */
+static const char *obstacle_to_lids(const struct fm_monitor *monitor,
+                                    const struct fm_context *context)
+{
+    const struct fm_local_port *local = fm_context_port(context);
+    bool has_local_port = false;
+    for (const struct fm_port *port = NULL; (port = fm_fabric_next_port(monitor->fabric, port));)
+        has_local_port |= port->guid == local->guid && port->lid == local->lid;
+    return has_local_port ? NULL : "it lacks the local port, or has another LID for it";
+}
+
+static bool discover(struct fm_monitor *monitor, struct fm_context *context, struct fm_error *error)
+{
+    bool by_lid_later = monitor->options.node && !fm_context_port(context)->split;
+    struct fm_scan_options options =
+        FM_INIT(fm_scan_options, .parts = by_lid_later ? 0 : FM_PART_SMS | FM_PART_TRAFFIC,
+                .idle_ports = monitor->options.node, .progress = monitor->options.progress,
+                .progress_user = monitor->options.progress_user);
+    drop_fabric(monitor);
+    monitor->latest.discovered = true;
+    monitor->discovered_at = context_now_us(context);
+    monitor->fabric = fm_discover(context, &options, error);
+    if (!monitor->fabric || !name_nodes(monitor, error))
+        return false;
+    if (!by_lid_later)
+        return true;
+
+    struct refresh refresh = {.only = monitor->latest.node};
+    return local_port_check(fm_context_port(context), true, error) &&
+           scan_refresh(context, monitor->fabric, &refresh, error) &&
+           (!*refresh.change.text || fm_fail(error, FM_ERROR_BAD_REPLY, "%s", refresh.change.text));
+}
+
+static bool is_discovery_due(const struct fm_monitor *monitor, const struct fm_context *context)
+{
+    double age = (double)(context_now_us(context) - monitor->discovered_at) / 1e6;
+    return !monitor->fabric || age >= monitor->options.rediscover_seconds ||
+           fm_context_port(context)->split ||
+           !local_port_check(fm_context_port(context), true, NULL);
+}
+
+/* With the local port down, every LID would be waited for in vain. */
+static bool update_local_port(struct fm_context *context, struct fm_error *error)
+{
+    struct fm_request request =
+        FM_INIT(fm_request, .to.directed = true, .attribute = FM_ATTR_PORT_INFO,
+                .modifier = fm_context_port(context)->number);
+    const struct fm_reply *reply = fm_query(context, &request, error);
+    if (reply)
+        context_update_port(context, reply->data);
+    return reply != NULL;
+}
+
+static bool read_fabric(struct fm_monitor *monitor, struct fm_context *context,
+                        struct fm_error *error)
+{
+    if (monitor->fabric && !update_local_port(context, error))
+        return false;
+    if (is_discovery_due(monitor, context))
+        return discover(monitor, context, error);
+    struct refresh *refresh = &monitor->refresh;
+    monitor->latest.change = obstacle_to_lids(monitor, context);
+    refresh->only = monitor->latest.node;
+    refresh->change.text[0] = '\0';
+    if (!monitor->latest.change && !scan_refresh(context, monitor->fabric, refresh, error))
+        return false;
+    if (*refresh->change.text)
+        monitor->latest.change = refresh->change.text;
+    return !monitor->latest.change || discover(monitor, context, error);
+}
+
+bool fm_monitor_sweep(struct fm_monitor *monitor, struct fm_context *context,
+                      struct fm_error *error)
+{
+    struct fm_sweep *latest = &monitor->latest;
+    const struct fm_statistics *now = fm_context_statistics(context);
+    struct fm_statistics before = *now;
+    int64_t started = context_now_us(context);
+    if (!monitor->discovered_at)
+        monitor->discovered_at = started;
+    latest->change = NULL;
+    latest->discovered = false;
+
+    bool ok = read_fabric(monitor, context, error) && take_in(monitor, error);
+    if (!ok)
+        drop_fabric(monitor);
+    latest->seconds = (double)(context_now_us(context) - started) / 1e6;
+    latest->mads = now->smps + now->gmps - before.smps - before.gmps;
+    latest->timeouts = now->timeouts - before.timeouts;
+    latest->sweeps++;
+    latest->failures += !ok;
+    return ok;
+}

@@ -1,0 +1,37 @@
+/* A monitor's memory. Each discovery makes a new fabric, so ports are known by GUID and number. */
+#ifndef MONITOR_STATE_H
+#define MONITOR_STATE_H
+
+#include "model/build.h"
+#include "scan/refresh.h"
+
+#include <fabricmap/monitor.h>
+
+struct port_key {
+    uint64_t guid, number;
+};
+
+static inline struct port_key key_of_port(const struct fm_port *port)
+{
+    return (struct port_key){port->guid, port->number};
+}
+
+struct fm_monitor {
+    struct fm_monitor_options options;
+    struct fm_fabric *fabric;
+    struct fm_sweep latest;
+    struct refresh refresh;
+    int64_t discovered_at; /* on the engine's clock; 0 before the first sweep */
+    struct history *histories;
+    struct watched_end *ends;
+};
+
+/* growth.c */
+bool growth_update(struct fm_monitor *monitor);
+void growth_free(struct fm_monitor *monitor);
+
+/* seen_links.c. The update also lists the vacant ports for the next refresh. */
+bool seen_links_update(struct fm_monitor *monitor);
+void seen_links_free(struct fm_monitor *monitor);
+
+#endif

@@ -1,0 +1,197 @@
+"""Metrics: their format, the server, and a real Prometheus."""
+import contextlib
+import json
+import os
+import re
+import socket
+import subprocess
+import time
+import urllib.error
+import urllib.parse
+import urllib.request
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pytest
+
+from harness import FABRICMAP, ROOT, TOPOLOGIES, Sim, assert_no_sanitizer_report, run
+
+LEAF_SPINE = TOPOLOGIES / "leaf-spine.topo"
+LEAF01 = 'guid="0x0002c90300a00030"'
+TWO_SMS = ["--fast-failover", "--sm", "sm01:10", "--sm", "sm02:5", "--at", "node12"]
+DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+
+
+def get(url):
+    with DIRECT.open(url, timeout=60) as response:
+        return response.read().decode()
+
+
+def values(text, name, *labels):
+    samples = re.findall(rf"^{name}(\{{.*\}})? (\S+)$", text, re.MULTILINE)
+    return [float(value) for found, value in samples if all(label in found for label in labels)]
+
+
+def eventually(probe):
+    deadline = time.monotonic() + 60
+    while not (result := probe()):
+        assert time.monotonic() < deadline
+        time.sleep(0.1)
+    return result
+
+
+def assert_promtool_accepts(text):
+    result = run(["promtool", "check", "metrics"], input=text)
+    assert (result.status, result.out + result.err) == (0, "")
+    series = [line.rpartition(" ")[0] for line in text.splitlines() if not line.startswith("#")]
+    assert len(series) == len(set(series))
+
+
+@contextlib.contextmanager
+def serving(sim, *options, **settings):
+    with sim.popen([FABRICMAP, "counters", "--listen", "0", *options], **settings) as server:
+        try:
+            server.url = re.search(r"http://127\.0\.0\.1:\d+/metrics", server.stderr.readline())[0]
+            yield server
+        finally:
+            server.terminate()
+            assert_no_sanitizer_report(server.communicate()[1])
+    assert server.returncode == 0
+
+
+@pytest.fixture(scope="module")
+def sim():
+    with Sim(LEAF_SPINE) as started:
+        started.control("set-counter", "leaf01", "2", "SymbolErrorCounter=4321")
+        yield started
+
+
+def test_names_and_labels_are_those_of_infiniband_exporter(sim):
+    text = sim.fabricmap("counters", "--prometheus").out
+    assert_promtool_accepts(text)
+    for line in [
+        f'infiniband_switch_port_symbol_error_total{{{LEAF01},port="2"}} 4321',
+        'infiniband_hca_port_link_downed_total{guid="0x0002c90300100011",port="1"} 0',
+        f'infiniband_switch_info{{{LEAF01},switch="leaf01",lid="3"}} 1',
+        f'infiniband_switch_port_rate_bytes_per_second{{{LEAF01},port="1"}} 25000000000',
+        'infiniband_hca_raw_rate_bytes_per_second{guid="0x0002c90300100011"} 26562500000',
+        f'infiniband_switch_uplink_info{{{LEAF01},port="1",switch="leaf01",uplink="node01 mlx5_0",'
+        'uplink_guid="0x0002c90300100091",uplink_type="CA",uplink_port="1",uplink_lid="9"} 1',
+    ]:
+        assert line in text.splitlines()
+    assert len(values(text, r"infiniband_\w+_port_vl15_dropped_total")) == 60
+    assert values(text, "fabricmap_findings", 'code="link-errors"') == [1]
+
+
+def test_odd_names_twins_and_a_slow_link_give_sound_metrics():
+    text = LEAF_SPINE.read_text().replace("node01 mlx5_0", "a\\b {x}")
+    text = re.sub(r'("node04 mlx5_0" lid \d+|lid \d+ lmc 0 "leaf02" lid \d+) 4x', r"\1 1x", text, 2)
+    with Sim(text) as sim:
+        sim.control("set-guid", "node02", "0x0002c903001000b0")
+        metrics = sim.fabricmap("counters", "--prometheus").out
+    assert_promtool_accepts(metrics)
+    assert 'hca="a\\\\b {x}"' in metrics
+    assert values(metrics, "fabricmap_link_degraded", 'peer="node04 mlx5_0"') == [1]
+
+
+def test_the_textfile_is_replaced_whole_and_tells_of_a_failure(sim, tmp_path):
+    path = tmp_path / "ib.prom"
+    assert sim.fabricmap("counters", "--prometheus", "--output", path).status == 0
+    assert values(path.read_text(), "fabricmap_sweep_success") == [1]
+    assert sim.fabricmap("counters", "--prometheus", "--output", path, "-C", "gone").status == 3
+    assert values(path.read_text(), "fabricmap_sweep_success") == [0]
+    assert os.listdir(tmp_path) == ["ib.prom"]
+
+
+def test_links_of_a_topology_that_are_gone_show_as_down():
+    with Sim(LEAF_SPINE) as sim:
+        sim.control("unplug", "leaf01", "1")
+        sim.control("unplug", "leaf02", "21")
+        result = sim.fabricmap("counters", "--prometheus", "--topology", LEAF_SPINE)
+    assert result.status == 0 and values(result.out, "fabricmap_sweep_discovered") == [0]
+    assert sorted(values(result.out, "fabricmap_link_up")) == [0] * 2 + [1] * 28
+    assert len(values(result.out, r"infiniband_\w+_port_symbol_error_total")) == 56
+
+
+def test_the_alert_rules():
+    for arguments in ["check", "rules", ROOT / "monitoring/alerts.yml"], [
+            "test", "rules", Path(__file__).with_name("alerts_test.yml")]:
+        result = run(["promtool", *arguments])
+        assert result.status == 0, result.out + result.err
+
+
+def test_concurrent_scrapes_share_a_sweep(sim):
+    with serving(sim, preload="madwire", env={"MADWIRE_RTT_US": 30000}) as server:
+        with ThreadPoolExecutor(8) as pool:
+            texts = list(pool.map(get, [server.url] * 8))
+        assert max(values(text, "fabricmap_sweeps_total")[0] for text in texts) <= 2
+        with pytest.raises(urllib.error.HTTPError, match="404"):
+            get(server.url + "x")
+
+
+def test_prometheus_sees_a_planted_error(sim, tmp_path):
+    with socket.socket() as free:
+        free.bind(("127.0.0.1", 0))
+        address = f"127.0.0.1:{free.getsockname()[1]}"
+    query = urllib.parse.quote("infiniband_switch_port_symbol_error_total > 0")
+
+    def answer():
+        with contextlib.suppress(OSError):
+            return json.loads(get(f"http://{address}/api/v1/query?query={query}"))["data"]["result"]
+
+    with serving(sim) as server:
+        (tmp_path / "prometheus.yml").write_text(json.dumps({"scrape_configs": [{
+            "job_name": "ib", "scrape_interval": "1s",
+            "static_configs": [{"targets": [urllib.parse.urlsplit(server.url).netloc]}]}]}))
+        with subprocess.Popen(["prometheus", "--config.file=prometheus.yml", "--log.level=error",
+                               "--storage.tsdb.path=data", f"--web.listen-address={address}"],
+                              cwd=tmp_path) as prometheus:
+            try:
+                [sample] = eventually(answer)
+            finally:
+                prometheus.terminate()
+    assert (sample["metric"]["port"], sample["value"][1]) == ("2", "4321")
+
+
+def test_the_server_follows_cables_and_its_own_port():
+    with Sim(LEAF_SPINE, "--at", "node12") as sim, serving(sim) as server:
+        def link(name):
+            return values(get(server.url), name, LEAF01, ',port="1"')
+
+        assert link("fabricmap_link_up") == [1]
+        assert values(get(server.url), "fabricmap_sweep_discovered") == [0]
+        sim.control("unplug", "leaf01", "1")
+        assert link("fabricmap_link_up") == [0]
+        assert link("infiniband_switch_port_symbol_error_total") == []
+
+        sim.control("unplug", "node12")
+        text = get(server.url)
+        assert values(text, "fabricmap_sweep_success") == [0] and "infiniband_" not in text
+        sim.control("plug", "node12")
+        assert link("fabricmap_link_up") == [0]
+        sim.control("plug", "leaf01", "1")
+        assert link("fabricmap_link_up") == [1] and link("fabricmap_link_flaps_total") == [1]
+
+
+def footprint(pid):
+    resident = re.search(r"RssAnon:\s+(\d+)", Path(f"/proc/{pid}/status").read_text())
+    return int(resident[1]), len(os.listdir(f"/proc/{pid}/fd"))
+
+
+def test_memory_and_descriptors_stay_flat_through_faults():
+    # A sanitizer holds freed memory back, unless told not to.
+    lean = {"ASAN_OPTIONS": "quarantine_size_mb=0:thread_local_quarantine_size_kb=0"}
+    with Sim(LEAF_SPINE, *TWO_SMS) as sim:
+        lean["ASAN_OPTIONS"] += ":" + sim.env.get("ASAN_OPTIONS", "")
+        with serving(sim, "--rediscover", "0.2", env=lean) as server:
+            for scrape in range(1000):
+                if scrape % 50 == 0:
+                    sim.control("plug" if scrape % 100 else "unplug", "leaf02", "21")
+                if scrape == 200:
+                    kilobytes, descriptors = footprint(server.pid)
+                if scrape == 520:
+                    sim.control("stop-sm", "sm01")
+                assert values(get(server.url), "fabricmap_sweep_success") == [1]
+            eventually(lambda: values(get(server.url), "fabricmap_sm_state", "sm02") == [3])
+            eventually(lambda: footprint(server.pid)[1] <= descriptors)
+            assert footprint(server.pid)[0] < kilobytes * 1.1 + 1024
