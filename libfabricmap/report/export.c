@@ -1,6 +1,7 @@
 /* Plans, Graphviz graphs and node-name maps. */
 #include <fabricmap/export.h>
 
+#include "model/tiers.h"
 #include "report/order.h"
 
 #include <fabricmap/table.h>
@@ -72,11 +73,13 @@ static void write_dot_node(const struct fm_node *node, FILE *stream)
     fputs("];\n", stream);
 }
 
-static const struct fm_port *select_drawn(const struct fm_port *end, void *user)
+/* dot draws the first end of a link above the second. */
+static const struct fm_port *select_upper_end(const struct fm_port *end, void *user)
 {
-    (void)user;
-    bool inside = fm_node_is_aggregation(end->node) || fm_node_is_aggregation(end->peer->node);
-    return inside ? NULL : end;
+    const uint8_t *tiers = user;
+    if (fm_node_is_aggregation(end->node) || fm_node_is_aggregation(end->peer->node))
+        return NULL;
+    return tiers[end->peer->node->index] > tiers[end->node->index] ? end->peer : end;
 }
 
 static void write_dot(const struct node_list *nodes, const struct link_list *links, FILE *stream)
@@ -98,10 +101,12 @@ bool fm_export_dot(const struct fm_fabric *fabric, FILE *stream, struct fm_error
 {
     struct node_list nodes = {0};
     struct link_list links = {0};
-    bool ok =
-        list_nodes(&nodes, fabric, error) && list_links(&links, fabric, select_drawn, NULL, error);
+    uint8_t *tiers = fabric_tiers(fabric);
+    bool ok = (tiers || fm_fail_memory(error)) && list_nodes(&nodes, fabric, error) &&
+              list_links(&links, fabric, select_upper_end, tiers, error);
     if (ok)
         write_dot(&nodes, &links, stream);
+    free(tiers);
     free(nodes.nodes.items);
     free(links.ends.items);
     return ok;
