@@ -2,11 +2,15 @@
  * Rewrites replies, so that a program under ibsim meets what ibsim cannot model.
  *
  * MADPATCH holds rules, set apart by blanks: CLASS:ATTRIBUTE:OFFSET=BYTES. The offset into the
- * attribute is decimal, and the rest hexadecimal. A refusal or timeout that fits becomes a reply.
- * MADPATCH_SETS names a file that gets a line for each Set sent: class, attribute, modifier, bytes.
+ * attribute is decimal, and the rest hexadecimal. A refusal or timeout that a rule fits becomes a
+ * reply. An SA table becomes one record, which ends with the rule's bytes.
+ *
+ * MADPATCH_LOG names a file that gets a line for each Set and SA query that is sent: the class, the
+ * attribute, the modifier or component mask, and the first bytes.
  */
 #include <dlfcn.h>
 #include <infiniband/umad.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -20,6 +24,8 @@ enum {
     RESPONSE = 0x80,
     LOGGED_BYTES = 64
 };
+
+enum { SA_RECORD_WORDS = 44, SA_COMPONENT_MASK = 48 };
 
 static unsigned class_of(const uint8_t *mad)
 {
@@ -36,7 +42,7 @@ static size_t data_offset(const uint8_t *mad)
     return class_of(mad) == CLASS_SA ? 56 : 64;
 }
 
-static void apply(const char *rule, void *umad)
+static void apply(const char *rule, void *umad, int *length)
 {
     uint8_t *mad = umad_get_mad(umad);
     char *at;
@@ -50,6 +56,10 @@ static void apply(const char *rule, void *umad)
     size_t offset = data_offset(mad) + strtoul(at + 1, &at, 10);
     for (at++; *at && *at != ' ' && offset < MAD_SIZE; at += 2)
         mad[offset++] = (uint8_t)strtoul((char[]){at[0], at[1], '\0'}, NULL, 16);
+    if (class_of(mad) == CLASS_SA) {
+        *length = (int)offset;
+        mad[SA_RECORD_WORDS + 1] = (uint8_t)((offset - data_offset(mad)) / 8);
+    }
 }
 
 int umad_recv(int portid, void *umad, int *length, int timeout_ms)
@@ -60,18 +70,19 @@ int umad_recv(int portid, void *umad, int *length, int timeout_ms)
     if (result < 0)
         return result;
     for (const char *rule = getenv("MADPATCH"); rule && *rule; rule = strchr(rule + 1, ' '))
-        apply(rule, umad);
+        apply(rule, umad, length);
     return result;
 }
 
-static void log_set(const char *path, const uint8_t *mad)
+static void log_request(const char *path, const uint8_t *mad)
 {
     FILE *log = fopen(path, "a");
     if (!log)
         abort();
     fprintf(log, "%02x %04x ", class_of(mad), attribute_of(mad));
-    for (size_t i = 0; i < 4; i++)
-        fprintf(log, "%02x", mad[MODIFIER + i]);
+    bool is_sa = class_of(mad) == CLASS_SA;
+    for (size_t i = 0; i < (is_sa ? 8 : 4); i++)
+        fprintf(log, "%02x", mad[(is_sa ? SA_COMPONENT_MASK : MODIFIER) + i]);
     fputc(' ', log);
     for (size_t i = 0; i < LOGGED_BYTES; i++)
         fprintf(log, "%02x", mad[data_offset(mad) + i]);
@@ -84,8 +95,8 @@ int umad_send(int portid, int agentid, void *umad, int length, int timeout_ms, i
     int (*next)(int, int, void *, int, int, int);
     *(void **)&next = dlsym(RTLD_NEXT, "umad_send");
     const uint8_t *mad = umad_get_mad(umad);
-    const char *path = getenv("MADPATCH_SETS");
-    if (path && mad[METHOD] == METHOD_SET)
-        log_set(path, mad);
+    const char *path = getenv("MADPATCH_LOG");
+    if (path && (mad[METHOD] == METHOD_SET || class_of(mad) == CLASS_SA))
+        log_request(path, mad);
     return next(portid, agentid, umad, length, timeout_ms, retries);
 }
