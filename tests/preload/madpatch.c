@@ -25,7 +25,7 @@ enum {
     LOGGED_BYTES = 64
 };
 
-enum { SA_RECORD_WORDS = 44, SA_COMPONENT_MASK = 48 };
+enum { RMPP_FLAGS = 26, RMPP_WHOLE = 7, SA_RECORD_WORDS = 44, SA_COMPONENT_MASK = 48 };
 
 static unsigned class_of(const uint8_t *mad)
 {
@@ -58,6 +58,7 @@ static void apply(const char *rule, void *umad, int *length)
         mad[offset++] = (uint8_t)strtoul((char[]){at[0], at[1], '\0'}, NULL, 16);
     if (class_of(mad) == CLASS_SA) {
         *length = (int)offset;
+        mad[RMPP_FLAGS] = RMPP_WHOLE;
         mad[SA_RECORD_WORDS + 1] = (uint8_t)((offset - data_offset(mad)) / 8);
     }
 }

@@ -1,6 +1,5 @@
 #include "query/smp_tables.h"
 
-#include <ctype.h>
 #include <fabricmap/dump.h>
 #include <fabricmap/smp.h>
 #include <string.h>
@@ -44,10 +43,8 @@ static bool show_description(const struct smp_query *query)
         fm_json_text(query->json, "node", name ? name : description);
         return true;
     }
-    for (char *at = description; *at; at++)
-        if (!isprint((unsigned char)*at))
-            *at = ' ';
-    name = name ? name : description;
+    struct fm_label printable = cli_description_label((const uint8_t *)description);
+    name = name ? name : printable.text;
     printf("Node Description:.%s%s\n", dots + strnlen(name, sizeof dots - 1), name);
     return true;
 }

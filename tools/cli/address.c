@@ -1,5 +1,7 @@
 #include "cli/address.h"
 
+#include <arpa/inet.h>
+#include <ctype.h>
 #include <string.h>
 
 enum notation { BY_LID, BY_GUID, BY_ROUTE };
@@ -106,6 +108,21 @@ struct fm_label cli_address_label(const struct cli *cli, const struct fm_address
                            address->lid ? fm_label_format("Lid %u ", address->lid).text : "",
                            address->lid ? fm_context_port(cli->context)->lid : PERMISSIVE_LID,
                            PERMISSIVE_LID, fm_route_label(&address->route).text);
+}
+
+struct fm_label cli_gid_label(const uint8_t *gid)
+{
+    struct fm_label label = {""};
+    inet_ntop(AF_INET6, gid, label.text, sizeof label.text);
+    return label;
+}
+
+struct fm_label cli_description_label(const uint8_t *description)
+{
+    struct fm_label label = {""};
+    for (size_t i = 0; i < FM_SMP_DATA_SIZE && description[i]; i++)
+        label.text[i] = isprint(description[i]) ? (char)description[i] : ' ';
+    return label;
 }
 
 void cli_address_keys(struct fm_json *json, const struct fm_address *address)
