@@ -9,6 +9,9 @@ FM_BEGIN_DECLS
 /* Some switches leave out their extended speeds unless a PortInfo's modifier has this bit. */
 #define FM_MODIFIER_EXTENDED_SPEEDS (UINT32_C(1) << 31)
 
+/* A PortInfo's modifier, with that bit if capabilities (see fm_rate_active) calls for it. */
+uint32_t fm_smp_port_modifier(unsigned port, const uint8_t *capabilities);
+
 bool fm_smp_get(struct fm_context *context, const struct fm_address *to,
                 enum fm_attribute attribute, uint32_t modifier, uint8_t *data,
                 struct fm_error *error);

@@ -4,6 +4,13 @@
 
 enum { CAP2_PORT_INFO_EXTENDED = 0x2 };
 
+uint32_t fm_smp_port_modifier(unsigned port, const uint8_t *capabilities)
+{
+    bool extended = capabilities && fm_field_get(capabilities, FM_PORT_INFO_CAPABILITIES) &
+                                        FM_PORT_CAP_EXTENDED_SPEEDS;
+    return port | (extended ? FM_MODIFIER_EXTENDED_SPEEDS : 0);
+}
+
 bool fm_smp_get(struct fm_context *context, const struct fm_address *to,
                 enum fm_attribute attribute, uint32_t modifier, uint8_t *data,
                 struct fm_error *error)

@@ -1,0 +1,172 @@
+#include "cli/address.h"
+
+#include <fabricmap/ping.h>
+#include <inttypes.h>
+#include <signal.h>
+#include <sys/param.h>
+#include <sys/utsname.h>
+#include <time.h>
+
+enum { LARGEST_OUI = 0xffffff, INTERVAL_US = 1000000 };
+
+struct tally {
+    uint64_t sent, received;
+    int64_t least_us, most_us, total_us, elapsed_us;
+    struct fm_label name;
+};
+
+static struct fm_context *running_context;
+static volatile sig_atomic_t interrupted;
+
+static void interrupt(int signal_number)
+{
+    (void)signal_number;
+    interrupted = 1;
+    fm_context_stop(running_context);
+}
+
+static void stop_on_signals(struct fm_context *context)
+{
+    running_context = context;
+    struct sigaction action = {.sa_handler = context ? interrupt : SIG_IGN};
+    sigaction(SIGINT, &action, NULL);
+    sigaction(SIGTERM, &action, NULL);
+}
+
+static int64_t now_us(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return now.tv_sec * 1000000 + now.tv_nsec / 1000;
+}
+
+static double milliseconds(int64_t microseconds)
+{
+    return (double)microseconds / 1000;
+}
+
+/* False if pinging cannot go on. */
+static bool ping_once(struct cli *cli, const struct fm_address *to, uint32_t oui,
+                      struct tally *tally)
+{
+    int64_t start_us = now_us();
+    bool answered = fm_ping(cli->context, to, oui, &tally->name, &cli->error);
+    int64_t took_us = now_us() - start_us;
+    if (!answered && (cli->error.kind == FM_ERROR_LOCAL || cli->error.kind == FM_ERROR_STOPPED))
+        return cli->error.kind == FM_ERROR_STOPPED;
+    tally->sent++;
+    if (!answered)
+        return true;
+    tally->least_us = tally->received++ ? MIN(tally->least_us, took_us) : took_us;
+    tally->most_us = MAX(tally->most_us, took_us);
+    tally->total_us += took_us;
+    if (!cli_flag(cli, "flood") && !cli_flag(cli, "json"))
+        printf("Pong from %s (%s): time %.3f ms\n", tally->name.text,
+               cli_address_label(cli, to).text, milliseconds(took_us));
+    interrupted |= fflush(stdout) != 0;
+    return true;
+}
+
+static bool report(struct cli *cli, const struct fm_address *to, const struct tally *tally)
+{
+    int64_t mean_us = tally->received ? tally->total_us / (int64_t)tally->received : 0;
+    if (tally->sent && !tally->received)
+        cli_warn(cli, "no answer from %s; run 'ibping -S' there, with the same OUI",
+                 fm_address_label(to).text);
+    if (!cli_flag(cli, "json")) {
+        printf("\n--- %s (%s) ibping statistics ---\n", tally->name.text,
+               cli_address_label(cli, to).text);
+        printf("%" PRIu64 " packets transmitted, %" PRIu64 " received, %" PRIu64
+               "%% packet loss, time %" PRId64 " ms\n",
+               tally->sent, tally->received,
+               (tally->sent - tally->received) * 100 / MAX(tally->sent, 1),
+               tally->elapsed_us / 1000);
+        printf("rtt min/avg/max = %.3f/%.3f/%.3f ms\n", milliseconds(tally->least_us),
+               milliseconds(mean_us), milliseconds(tally->most_us));
+        return true;
+    }
+    struct fm_json *json = fm_json_open(stdout, &cli->error);
+    if (!json)
+        return false;
+    fm_json_integer(json, "lid", to->lid);
+    fm_json_text(json, "server", tally->received ? tally->name.text : NULL);
+    fm_json_integer(json, "sent", (int64_t)tally->sent);
+    fm_json_integer(json, "received", (int64_t)tally->received);
+    fm_json_integer(json, "min_us", tally->received ? tally->least_us : FM_UNKNOWN);
+    fm_json_integer(json, "mean_us", tally->received ? mean_us : FM_UNKNOWN);
+    fm_json_integer(json, "max_us", tally->received ? tally->most_us : FM_UNKNOWN);
+    return fm_json_close(json, &cli->error);
+}
+
+static bool run_client(struct cli *cli, uint32_t oui)
+{
+    uint64_t count = UINT64_MAX;
+    struct fm_address to;
+    if (!cli->operand_count)
+        return cli_misuse(cli, "give a target, or -S to be the server");
+    if (!cli_number(cli, "count", 0, UINT64_MAX, &count) ||
+        !cli_address(cli, cli->operands[0], FM_REACH_LID, &to))
+        return false;
+    stop_on_signals(cli->context);
+    struct tally tally = {0};
+    int64_t start_us = now_us();
+    while (tally.sent < count && !interrupted) {
+        int64_t next_us = now_us() + INTERVAL_US;
+        if (!ping_once(cli, &to, oui, &tally))
+            return false;
+        struct timespec next = {next_us / 1000000, next_us % 1000000 * 1000};
+        if (tally.sent < count && !interrupted && !cli_flag(cli, "flood"))
+            clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &next, NULL);
+    }
+    tally.elapsed_us = now_us() - start_us;
+    return report(cli, &to, &tally);
+}
+
+static bool run_server(struct cli *cli, uint32_t oui)
+{
+    if (cli->operand_count || cli_flag(cli, "count") || cli_flag(cli, "flood") ||
+        cli_flag(cli, "json"))
+        return cli_misuse(cli, "a server takes no target, -c, -f or --json");
+    if (!cli_context(cli))
+        return false;
+    struct utsname host = {0};
+    uname(&host);
+    stop_on_signals(cli->context);
+    if (cli_flag(cli, "verbose"))
+        cli_warn(cli, "answering pings at LID %u", fm_context_port(cli->context)->lid);
+    return fm_ping_serve(cli->context, oui,
+                         fm_label_format("%s.%s", host.nodename, host.domainname).text,
+                         &cli->error);
+}
+
+static int run(struct cli *cli)
+{
+    uint64_t oui = FM_PING_DEFAULT_OUI;
+    bool ok = cli_number(cli, "oui", 1, LARGEST_OUI, &oui) &&
+              (cli_flag(cli, "Server") ? run_server : run_client)(cli, (uint32_t)oui);
+    stop_on_signals(NULL);
+    return ok ? EXIT_OK : cli_fail(cli);
+}
+
+const struct command ibping_command = {
+    .name = "ibping",
+    .summary = "Ping a port that runs an ibping server, or be that server",
+    .operands = "[TARGET]",
+    .max_operands = 1,
+    .examples = "fabricmap ibping -S\n"
+                "fabricmap ibping -c 3 'node01 mlx5_0'",
+    .options =
+        (const struct cli_option[]){
+            {"count", 'c', "N", "stop after this many pings, not at Ctrl-C"},
+            {"flood", 'f', NULL, "send each ping as soon as the last has ended"},
+            {"oui", 'o', "N", "use this OUI; both ends must agree"},
+            {"Server", 'S', NULL, "answer pings until interrupted"},
+            {OPTION_LID},
+            {OPTION_GUID},
+            {OPTION_SM_PORT},
+            {0},
+        },
+    .shared = OPTIONS_PORT | OPTIONS_NAME_MAP | OPTIONS_JSON,
+    .classic = true,
+    .run = run,
+};
