@@ -1,4 +1,5 @@
 /* Every subnet manager, by directed route, and one question to the SA. */
+#include "model/managers.h"
 #include "scan/sweeps.h"
 
 enum {
@@ -13,16 +14,9 @@ static void ask_path_to_self(const struct job *job, uint8_t *data)
     fm_field_set(data, FM_PATH_RECORD_PATH_COUNT, 1);
 }
 
-static uint16_t sm_lid_of(const struct fm_port *port)
-{
-    const uint8_t *info = fm_port_capabilities(port);
-    uint64_t lid = info ? fm_field_get(info, FM_PORT_INFO_SM_LID) : 0;
-    return lid <= FM_MAX_UNICAST_LID ? (uint16_t)lid : 0;
-}
-
 static bool address_sa(struct scan *scan, const struct job *job, struct fm_request *request)
 {
-    request->to.lid = sm_lid_of(job->port);
+    request->to.lid = port_sm_lid(job->port);
     request->to.sl = fm_context_port(scan->context)->sm_sl;
     request->component_mask = BY_DLID_SLID_AND_COUNT;
     return true;
@@ -41,6 +35,6 @@ void sweep_managers(struct scan *scan)
         if (fm_port_has_sm(port))
             scan_read_port(scan, &sm_info, port);
     const struct fm_port *origin = scan->fabric->origin;
-    if (scan_can_use_lids(scan) && fm_port_has_lid(origin) && sm_lid_of(origin))
+    if (scan_can_use_lids(scan) && fm_port_has_lid(origin) && port_sm_lid(origin))
         scan_read_port(scan, &path, origin);
 }

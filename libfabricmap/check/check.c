@@ -1,0 +1,163 @@
+/* Runs the families of rules that a fabric can support, and says what it lacks for the rest. */
+#include "check/check.h"
+
+#include "check/expectations.h"
+#include "check/routes.h"
+
+static const struct need {
+    enum fm_rules rules;
+    enum fm_part part;
+    const char *rule;
+    const char *what;
+} needs[] = {
+    {FM_RULES_SM, FM_PART_SMS, "sm", "subnet managers"},
+    {FM_RULES_LINKS, FM_PART_PORT_INFO, "link-states",
+     "port states or what ports can do, so links are only compared with each other"},
+    {FM_RULES_COUNTERS, FM_PART_COUNTERS, "counters", "error counters"},
+    {FM_RULES_FIRMWARE, FM_PART_FIRMWARE, "firmware", "firmware versions"},
+    {FM_RULES_PARTITIONS, FM_PART_PARTITIONS, "partitions", "P_Key tables"},
+    {FM_RULES_ROUTES, FM_PART_ROUTES, "routes", "forwarding tables"},
+};
+
+unsigned fm_rules_parts(unsigned rules)
+{
+    unsigned parts = 0;
+    for (size_t i = 0; i < COUNT_OF(needs); i++)
+        if (rules & needs[i].rules)
+            parts |= needs[i].part;
+    return parts;
+}
+
+static bool lacked_lids(const struct fm_fabric *fabric)
+{
+    const struct fm_gap *gap;
+    for (size_t i = 0; (gap = fm_fabric_gap(fabric, i)); i++)
+        if (gap->cause == FM_ERROR_LOCAL)
+            return true;
+    return false;
+}
+
+/* Whether a family was asked for and the fabric has its part. Records a skip if it has not. */
+static bool can_run(struct check *check, enum fm_rules family)
+{
+    const struct need *need = needs;
+    while (need->rules != family)
+        need++;
+    if (!(check->options.rules & family))
+        return false;
+    if (fm_fabric_parts(check->fabric) & need->part)
+        return true;
+    if (need->part & (FM_PART_COUNTERS | FM_PART_FIRMWARE) && lacked_lids(check->fabric))
+        fm_findings_skip(check->findings, need->rule,
+                         "%s are read by LID, and no subnet manager has set up the local port",
+                         need->what);
+    else
+        fm_findings_skip(check->findings, need->rule, "the saved fabric has no %s", need->what);
+    return false;
+}
+
+/* A snapshot may have gaps in parts that nobody asked about. */
+static bool gap_matters(const struct fm_gap *gap, unsigned rules)
+{
+    switch (gap->attribute) {
+    case FM_ATTR_PATH_RECORD:
+        return false; /* the rules about the SM say what it means */
+    case FM_ATTR_SM_INFO:
+        return rules & FM_RULES_SM;
+    case FM_ATTR_LINEAR_FORWARDING:
+        return rules & FM_RULES_ROUTES;
+    case FM_ATTR_PKEY_TABLE:
+        return rules & FM_RULES_PARTITIONS;
+    case FM_ATTR_MELLANOX_GENERAL_INFO:
+        return rules & FM_RULES_FIRMWARE;
+    case FM_ATTR_PORT_INFO_EXTENDED:
+        return rules & FM_RULES_COUNTERS;
+    default:
+        return FM_ATTRIBUTE_CLASS(gap->attribute) != FM_CLASS_PMA || rules & FM_RULES_COUNTERS;
+    }
+}
+
+/* Gaps in the map come first, since the others often follow from them. */
+static void add_gaps(struct check *check, bool of_smps)
+{
+    const struct fm_gap *gap;
+    for (size_t i = 0; (gap = fm_fabric_gap(check->fabric, i)); i++)
+        if ((FM_ATTRIBUTE_CLASS(gap->attribute) == FM_CLASS_SMP) == of_smps &&
+            gap_matters(gap, check->options.rules))
+            fm_findings_add_unread(check->findings, "%s", fm_gap_label(gap).text);
+}
+
+/* Causes come before the rules that could report their effects. */
+static bool run_rules(struct check *check, struct fm_error *error)
+{
+    unsigned rules = check->options.rules;
+    if (can_run(check, FM_RULES_SM))
+        check_managers(check);
+    else if (check->options.expected_master)
+        fm_findings_add_unread(check->findings,
+                               "which SM is master: the saved fabric does not say");
+    can_run(check, FM_RULES_LINKS);
+    if (rules & FM_RULES_LINKS) {
+        check_silent_peers(check);
+        check_link_states(check);
+        if (!check_rates(check, error))
+            return false;
+    }
+    if (rules & FM_RULES_IDENTITY) {
+        check_addresses(check);
+        check_names(check);
+    }
+    if (can_run(check, FM_RULES_COUNTERS) && !check_counters(check, error))
+        return false;
+    if (rules & FM_RULES_SHAPE) {
+        check_uplinks(check);
+        check_rails(check);
+    }
+    if (can_run(check, FM_RULES_FIRMWARE))
+        check_firmware(check);
+    if (can_run(check, FM_RULES_PARTITIONS))
+        check_partitions(check);
+    if (can_run(check, FM_RULES_ROUTES))
+        check_routes(check->fabric, check->findings);
+    return true;
+}
+
+static bool judge(struct check *check, struct fm_error *error)
+{
+    if (!facts_gather(check))
+        return fm_fail_memory(error);
+    add_gaps(check, true);
+    add_gaps(check, false);
+    if (!run_rules(check, error))
+        return false;
+    return check->out_of_memory ? fm_fail_memory(error)
+                                : fm_findings_finish(check->findings, error);
+}
+
+bool fm_check_options_validate(const struct fm_check_options *options, struct fm_error *error)
+{
+    struct fm_check_options ours;
+    sized_copy(&ours, sizeof ours, options);
+    if (ours.baseline && !(fm_fabric_parts(ours.baseline) & FM_PART_COUNTERS))
+        return fm_fail(error, FM_ERROR_INPUT,
+                       "the baseline has no counters; make one with 'fabricmap snapshot' while a "
+                       "subnet manager is running");
+    return expectations_validate(ours.expected_rates, error);
+}
+
+struct fm_findings *fm_check(const struct fm_fabric *fabric, const struct fm_check_options *options,
+                             struct fm_error *error)
+{
+    if (!fm_check_options_validate(options, error))
+        return NULL;
+    struct check check = {.fabric = fabric, .findings = fm_findings_new(error)};
+    sized_copy(&check.options, sizeof check.options, options);
+    if (!check.options.rules)
+        check.options.rules = FM_RULES_USUAL;
+    bool ok = check.findings && judge(&check, error);
+    facts_free(&check);
+    if (ok)
+        return check.findings;
+    fm_findings_free(check.findings);
+    return NULL;
+}

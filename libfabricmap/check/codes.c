@@ -1,0 +1,42 @@
+#include "check/codes.h"
+
+#include <string.h>
+
+const struct code check_codes[] = {
+    {"sm-missing", FM_RULES_SM, FM_SEVERITY_UNKNOWN},
+    {"sm-multiple-masters", FM_RULES_SM, FM_SEVERITY_UNKNOWN},
+    {"sm-unresponsive", FM_RULES_SM, FM_SEVERITY_UNKNOWN},
+    {"sm-wrong-master", FM_RULES_SM, FM_SEVERITY_UNKNOWN},
+    {"sm-no-standby", FM_RULES_SM, FM_SEVERITY_UNKNOWN},
+    {"sa-unresponsive", FM_RULES_SM, FM_SEVERITY_UNKNOWN},
+    {"link-degraded", FM_RULES_LINKS, FM_SEVERITY_WARNING},
+    {"link-not-active", FM_RULES_LINKS, FM_SEVERITY_WARNING},
+    {"port-disabled", FM_RULES_LINKS, FM_SEVERITY_WARNING},
+    {"peer-silent", FM_RULES_LINKS, FM_SEVERITY_WARNING},
+    {"link-loopback", FM_RULES_LINKS, FM_SEVERITY_WARNING},
+    {"duplicate-guid", FM_RULES_IDENTITY, FM_SEVERITY_UNKNOWN},
+    {"duplicate-lid", FM_RULES_IDENTITY, FM_SEVERITY_UNKNOWN},
+    {"lid-unassigned", FM_RULES_IDENTITY, FM_SEVERITY_UNKNOWN},
+    {"duplicate-name", FM_RULES_IDENTITY, FM_SEVERITY_UNKNOWN},
+    {"factory-name", FM_RULES_IDENTITY, FM_SEVERITY_UNKNOWN},
+    {"link-flapping", FM_RULES_COUNTERS, FM_SEVERITY_WARNING},
+    {"link-errors", FM_RULES_COUNTERS, FM_SEVERITY_WARNING},
+    {"counter-saturated", FM_RULES_COUNTERS, FM_SEVERITY_ERROR},
+    {"congestion", FM_RULES_COUNTERS, FM_SEVERITY_UNKNOWN},
+    {"packets-dropped", FM_RULES_COUNTERS, FM_SEVERITY_UNKNOWN},
+    {"uneven-uplinks", FM_RULES_SHAPE, FM_SEVERITY_UNKNOWN},
+    {"rail-mismatch", FM_RULES_SHAPE, FM_SEVERITY_WARNING},
+    {"mixed-firmware", FM_RULES_FIRMWARE, FM_SEVERITY_UNKNOWN},
+    {"partition-mismatch", FM_RULES_PARTITIONS, FM_SEVERITY_UNKNOWN},
+    {"route-broken", FM_RULES_ROUTES, FM_SEVERITY_UNKNOWN},
+    {"credit-loop", FM_RULES_ROUTES, FM_SEVERITY_UNKNOWN},
+    {0},
+};
+
+size_t code_index(const char *name)
+{
+    size_t index = 0;
+    while (check_codes[index].name && strcmp(check_codes[index].name, name) != 0)
+        index++;
+    return index;
+}

@@ -1,0 +1,23 @@
+/* The rates that the user expects, each "RATE" or "NODES=RATE". */
+#ifndef CHECK_EXPECTATIONS_H
+#define CHECK_EXPECTATIONS_H
+
+#include "check/check.h"
+
+struct expectation {
+    struct fm_rate rate;
+    unsigned rank; /* 0 if there is none; the highest counts */
+    bool named;    /* it was given for this node, and not for all */
+};
+
+bool expectations_validate(const char *const *texts, struct fm_error *error);
+
+/* One for each node, by index, in the check's arena. Fails if one names a node that is absent. */
+const struct expectation *expectations_resolve(struct check *check, struct fm_error *error);
+
+struct expectation expectation_of_link(const struct expectation *by_node,
+                                       const struct fm_port *port);
+
+bool rate_meets(struct fm_rate rate, struct fm_rate expected);
+
+#endif

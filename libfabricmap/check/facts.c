@@ -1,0 +1,136 @@
+/* What several rules need to know of each node. */
+#include "base/hash.h"
+#include "check/check.h"
+
+#include <ctype.h>
+
+/* A text's number is 1 more than the index of the first node that had it. */
+struct numbered {
+    uint32_t number;
+    UT_hash_handle hh;
+};
+
+struct numbering {
+    struct numbered *names, *hosts, *stems, *devices;
+};
+
+bool is_switch(const struct fm_node *node)
+{
+    return node->type == FM_NODE_SWITCH;
+}
+
+bool is_host(const struct fm_node *node)
+{
+    return !is_switch(node) && !fm_node_is_aggregation(node);
+}
+
+bool is_addressed(const struct fm_port *port)
+{
+    return is_switch(port->node) ? !port->number : port->peer || fm_port_is_up(port);
+}
+
+bool leads_link(const struct fm_port *port)
+{
+    const struct fm_port *peer = port->peer;
+    if (!peer)
+        return port->number != 0;
+    if (fm_node_is_aggregation(port->node) || fm_node_is_aggregation(peer->node))
+        return false;
+    if (is_switch(port->node) != is_switch(peer->node))
+        return is_switch(port->node);
+    if (port->node == peer->node)
+        return port->number <= peer->number;
+    int order = fm_name_compare(port->node->name, peer->node->name);
+    return order ? order < 0 : port->node->index < peer->node->index;
+}
+
+uint64_t model_of(const struct fm_node *node)
+{
+    return node->device_id > 0 ? (uint64_t)(node->vendor_id + 1) << 16 | node->device_id : 0;
+}
+
+static uint32_t number_of(struct check *check, struct numbered **table, const char *text,
+                          const struct fm_node *node)
+{
+    size_t length = strlen(text);
+    struct numbered *entry;
+    HASH_FIND(hh, *table, text, length, entry);
+    if (entry)
+        return entry->number;
+    const char *copy = arena_copy_text(&check->arena, text, length);
+    entry = arena_alloc(&check->arena, sizeof *entry);
+    if (check_allocated(check, copy && entry)) {
+        entry->number = node->index + 1;
+        HASH_ADD_KEYPTR(hh, *table, copy, length, entry);
+        check_allocated(check, HASH_ADDED(entry));
+    }
+    return node->index + 1;
+}
+
+static struct fm_label stem_of(struct fm_label host)
+{
+    char *end = host.text;
+    for (const char *at = host.text; *at; at++)
+        if (!isdigit((unsigned char)*at))
+            *end++ = *at;
+    *end = '\0';
+    return host;
+}
+
+static void number_names(struct check *check, struct numbering *tables, const struct fm_node *node)
+{
+    struct node_facts *facts = facts_of(check, node);
+    facts->machine = node->index;
+    facts->name = number_of(check, &tables->names, node->name, node);
+    if (!is_host(node))
+        return;
+    struct fm_label host = fm_node_host(node);
+    facts->stem = number_of(check, &tables->stems, stem_of(host).text, node);
+    const char *device = strchr(node->name, ' ');
+    if (!device || fm_node_has_factory_name(node))
+        return;
+    facts->machine = number_of(check, &tables->hosts, host.text, node) - 1;
+    facts->device = number_of(check, &tables->devices, device + 1, node);
+}
+
+static void count_links(struct check *check)
+{
+    FOR_EACH_PORT (port, check->fabric) {
+        if (!port->peer || fm_node_is_aggregation(port->peer->node))
+            continue;
+        struct node_facts *facts = facts_of(check, port->node);
+        facts->hosts += is_host(port->peer->node);
+        check->nodes[facts->machine].links++;
+    }
+}
+
+bool facts_gather(struct check *check)
+{
+    size_t count = fm_fabric_node_count(check->fabric);
+    check->nodes = calloc(count + 1, sizeof *check->nodes);
+    check_allocated(check, check->nodes);
+    struct numbering tables = {0};
+    for (size_t i = 0; i < count && !check->out_of_memory; i++) {
+        const struct fm_node *node = fm_fabric_node(check->fabric, i);
+        check->nodes[i].marks = arena_alloc(&check->arena, node->port_count + 1U);
+        check_allocated(check, check->nodes[i].marks);
+        number_names(check, &tables, node);
+    }
+    HASH_CLEAR(hh, tables.names);
+    HASH_CLEAR(hh, tables.hosts);
+    HASH_CLEAR(hh, tables.stems);
+    HASH_CLEAR(hh, tables.devices);
+    if (check->out_of_memory)
+        return false;
+    count_links(check);
+    mark_silent_peers(check);
+    mark_shared_addresses(check);
+    return !check->out_of_memory;
+}
+
+void facts_free(struct check *check)
+{
+    counts_clear(check);
+    free(check->nodes);
+    arena_free(&check->arena);
+}

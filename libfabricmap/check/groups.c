@@ -1,0 +1,187 @@
+#include "check/groups.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { LISTED = 4 };
+
+void suspect(struct check *check, struct suspects *suspects, struct suspect one)
+{
+    check_allocated(check, ARRAY_PUSH(suspects->list, one));
+}
+
+const char *keep_evidence(struct check *check, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    const char *text = arena_format_clean(&check->arena, format, args);
+    va_end(args);
+    return check_allocated(check, text) ? text : "";
+}
+
+static int by_name(const struct fm_node *a, const struct fm_node *b)
+{
+    int order = fm_name_compare(a->name, b->name);
+    return order ? order : COMPARE(a->index, b->index);
+}
+
+static int by_weight_and_name(const void *left, const void *right)
+{
+    const struct suspect *a = left;
+    const struct suspect *b = right;
+    if (a->weight != b->weight)
+        return COMPARE(b->weight, a->weight);
+    int order = by_name(a->port->node, b->port->node);
+    return order ? order : COMPARE(a->port->number, b->port->number);
+}
+
+static int by_group(const void *left, const void *right)
+{
+    const struct suspect *a = left;
+    const struct suspect *b = right;
+    if (a->cause != b->cause)
+        return a->cause && b->cause ? by_name(a->cause, b->cause) : COMPARE(!a->cause, !b->cause);
+    return a->kind != b->kind ? COMPARE(a->kind, b->kind) : by_weight_and_name(a, b);
+}
+
+static void report_runs(struct check *check, struct suspects *suspects, group_reporter *report,
+                        bool needs_cause)
+{
+    const struct suspect *all = suspects->list.items;
+    for (size_t first = 0, end = 0; first < suspects->list.count; first = end) {
+        end++;
+        while (end < suspects->list.count && (all[first].cause || !needs_cause) &&
+               all[end].cause == all[first].cause && all[end].kind == all[first].kind)
+            end++;
+        report(check, (struct group){&all[first], end - first});
+    }
+    free(suspects->list.items);
+    *suspects = (struct suspects){0};
+}
+
+void report_by_kind(struct check *check, struct suspects *suspects, group_reporter *report)
+{
+    ARRAY_SORT(suspects->list, by_group);
+    report_runs(check, suspects, report, false);
+}
+
+void report_singly(struct check *check, struct suspects *suspects, group_reporter *report)
+{
+    ARRAY_SORT(suspects->list, by_weight_and_name);
+    report_runs(check, suspects, report, true);
+}
+
+static struct key cause_key(const struct check *check, const struct suspect *one,
+                            const struct fm_port *end)
+{
+    return KEY(COUNTED_CAUSES, one->kind, facts_of(check, end->node)->machine);
+}
+
+/* How many suspects the machine at this end accounts for; 0 if too few of its links to blame it. */
+static size_t blame(const struct check *check, const struct suspect *one, const struct fm_port *end)
+{
+    if (!end)
+        return 0;
+    size_t count = count_of(check, cause_key(check, one, end));
+    size_t links = check->nodes[facts_of(check, end->node)->machine].links;
+    return (count >= MANY && 2 * count >= links) || (count > 1 && count >= links) ? count : 0;
+}
+
+void report_by_cause(struct check *check, struct suspects *suspects, group_reporter *report)
+{
+    counts_clear(check);
+    for (size_t i = 0; i < suspects->list.count; i++) {
+        const struct suspect *one = &suspects->list.items[i];
+        count_up(check, cause_key(check, one, one->port));
+        if (one->port->peer && one->port->peer->node != one->port->node)
+            count_up(check, cause_key(check, one, one->port->peer));
+    }
+    for (size_t i = 0; i < suspects->list.count; i++) {
+        struct suspect *one = &suspects->list.items[i];
+        const struct fm_port *end = one->port;
+        if (blame(check, one, end->peer) > blame(check, one, end))
+            end = end->peer;
+        if (blame(check, one, end))
+            one->cause = fm_fabric_node(check->fabric, facts_of(check, end->node)->machine);
+    }
+    counts_clear(check);
+    ARRAY_SORT(suspects->list, by_group);
+    report_runs(check, suspects, report, true);
+}
+
+struct fm_label link_label(const struct fm_port *port)
+{
+    if (!port->peer)
+        return fm_port_label(port);
+    return fm_label_format("%s to %s", fm_port_label(port).text, fm_port_label(port->peer).text);
+}
+
+struct fm_label end_port_label(const struct fm_port *port)
+{
+    return is_switch(port->node) ? fm_label_format("%s", port->node->name) : fm_port_label(port);
+}
+
+struct fm_label position_label(const struct fm_port *port)
+{
+    if (!is_switch(port->node) && port->peer)
+        return fm_label_format("at %s", fm_port_label(port->peer).text);
+    for (unsigned number = 1; number <= port->node->port_count; number++) {
+        const struct fm_port *peer = fm_node_port(port->node, number)->peer;
+        if (peer && !fm_node_is_aggregation(peer->node))
+            return fm_label_format("linked to %s", fm_port_label(peer).text);
+    }
+    return fm_label_format("with no link");
+}
+
+struct fm_label name_and_position(const struct fm_port *port)
+{
+    return fm_label_format("%s (%s)", end_port_label(port).text, position_label(port).text);
+}
+
+struct fm_label findable_label(const struct fm_port *port)
+{
+    return (fm_node_has_factory_name(port->node) ? name_and_position : end_port_label)(port);
+}
+
+struct fm_label machine_label(const struct fm_node *node)
+{
+    if (is_switch(node) || fm_node_has_factory_name(node))
+        return fm_label_format("%s", node->name);
+    return fm_node_host(node);
+}
+
+void append_list(struct check *check, struct group group, port_labeller *label)
+{
+    for (size_t i = 0; i < group.count && i < LISTED; i++) {
+        const struct suspect *member = &group.members[i];
+        fm_findings_append(check->findings, "%s%s", i ? ", " : "", label(member->port).text);
+        if (member->evidence)
+            fm_findings_append(check->findings, " (%s)", member->evidence);
+    }
+    if (group.count > LISTED)
+        fm_findings_append(check->findings, " and %zu more", group.count - LISTED);
+}
+
+void place_links(struct check *check, struct group group)
+{
+    for (size_t i = 0; i < group.count; i++)
+        fm_findings_at_link(check->findings, group.members[i].port);
+}
+
+void place_end_ports(struct check *check, struct group group)
+{
+    for (size_t i = 0; i < group.count; i++) {
+        const struct fm_port *port = group.members[i].port;
+        if (is_switch(port->node))
+            fm_findings_at_node(check->findings, port->node);
+        else
+            fm_findings_at_port(check->findings, port);
+    }
+}
+
+struct fm_label count_label(uint64_t count, const char *noun)
+{
+    const char *ending = strcmp(noun, "switch") == 0 ? "es" : "s";
+    return fm_label_format("%" PRIu64 " %s%s", count, noun, count == 1 ? "" : ending);
+}

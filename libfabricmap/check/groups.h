@@ -1,0 +1,62 @@
+/* One cause, one finding: a rule collects its suspects, and reports them in groups. */
+#ifndef CHECK_GROUPS_H
+#define CHECK_GROUPS_H
+
+#include "check/check.h"
+
+/* This many alike are a pattern, and fewer are separate faults. */
+enum { MANY = 4 };
+
+struct suspect {
+    const struct fm_port *port;
+    uint64_t kind;        /* only suspects of one kind are grouped */
+    uint64_t weight;      /* the heaviest come first, and otherwise they go by name */
+    const char *evidence; /* for the rule's own use */
+    const struct fm_node *cause;
+};
+
+struct suspects {
+    ARRAY(struct suspect) list;
+};
+
+struct group {
+    const struct suspect *members;
+    size_t count;
+};
+
+typedef void group_reporter(struct check *check, struct group group);
+
+void suspect(struct check *check, struct suspects *suspects, struct suspect one);
+
+/* A copy that lives as long as the check. */
+const char *keep_evidence(struct check *check, const char *format, ...) FM_PRINTF(2);
+
+/* Each of these reports all suspects, and empties the list. */
+void report_by_kind(struct check *check, struct suspects *suspects, group_reporter *report);
+void report_singly(struct check *check, struct suspects *suspects, group_reporter *report);
+/* Links that are most of a switch's or host's are a group with that cause; the rest go singly. */
+void report_by_cause(struct check *check, struct suspects *suspects, group_reporter *report);
+
+typedef struct fm_label port_labeller(const struct fm_port *port);
+
+/* "leaf1 port 4 to node7 mlx5_0" */
+struct fm_label link_label(const struct fm_port *port);
+/* The name of a switch, or of an adapter and which of its ports this is. */
+struct fm_label end_port_label(const struct fm_port *port);
+/* "at leaf1 port 4": where to find the node. */
+struct fm_label position_label(const struct fm_port *port);
+struct fm_label name_and_position(const struct fm_port *port);
+/* With the position only if the name is of no use. */
+struct fm_label findable_label(const struct fm_port *port);
+/* A switch's name, or an adapter's host. */
+struct fm_label machine_label(const struct fm_node *node);
+
+/* These add to the newest finding. The list names the first few members, each with its evidence. */
+void append_list(struct check *check, struct group group, port_labeller *label);
+void place_links(struct check *check, struct group group);
+void place_end_ports(struct check *check, struct group group);
+
+/* "1 port", "2 ports" */
+struct fm_label count_label(uint64_t count, const char *noun);
+
+#endif

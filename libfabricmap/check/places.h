@@ -1,0 +1,22 @@
+/* From the places of a finding back to the fabric that was judged. */
+#ifndef CHECK_PLACES_H
+#define CHECK_PLACES_H
+
+#include <fabricmap/findings.h>
+
+/* NULL for a place that is not in the fabric. */
+static inline const struct fm_node *place_node(const struct fm_place *place,
+                                               const struct fm_fabric *fabric)
+{
+    return place && place->node_index >= 0 ? fm_fabric_node(fabric, place->node_index) : NULL;
+}
+
+/* NULL also for a whole node. */
+static inline const struct fm_port *place_port(const struct fm_place *place,
+                                               const struct fm_fabric *fabric)
+{
+    const struct fm_node *node = place_node(place, fabric);
+    return node && place->port >= 0 ? fm_node_port(node, place->port) : NULL;
+}
+
+#endif

@@ -1,0 +1,133 @@
+/* In a rail-optimised fabric, each leaf has the same adapter of all its hosts: mlx5_0, say. */
+#include "check/groups.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { SMALLEST_RAIL = 3 };
+
+/* A leaf's rail is kept as one of the adapters that belong there. */
+struct rails {
+    const struct fm_node **of_leaf; /* by index */
+    size_t leaves, rail_leaves, distinct;
+};
+
+/* The adapter beyond a switch's port, if it is one of several of a named host. */
+static const struct fm_node *adapter_at(const struct check *check, const struct fm_port *port)
+{
+    if (!is_switch(port->node) || !port->peer)
+        return NULL;
+    const struct node_facts *facts = facts_of(check, port->peer->node);
+    return facts->device && check->nodes[facts->machine].links > 1 ? port->peer->node : NULL;
+}
+
+static const char *device_name(const struct fm_node *adapter)
+{
+    return strchr(adapter->name, ' ') + 1;
+}
+
+static void find_rail(struct check *check, struct rails *rails, const struct fm_node *leaf)
+{
+    size_t adapters = 0;
+    size_t most = 0;
+    const struct fm_node *commonest = NULL;
+    for (unsigned number = 1; number <= leaf->port_count; number++) {
+        const struct fm_node *adapter = adapter_at(check, fm_node_port(leaf, number));
+        if (!adapter)
+            continue;
+        adapters++;
+        size_t count = count_up(
+            check, KEY(COUNTED_DEVICES_ON_LEAF, leaf->index, facts_of(check, adapter)->device));
+        if (count > most) {
+            most = count;
+            commonest = adapter;
+        }
+    }
+    rails->leaves += adapters >= SMALLEST_RAIL;
+    if (most < SMALLEST_RAIL || 3 * most < 2 * adapters)
+        return;
+    rails->of_leaf[leaf->index] = commonest;
+    rails->rail_leaves++;
+    rails->distinct += count_up(check, KEY(COUNTED_RAILS, facts_of(check, commonest)->device)) == 1;
+}
+
+/* Hosts of another kind, such as managers, have their own ways. */
+static bool is_subject(const struct check *check, const struct fm_node *adapter,
+                       const struct fm_node *rail)
+{
+    const struct node_facts *facts = facts_of(check, adapter);
+    return facts->stem == facts_of(check, rail)->stem &&
+           count_of(check, KEY(COUNTED_RAILS, facts->device));
+}
+
+/* The members are a host's adapters by name, each with the name of the rail that it is on. */
+static bool keeps_order(struct group host)
+{
+    for (size_t i = 1; i < host.count; i++)
+        if (fm_name_compare(host.members[i - 1].evidence, host.members[i].evidence) >= 0)
+            return false;
+    return true;
+}
+
+static bool is_astray(const struct suspect *member)
+{
+    return strcmp(device_name(member->port->node), member->evidence) != 0;
+}
+
+static void report_host(struct check *check, struct group host)
+{
+    size_t astray = 0;
+    for (size_t i = 0; i < host.count; i++)
+        astray += is_astray(&host.members[i]);
+    /* A host that lacks an adapter numbers the later ones differently, with no cable amiss. */
+    if (!astray || keeps_order(host))
+        return;
+    fm_findings_add(check->findings, "rail-mismatch", FM_SEVERITY_WARNING,
+                    "%s has %s on the wrong rail: ", machine_label(host.members->cause).text,
+                    count_label(astray, "adapter").text);
+    const char *separator = "";
+    for (size_t i = 0; i < host.count; i++) {
+        const struct suspect *member = &host.members[i];
+        if (!is_astray(member))
+            continue;
+        fm_findings_append(check->findings, "%s%s is at %s, where other hosts have %s", separator,
+                           device_name(member->port->node), fm_port_label(member->port->peer).text,
+                           member->evidence);
+        fm_findings_at_link(check->findings, member->port->peer);
+        separator = "; ";
+    }
+    fm_findings_advise(check->findings, "%s",
+                       astray == 2 ? "Swap the two cables, after checking that this host numbers "
+                                     "its adapters as the others do."
+                                   : "Move each cable to the leaf of its rail, after checking that "
+                                     "this host numbers its adapters as the others do.");
+}
+
+static void judge_hosts(struct check *check, const struct rails *rails)
+{
+    struct suspects adapters = {0};
+    FOR_EACH_PORT (port, check->fabric) {
+        const struct fm_node *adapter = adapter_at(check, port);
+        const struct fm_node *rail = rails->of_leaf[port->node->index];
+        if (adapter && rail && is_subject(check, adapter, rail))
+            suspect(check, &adapters,
+                    (struct suspect){
+                        port->peer, .evidence = device_name(rail),
+                        .cause = fm_fabric_node(check->fabric, facts_of(check, adapter)->machine)});
+    }
+    report_by_kind(check, &adapters, report_host);
+}
+
+void check_rails(struct check *check)
+{
+    size_t count = fm_fabric_node_count(check->fabric);
+    struct rails rails = {.of_leaf = calloc(count + 1, sizeof *rails.of_leaf)};
+    if (!check_allocated(check, rails.of_leaf))
+        return;
+    for (size_t i = 0; i < count; i++)
+        find_rail(check, &rails, fm_fabric_node(check->fabric, i));
+    if (rails.distinct > 1 && 4 * rails.rail_leaves >= 3 * rails.leaves)
+        judge_hosts(check, &rails);
+    counts_clear(check);
+    free(rails.of_leaf);
+}

@@ -1,0 +1,239 @@
+#include "cli/verdict.h"
+
+#include <fabricmap/check.h>
+#include <fabricmap/sm.h>
+
+#include <errno.h>
+#include <stdlib.h>
+#include <time.h>
+#include <unistd.h>
+
+enum { LONGEST_INTERVAL = 3600 };
+
+struct job {
+    struct fm_check_options options;
+    struct fm_thresholds thresholds;
+    const char **expected_rates;
+    struct fm_filter *filter;
+    struct fm_fabric *baseline;
+    uint64_t interval;
+    struct fm_findings *findings;
+};
+
+static bool add_terms(struct cli *cli, struct job *job, enum fm_filter_action action,
+                      const char *option, const char *file_option)
+{
+    const char *text;
+    for (int i = 0; (text = cli_value_at(cli, option, i)); i++)
+        if (!fm_filter_add(job->filter, action, text, &cli->error))
+            return fm_fail_while(&cli->error, "--%s", option);
+    for (int i = 0; (text = cli_value_at(cli, file_option, i)); i++)
+        if (!fm_filter_load(job->filter, action, text, &cli->error))
+            return false;
+    return true;
+}
+
+static bool read_filter(struct cli *cli, struct job *job)
+{
+    job->filter = fm_filter_new(&cli->error);
+    return job->filter && add_terms(cli, job, FM_FILTER_ONLY, "only", "only-file") &&
+           add_terms(cli, job, FM_FILTER_IGNORE, "ignore", "ignore-file");
+}
+
+static bool read_expectations(struct cli *cli, struct job *job)
+{
+    int count = cli_flag(cli, "expect");
+    job->expected_rates = calloc(count + 1, sizeof *job->expected_rates);
+    if (!job->expected_rates)
+        return fm_fail_memory(&cli->error);
+    for (int i = 0; i < count; i++)
+        job->expected_rates[i] = cli_value_at(cli, "expect", i);
+    return true;
+}
+
+static bool read_files(struct cli *cli, struct job *job)
+{
+    const char *path;
+    for (int i = 0; (path = cli_value_at(cli, "thresholds", i)); i++)
+        if (!fm_thresholds_load(&job->thresholds, path, &cli->error))
+            return false;
+    path = cli_value(cli, "baseline");
+    return !path || (job->baseline = fm_fabric_read(path, &cli->error));
+}
+
+static bool options_agree(struct cli *cli)
+{
+    return cli_at_most_one(cli, (const char *[]){"interval", "baseline", NULL}) &&
+           cli_at_most_one(cli, (const char *[]){"interval", "from", NULL}) &&
+           cli_at_most_one(cli, (const char *[]){"hosts", "json", NULL}) &&
+           cli_at_most_one(cli, (const char *[]){"hosts", "junit", NULL}) &&
+           cli_at_most_one(cli, (const char *[]){"hosts", "html", NULL});
+}
+
+static bool read_options(struct cli *cli, struct job *job)
+{
+    if (!options_agree(cli) || !cli_number(cli, "interval", 1, LONGEST_INTERVAL, &job->interval) ||
+        !read_filter(cli, job) || !read_expectations(cli, job) || !read_files(cli, job))
+        return false;
+    unsigned rules = FM_RULES_USUAL | fm_filter_rules(job->filter) |
+                     (cli_flag(cli, "firmware") ? FM_RULES_FIRMWARE : 0) |
+                     (cli_flag(cli, "partitions") ? FM_RULES_PARTITIONS : 0) |
+                     (cli_flag(cli, "routes") ? FM_RULES_ROUTES : 0);
+    job->options = FM_INIT(fm_check_options, .rules = rules,
+                           .expected_master = cli_value(cli, "expect-master"),
+                           .expected_rates = job->expected_rates, .thresholds = &job->thresholds,
+                           .baseline = job->baseline);
+    return fm_check_options_validate(&job->options, &cli->error);
+}
+
+/* The first reading becomes the baseline, and the second starts an interval after it did. */
+static bool read_and_wait(struct cli *cli, struct job *job)
+{
+    struct timespec until;
+    clock_gettime(CLOCK_MONOTONIC, &until);
+    until.tv_sec += (time_t)job->interval;
+    if (!cli_fabric(cli, FM_PART_COUNTERS))
+        return false;
+    /* With no SM there are no counters to wait for. */
+    if (!(fm_fabric_parts(cli->fabric) & FM_PART_COUNTERS))
+        return true;
+    job->options.baseline = job->baseline = cli->fabric;
+    cli->fabric = NULL;
+    if (isatty(STDERR_FILENO) || cli_flag(cli, "verbose"))
+        cli_warn(cli, "read the counters; waiting %ju s to read them again",
+                 (uintmax_t)job->interval);
+    while (clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &until, NULL) == EINTR)
+        continue;
+    return true;
+}
+
+static bool find(struct cli *cli, struct job *job)
+{
+    if ((job->interval && !read_and_wait(cli, job)) ||
+        !cli_fabric(cli, fm_rules_parts(job->options.rules)))
+        return false;
+    job->findings = fm_check(cli->fabric, &job->options, &cli->error);
+    return job->findings && fm_filter_apply(job->filter, job->findings, cli->fabric, &cli->error);
+}
+
+struct size {
+    size_t switches, adapters, links;
+};
+
+static struct size size_of(const struct fm_fabric *fabric)
+{
+    struct size size = {0};
+    const struct fm_node *node;
+    for (size_t i = 0; (node = fm_fabric_node(fabric, i)); i++) {
+        size.switches += node->type == FM_NODE_SWITCH;
+        size.adapters += node->type == FM_NODE_ADAPTER && !fm_node_is_aggregation(node);
+    }
+    for (const struct fm_port *end = NULL; (end = fm_fabric_next_link(fabric, end));)
+        size.links +=
+            !fm_node_is_aggregation(end->node) && !fm_node_is_aggregation(end->peer->node);
+    return size;
+}
+
+static bool write_text(struct cli *cli, void *fabric)
+{
+    struct fm_sm_list *sms = fm_sm_list_new(fabric, &cli->error);
+    if (!sms)
+        return false;
+    struct size size = size_of(fabric);
+    printf("%zu switch%s, %zu adapter%s, %zu link%s", size.switches, size.switches == 1 ? "" : "es",
+           size.adapters, size.adapters == 1 ? "" : "s", size.links, size.links == 1 ? "" : "s");
+    const struct fm_sm *first = fm_sm_list_get(sms, 0);
+    const struct fm_sm *second = fm_sm_list_get(sms, 1);
+    if (first && first->state == FM_SM_MASTER && !(second && second->state == FM_SM_MASTER))
+        printf("; the master SM is on %s", first->port->node->name);
+    puts(".");
+    fm_sm_list_free(sms);
+    return true;
+}
+
+static void write_json(struct fm_json *json, void *fabric)
+{
+    struct size size = size_of(fabric);
+    fm_json_object(json, "fabric");
+    fm_json_integer(json, "switches", (int64_t)size.switches);
+    fm_json_integer(json, "adapters", (int64_t)size.adapters);
+    fm_json_integer(json, "links", (int64_t)size.links);
+    fm_json_end(json);
+}
+
+static int print_hosts(struct cli *cli, const struct fm_findings *findings)
+{
+    size_t unnamed;
+    char *hosts = fm_check_faulty_hosts(findings, cli->fabric, &unnamed, &cli->error);
+    if (!hosts)
+        return cli_fail(cli);
+    if (*hosts)
+        puts(hosts);
+    free(hosts);
+    fflush(stdout);
+    if (unnamed)
+        cli_warn(cli, "left out %zu faulty link%s with no usable host name; run without --hosts",
+                 unnamed, unnamed == 1 ? "" : "s");
+    if (fm_findings_pass(findings))
+        return EXIT_OK;
+    cli_warn(cli, "%s", fm_report_verdict(findings).text);
+    return EXIT_FINDINGS;
+}
+
+static int print(struct cli *cli, struct fm_findings *findings)
+{
+    if (cli_flag(cli, "hosts"))
+        return print_hosts(cli, findings);
+    return cli_print_verdict(cli, &(struct cli_verdict){.findings = findings,
+                                                        .fabric = cli->fabric,
+                                                        .write_text = write_text,
+                                                        .write_json = write_json,
+                                                        .user = cli->fabric});
+}
+
+static int run(struct cli *cli)
+{
+    struct job job = {0};
+    int status =
+        read_options(cli, &job) && find(cli, &job) ? print(cli, job.findings) : cli_fail(cli);
+    fm_findings_free(job.findings);
+    fm_fabric_free(job.baseline);
+    fm_filter_free(job.filter);
+    free(job.expected_rates);
+    return status;
+}
+
+const struct command check_command = {
+    .name = "check",
+    .summary = "Say what is wrong with the fabric, where, and what to do",
+    .notes = "Checks subnet managers, links, GUIDs, LIDs, names, counters and shape. It changes "
+             "nothing.\n"
+             "NODES is a list of names, LIDs or GUIDs, such as 'leaf01,stor*,dgx[01-16]'.\n"
+             "A TERM is CODES or CODES:NODES, such as factory-name or 'link-*:leaf01'.",
+    .examples = "fabricmap check\n"
+                "fabricmap check --interval 60 --routes\n"
+                "fabricmap check --expect 4xNDR --expect 'stor*=2xNDR' --ignore factory-name\n"
+                "fabricmap check --from fabric.topo --html report.html",
+    .options =
+        (const struct cli_option[]){
+            {"expect", 0, "[NODES=]RATE",
+             "links must run at this rate or faster: 4xNDR, 4x or NDR"},
+            {"expect-master", 0, "NODE", "it is an error if another node is master"},
+            {"interval", 0, "SECONDS", "read counters twice, and judge only their growth"},
+            {"baseline", 0, "SNAPSHOT", "judge only the growth of counters since this snapshot"},
+            {"thresholds", 0, "FILE", "limits for counters, in the format of ibqueryerrors"},
+            {"firmware", 0, NULL, "also compare firmware versions"},
+            {"partitions", 0, NULL, "also compare the P_Keys at both ends of adapters' links"},
+            {"routes", 0, NULL, "also look for broken routes and credit loops"},
+            {"only", 0, "TERM", "report only these findings"},
+            {"ignore", 0, "TERM", "silence these findings"},
+            {"only-file", 0, "FILE", "the same as --only with each line of FILE"},
+            {"ignore-file", 0, "FILE", "the same as --ignore with each line of FILE"},
+            {"hosts", 0, NULL, "print only the hosts whose own links are at fault"},
+            {"junit", 0, "FILE", "also write a JUnit report"},
+            {"html", 0, "FILE", "also write a page with the findings and a map"},
+            {0},
+        },
+    .shared = OPTIONS_FABRIC | OPTIONS_JSON,
+    .run = run,
+};

@@ -1,0 +1,104 @@
+#include "cli/verdict.h"
+
+#include <fabricmap/check.h>
+#include <fabricmap/sm.h>
+
+static const char *role_of(const struct fm_sm *sm)
+{
+    if (sm->preferred)
+        return sm->successor ? "should be master, would take over" : "should be master";
+    return sm->successor ? "would take over" : "";
+}
+
+static void add_row(struct fm_table *table, const struct fm_sm *sm)
+{
+    const struct fm_port *port = sm->port;
+    fm_table_add(table, "%s", port->number ? fm_port_label(port).text : port->node->name);
+    fm_table_add(table, "%s", fm_port_has_lid(port) ? fm_label_format("%d", port->lid).text : "");
+    fm_table_add(table, "%s", fm_guid_label(port->guid).text);
+    fm_table_add(table, "%s", sm->priority >= 0 ? fm_label_format("%d", sm->priority).text : "");
+    fm_table_add(table, "%s", sm->state ? fm_sm_state_name(sm->state) : "unknown");
+    fm_table_add(table, "%s", sm->working ? "yes" : "no");
+    fm_table_add(table, "%s", role_of(sm));
+}
+
+static bool write_text(struct cli *cli, void *list)
+{
+    static const char *const headings[] = {"Node",  "LID",     "Port GUID", "Priority",
+                                           "State", "Working", "Role",      NULL};
+    if (!fm_sm_list_get(list, 0))
+        return true;
+    struct fm_table *table = fm_table_new(headings, &cli->error);
+    const struct fm_sm *sm;
+    for (size_t i = 0; table && (sm = fm_sm_list_get(list, i)); i++)
+        add_row(table, sm);
+    bool ok = table && fm_table_write_text(table, stdout, &cli->error);
+    fm_table_free(table);
+    putchar('\n');
+    return ok;
+}
+
+static void write_json(struct fm_json *json, void *list)
+{
+    fm_json_array(json, "sms");
+    const struct fm_sm *sm;
+    for (size_t i = 0; (sm = fm_sm_list_get(list, i)); i++) {
+        fm_json_object(json, NULL);
+        fm_json_port_keys(json, sm->port);
+        fm_json_text(json, "host", fm_node_host(sm->port->node).text);
+        fm_json_integer(json, "lid", sm->port->lid);
+        fm_json_integer(json, "priority", sm->priority);
+        fm_json_text(json, "state", fm_sm_state_name(sm->state));
+        fm_json_integer(json, "activity", sm->activity);
+        fm_json_bool(json, "working", sm->working);
+        fm_json_bool(json, "preferred", sm->preferred);
+        fm_json_bool(json, "successor", sm->successor);
+        fm_json_end(json);
+    }
+    fm_json_end(json);
+}
+
+static bool has_managers(struct cli *cli)
+{
+    return fm_fabric_parts(cli->fabric) & FM_PART_SMS ||
+           fm_fail(&cli->error, FM_ERROR_INPUT,
+                   "%s says nothing about subnet managers; save the fabric with 'fabricmap "
+                   "snapshot'",
+                   cli_value(cli, "from"));
+}
+
+static int run(struct cli *cli)
+{
+    if (!cli_fabric(cli, fm_rules_parts(FM_RULES_SM)) || !has_managers(cli))
+        return cli_fail(cli);
+    struct fm_check_options options = FM_INIT(fm_check_options, .rules = FM_RULES_SM,
+                                              .expected_master = cli_value(cli, "expect-master"));
+    struct fm_sm_list *list = fm_sm_list_new(cli->fabric, &cli->error);
+    struct cli_verdict verdict = {
+        .findings = list ? fm_check(cli->fabric, &options, &cli->error) : NULL,
+        .fabric = cli->fabric,
+        .write_text = write_text,
+        .write_json = write_json,
+        .user = list,
+    };
+    int status = verdict.findings ? cli_print_verdict(cli, &verdict) : cli_fail(cli);
+    fm_findings_free(verdict.findings);
+    fm_sm_list_free(list);
+    return status;
+}
+
+const struct command sm_command = {
+    .name = "sm",
+    .summary = "List the subnet managers, and say whether they are working",
+    .notes = "SMs are found by directed route, so this also works when the SA is dead.",
+    .examples = "fabricmap sm\n"
+                "fabricmap sm --expect-master ufm01\n"
+                "fabricmap sm --json",
+    .options =
+        (const struct cli_option[]){
+            {"expect-master", 0, "NODE", "it is an error if another node is master"},
+            {0},
+        },
+    .shared = OPTIONS_FABRIC | OPTIONS_JSON,
+    .run = run,
+};
