@@ -1,0 +1,202 @@
+/* A host's devices as text and as JSON. */
+#include "rdma/local_host.h"
+
+#include <fabricmap/table.h>
+#include <math.h>
+
+struct fm_label host_port_label(const struct fm_host_port *port)
+{
+    return fm_label_format("%s:%u", port->device->name, port->number);
+}
+
+struct fm_label host_rate_label(const struct fm_host_port *port)
+{
+    if (port->rate.lanes && port->rate.speed)
+        return fm_label_format("%s (%.4g Gb/s)", fm_rate_label(port->rate).text, port->gbps);
+    return port->gbps > 0 ? fm_label_format("%.4g Gb/s", port->gbps) : (struct fm_label){""};
+}
+
+struct fm_label host_pcie_label(struct fm_pcie_link link)
+{
+    return link.lanes ? fm_label_format("%g GT/s x%u", link.gigatransfers, link.lanes)
+                      : (struct fm_label){""};
+}
+
+static const char *link_layer_name(enum fm_link_layer layer)
+{
+    static const char *const names[] = {NULL, "InfiniBand", "Ethernet"};
+    return names[layer];
+}
+
+static struct fm_label gid_label(const struct fm_host_gid *gid)
+{
+    struct fm_label text = {""};
+    for (size_t i = 0; i < sizeof gid->bytes; i += 2)
+        text = fm_label_format("%s%s%02x%02x", text.text, i ? ":" : "", gid->bytes[i],
+                               gid->bytes[i + 1]);
+    return text;
+}
+
+static void add_text(struct fm_table *table, const char *text)
+{
+    fm_table_add(table, "%s", text ? text : "");
+}
+
+static void add_number(struct fm_table *table, int32_t number)
+{
+    add_text(table, number < 0 ? NULL : fm_label_format("%d", number).text);
+}
+
+static void add_ports(struct fm_table *table, const struct fm_host_device *device)
+{
+    for (const struct fm_host_port *port = device->ports; port; port = port->next) {
+        add_text(table, host_port_label(port).text);
+        add_text(table, link_layer_name(port->link_layer));
+        add_text(table, fm_port_state_name(port->state));
+        add_text(table, fm_physical_state_name(port->physical_state));
+        add_text(table, host_rate_label(port).text);
+        add_number(table, port->lid);
+        add_number(table, port->sm_lid);
+        add_number(table, port->mtu);
+        add_text(table, port->interface);
+        add_number(table, port->interface_mtu);
+    }
+}
+
+static void add_device(struct fm_table *table, const struct fm_host_device *device)
+{
+    add_text(table, device->name);
+    add_text(table, device->model);
+    add_text(table, device->board_id);
+    add_text(table, device->firmware);
+    add_text(table, device->guid ? fm_guid_label(device->guid).text : NULL);
+    add_number(table, device->numa_node);
+    add_text(table, device->pci_address);
+    if (device->physical_function)
+        fm_table_add(table, "VF of %s", device->physical_function);
+    else
+        add_text(table, host_pcie_label(device->pcie).text);
+}
+
+static void add_gids(struct fm_table *table, const struct fm_host_device *device)
+{
+    for (const struct fm_host_port *port = device->ports; port; port = port->next) {
+        for (const struct fm_host_gid *gid = port->gids; gid; gid = gid->next) {
+            add_text(table, host_port_label(port).text);
+            fm_table_add(table, "%u", gid->index);
+            add_text(table, gid_label(gid).text);
+            add_text(table, gid->type);
+            add_text(table, gid->address);
+            add_text(table, gid->interface);
+        }
+    }
+}
+
+static const struct {
+    const char *headings[11];
+    void (*add_rows)(struct fm_table *table, const struct fm_host_device *device);
+} tables[] = {
+    {{"PORT", "LAYER", "STATE", "PHYSICAL", "RATE", "LID", "SM", "MTU", "INTERFACE", "IP MTU"},
+     add_ports},
+    {{"DEVICE", "MODEL", "BOARD", "FIRMWARE", "GUID", "NUMA", "PCI", "PCIE LINK"}, add_device},
+    {{"PORT", "INDEX", "GID", "TYPE", "ADDRESS", "INTERFACE"}, add_gids},
+};
+
+bool fm_host_write_text(const struct fm_host *host, FILE *stream, struct fm_error *error)
+{
+    bool ok = true;
+    for (size_t i = 0; ok && i < COUNT_OF(tables); i++) {
+        struct fm_table *table = fm_table_new(tables[i].headings, error);
+        if (!table)
+            return false;
+        for (const struct fm_host_device *device = host->devices; device; device = device->next)
+            tables[i].add_rows(table, device);
+        ok = fm_table_write_text(table, stream, error);
+        fputc('\n', stream);
+        fm_table_free(table);
+    }
+    return ok;
+}
+
+static void write_gids(const struct fm_host_port *port, struct fm_json *json)
+{
+    fm_json_array(json, "gids");
+    for (const struct fm_host_gid *gid = port->gids; gid; gid = gid->next) {
+        fm_json_object(json, NULL);
+        fm_json_integer(json, "index", gid->index);
+        fm_json_text(json, "gid", gid_label(gid).text);
+        fm_json_text(json, "type", gid->type);
+        fm_json_text(json, "address", gid->address);
+        fm_json_text(json, "interface", gid->interface);
+        fm_json_end(json);
+    }
+    fm_json_end(json);
+}
+
+static void write_port(const struct fm_host_port *port, struct fm_json *json)
+{
+    fm_json_object(json, NULL);
+    fm_json_integer(json, "port", port->number);
+    fm_json_guid(json, "port_guid", port->guid);
+    fm_json_text(json, "link_layer", link_layer_name(port->link_layer));
+    fm_json_text(json, "state", fm_port_state_name(port->state));
+    fm_json_text(json, "physical_state", fm_physical_state_name(port->physical_state));
+    fm_json_rate_keys(json, port->rate);
+    fm_json_real(json, "gbps", port->gbps > 0 ? port->gbps : NAN);
+    fm_json_integer(json, "lid", port->lid);
+    fm_json_integer(json, "lmc", port->lmc);
+    fm_json_integer(json, "sm_lid", port->sm_lid);
+    fm_json_integer(json, "mtu", port->mtu);
+    fm_json_text(json, "interface", port->interface);
+    fm_json_integer(json, "interface_mtu", port->interface_mtu);
+    write_gids(port, json);
+    fm_json_end(json);
+}
+
+static void write_pcie(const char *key, struct fm_pcie_link link, struct fm_json *json)
+{
+    if (!link.lanes) {
+        fm_json_null(json, key);
+        return;
+    }
+    fm_json_object(json, key);
+    fm_json_real(json, "gigatransfers", link.gigatransfers);
+    fm_json_integer(json, "lanes", link.lanes);
+    fm_json_end(json);
+}
+
+static void write_device(const struct fm_host_device *device, struct fm_json *json)
+{
+    fm_json_object(json, NULL);
+    fm_json_text(json, "name", device->name);
+    fm_json_text(json, "description", device->description);
+    fm_json_guid(json, "guid", device->guid);
+    fm_json_text(json, "model", device->model);
+    fm_json_text(json, "board_id", device->board_id);
+    fm_json_text(json, "firmware", device->firmware);
+    fm_json_text(json, "driver", device->driver);
+    fm_json_text(json, "pci_address", device->pci_address);
+    fm_json_text(json, "physical_function", device->physical_function);
+    fm_json_integer(json, "numa_node", device->numa_node);
+    write_pcie("pcie", device->pcie, json);
+    write_pcie("pcie_max", device->pcie_max, json);
+    fm_json_array(json, "ports");
+    for (const struct fm_host_port *port = device->ports; port; port = port->next)
+        write_port(port, json);
+    fm_json_end(json);
+    fm_json_end(json);
+}
+
+void fm_host_write_json(const struct fm_host *host, struct fm_json *json)
+{
+    fm_json_array(json, "devices");
+    for (const struct fm_host_device *device = host->devices; device; device = device->next)
+        write_device(device, json);
+    fm_json_end(json);
+    if (host->is_copy)
+        fm_json_null(json, "locked_memory");
+    else if (host->locked_memory == UINT64_MAX)
+        fm_json_text(json, "locked_memory", "unlimited");
+    else
+        fm_json_counter(json, "locked_memory", host->locked_memory);
+}
