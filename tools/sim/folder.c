@@ -3,11 +3,13 @@
 
 #include <dlfcn.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <ftw.h>
 #include <glob.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -36,9 +38,17 @@ static bool choose_log_folder(struct sim *sim)
 {
     const char *wanted = cli_value(sim->cli, "logs");
     sim->logs = sim->folder;
-    return !wanted ||
-           ((mkdir(wanted, 0777) == 0 || errno == EEXIST) && realpath(wanted, sim->logs.text)) ||
-           cannot_make(sim, wanted);
+    if (!wanted)
+        return true;
+    if ((mkdir(wanted, 0777) != 0 && errno != EEXIST) || !realpath(wanted, sim->logs.text))
+        return cannot_make(sim, wanted);
+    /* The state of each OpenSM is read from its log. The lock lasts as long as this process. */
+    int folder = open(wanted, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (folder < 0)
+        return cannot_make(sim, wanted);
+    return flock(folder, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK ||
+           fm_fail(sim->error, FM_ERROR_INPUT,
+                   "another simulator keeps its logs in %s; give each its own folder", wanted);
 }
 
 bool sim_make_folder(struct sim *sim)
