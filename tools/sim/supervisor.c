@@ -106,6 +106,8 @@ static int wait_for(pid_t supervisor, const sigset_t *handled)
         if (sigwaitinfo(handled, &signal) > 0 && signal.si_signo != SIGCHLD)
             sigqueue(supervisor, signal.si_signo, (union sigval){.sival_int = signal.si_code});
     }
+    if (WIFSIGNALED(status))
+        sim_end_children();
     return sim_shell_status(status);
 }
 
@@ -129,6 +131,7 @@ static sigset_t take_over_signals(struct sim *sim)
 static int split_and_run(struct sim *sim, char *const *command, const sigset_t *handled)
 {
     pid_t keeper = getpid();
+    prctl(PR_SET_CHILD_SUBREAPER, 1);
     pid_t supervisor = fork();
     if (supervisor < 0) {
         fm_fail_errno(sim->error, FM_ERROR_LOCAL, errno, "cannot start the simulator");
