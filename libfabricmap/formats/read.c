@@ -2,10 +2,11 @@
 #include <fabricmap/topology.h>
 
 #include "formats/cache.h"
+#include "formats/read.h"
 #include "formats/snapshot.h"
 #include "formats/topology_text.h"
 
-static struct fm_fabric *read_any(const char *path, struct input *input, struct fm_error *error)
+struct fm_fabric *fabric_from_input(const char *path, struct input *input, struct fm_error *error)
 {
     if (cache_recognises(input))
         return cache_read(path, input, error);
@@ -19,7 +20,7 @@ struct fm_fabric *fm_fabric_read(const char *path, struct fm_error *error)
 {
     struct input input;
     struct fm_fabric *fabric =
-        input_read(&input, path, error) ? read_any(path, &input, error) : NULL;
+        input_read(&input, path, error) ? fabric_from_input(path, &input, error) : NULL;
     input_free(&input);
     return fabric;
 }

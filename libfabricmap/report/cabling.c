@@ -1,0 +1,179 @@
+/* The outcome of a cabling check: a summary, the work list, and what changed since the last. */
+#include "model/work_list.h"
+
+#include <fabricmap/table.h>
+
+static const struct {
+    const char *key;   /* in JSON and CSV */
+    const char *words; /* after a number */
+} outcomes[CABLE_OUTCOMES] = {
+    [CABLE_IN_PLACE] = {"in_place", "in place"},
+    [CABLE_SWAPPED] = {"swapped", "swapped"},
+    [CABLE_MISWIRED] = {"miswired", "miswired"},
+    [CABLE_MISSING] = {"missing", "missing"},
+    [CABLE_WRONG_RATE] = {"wrong_rate", "at another rate"},
+    [CABLE_IN_CONFLICT] = {"in_conflict", "in conflict"},
+    [CABLE_UNCHECKED] = {"unchecked", "unchecked"},
+    [CABLE_UNPLANNED] = {"unplanned", "unplanned"},
+};
+
+struct fm_label fm_report_cabling_summary(const struct fm_cabling *cabling)
+{
+    struct fm_label summary = fm_label_format("%zu %s planned", cabling->planned,
+                                              cabling->planned == 1 ? "cable" : "cables");
+    const char *separator = ":";
+    for (int outcome = CABLE_IN_PLACE; outcome <= CABLE_UNPLANNED; outcome++) {
+        if (!cabling->counts[outcome] && (outcome != CABLE_IN_PLACE || !cabling->has_fabric))
+            continue;
+        summary = fm_label_format("%s%s %zu %s", summary.text,
+                                  outcome == CABLE_UNPLANNED ? "; and" : separator,
+                                  cabling->counts[outcome], outcomes[outcome].words);
+        separator = ",";
+    }
+    return summary;
+}
+
+static const char *or_empty(const char *text)
+{
+    return text ? text : "";
+}
+
+static void add_port(struct fm_table *table, const struct work_port *port)
+{
+    fm_table_add(table, "%s", or_empty(port->node));
+    fm_table_add(table, "%s", port->port > 0 ? fm_label_format("%d", port->port).text : "");
+    /* A spreadsheet would make a date of a bare 3/2. */
+    bool bare = port->panel && *port->panel != 'b';
+    fm_table_add(table, "%s%s", bare ? "port " : "", or_empty(port->panel));
+    fm_table_add(table, "%s", or_empty(port->location));
+}
+
+bool fm_report_cabling_csv(const struct fm_cabling *cabling, FILE *stream, struct fm_error *error)
+{
+    static const char *const headings[] = {"job",
+                                           "problem",
+                                           "node",
+                                           "port",
+                                           "panel",
+                                           "location",
+                                           "planned_node",
+                                           "planned_port",
+                                           "planned_panel",
+                                           "planned_location",
+                                           "found_node",
+                                           "found_port",
+                                           "found_panel",
+                                           "found_location",
+                                           "action",
+                                           "plan_row",
+                                           NULL};
+    struct fm_table *table = fm_table_new(headings, error);
+    if (!table)
+        return false;
+    for (size_t i = 0; i < cabling->work.count; i++) {
+        const struct work_item *item = &cabling->work.items[i];
+        fm_table_add(table, "%u", item->job);
+        fm_table_add(table, "%s", outcomes[item->outcome].key);
+        add_port(table, &item->from);
+        add_port(table, &item->planned);
+        add_port(table, &item->found);
+        fm_table_add(table, "%s", item->action);
+        fm_table_add(table, "%s", or_empty(item->row));
+    }
+    bool ok = fm_table_write_csv(table, stream, error);
+    fm_table_free(table);
+    return ok;
+}
+
+static void write_port(struct fm_json *json, const char *key, const struct work_port *port)
+{
+    if (!port->node) {
+        fm_json_null(json, key);
+        return;
+    }
+    fm_json_object(json, key);
+    fm_json_text(json, "node", port->node);
+    fm_json_guid(json, "guid", port->guid);
+    fm_json_integer(json, "port", port->port);
+    fm_json_text(json, "panel", port->panel);
+    fm_json_text(json, "location", port->location);
+    fm_json_end(json);
+}
+
+static void write_item(struct fm_json *json, const struct work_item *item)
+{
+    fm_json_object(json, NULL);
+    fm_json_integer(json, "job", item->job);
+    fm_json_text(json, "problem", outcomes[item->outcome].key);
+    write_port(json, "from", &item->from);
+    write_port(json, "planned", &item->planned);
+    write_port(json, "found", &item->found);
+    fm_json_text(json, "action", item->action);
+    fm_json_text(json, "plan_row", item->row);
+    fm_json_end(json);
+}
+
+void fm_report_cabling_json(const struct fm_cabling *cabling, struct fm_json *json)
+{
+    fm_json_object(json, "summary");
+    fm_json_integer(json, "planned", (int64_t)cabling->planned);
+    for (int outcome = CABLE_IN_PLACE; outcome <= CABLE_UNPLANNED; outcome++)
+        fm_json_integer(json, outcomes[outcome].key,
+                        cabling->has_fabric || outcome == CABLE_IN_CONFLICT
+                            ? (int64_t)cabling->counts[outcome]
+                            : FM_UNKNOWN);
+    fm_json_end(json);
+
+    fm_json_array(json, "inferred");
+    for (size_t i = 0; i < cabling->inferences.count; i++) {
+        const struct inference *inference = &cabling->inferences.items[i];
+        fm_json_object(json, NULL);
+        fm_json_text(json, "planned", inference->planned);
+        fm_json_text(json, "node", inference->node);
+        fm_json_guid(json, "guid", inference->guid);
+        fm_json_text(json, "by", inference->basis);
+        fm_json_end(json);
+    }
+    fm_json_end(json);
+
+    fm_json_array(json, "work");
+    for (size_t i = 0; i < cabling->work.count; i++)
+        write_item(json, &cabling->work.items[i]);
+    fm_json_end(json);
+}
+
+static size_t write_change(const char *change, const struct work_item *item, bool with_action,
+                           FILE *stream)
+{
+    const struct work_port *far = item->planned.node ? &item->planned : &item->found;
+    if (stream)
+        fprintf(stream, "%s: %s to %s%s%s\n", change, item->from.words, far->words,
+                with_action ? ". " : "", with_action ? item->action : "");
+    return 1;
+}
+
+static bool is_unchanged(const struct work_item *before, const struct work_item *after)
+{
+    return before && before->outcome == after->outcome && before->found.guid == after->found.guid &&
+           before->found.port == after->found.port;
+}
+
+size_t fm_report_cabling_changes(const struct fm_cabling *before, const struct fm_cabling *after,
+                                 FILE *stream)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < before->work.count; i++) {
+        const struct work_item *item = &before->work.items[i];
+        if (!work_list_find(after, item->key))
+            count +=
+                write_change(item->outcome == CABLE_UNPLANNED ? "no longer unplanned" : "mended",
+                             item, false, stream);
+    }
+    for (size_t i = 0; i < after->work.count; i++) {
+        const struct work_item *item = &after->work.items[i];
+        if (!is_unchanged(work_list_find(before, item->key), item))
+            count += write_change(fm_label_format("now %s", outcomes[item->outcome].words).text,
+                                  item, true, stream);
+    }
+    return count;
+}
