@@ -3,6 +3,7 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 /* The build lists the files in native/ and classic/ in commands.def. */
 #define COMMAND(name) extern const struct command name##_command;
@@ -61,6 +62,9 @@ static int run(const struct command *command, int argc, char **argv)
 {
     /* A process that a signal kills keeps its place in ibsim, so a closed pipe is an error. */
     signal(SIGPIPE, SIG_IGN);
+    static char output_buffer[128 * 1024];
+    if (!isatty(STDOUT_FILENO))
+        setvbuf(stdout, output_buffer, _IOFBF, sizeof output_buffer);
     struct cli cli = {.command = command};
     int status = parse_and_run(&cli, argc, argv);
     fm_fabric_free(cli.fabric);

@@ -65,15 +65,12 @@ const struct fm_sweep *fm_monitor_latest(const struct fm_monitor *monitor)
     return &monitor->latest;
 }
 
-/* Why the known fabric cannot be read by LID; NULL if it can. */
-static const char *obstacle_to_lids(const struct fm_monitor *monitor,
-                                    const struct fm_context *context)
+static bool has_lids(const struct fm_fabric *fabric)
 {
-    const struct fm_local_port *local = fm_context_port(context);
-    bool has_local_port = false;
-    for (const struct fm_port *port = NULL; (port = fm_fabric_next_port(monitor->fabric, port));)
-        has_local_port |= port->guid == local->guid && port->lid == local->lid;
-    return has_local_port ? NULL : "it lacks the local port, or has another LID for it";
+    const struct fm_port *port = fm_fabric_next_port(fabric, NULL);
+    while (port && !fm_port_has_lid(port))
+        port = fm_fabric_next_port(fabric, port);
+    return port != NULL;
 }
 
 static bool discover(struct fm_monitor *monitor, struct fm_context *context, struct fm_error *error)
@@ -126,7 +123,7 @@ static bool read_fabric(struct fm_monitor *monitor, struct fm_context *context,
     if (is_discovery_due(monitor, context))
         return discover(monitor, context, error);
     struct refresh *refresh = &monitor->refresh;
-    monitor->latest.change = obstacle_to_lids(monitor, context);
+    monitor->latest.change = has_lids(monitor->fabric) ? NULL : "it has no LIDs";
     refresh->only = monitor->latest.node;
     refresh->change.text[0] = '\0';
     if (!monitor->latest.change && !scan_refresh(context, monitor->fabric, refresh, error))

@@ -46,13 +46,14 @@ static bool watch(struct fm_monitor *monitor, const struct fm_port *port)
         return false;
     /* The order makes a link's labels, so it may not depend on where discovery began. */
     const struct fm_port *peer = port->peer;
-    bool swap = port->node->type != peer->node->type ? peer->node->type == FM_NODE_SWITCH
-                                                     : peer->guid < port->guid;
+    bool swap = port->node->type != peer->node->type
+                    ? peer->node->type == FM_NODE_SWITCH
+                    : key_of_port(peer).guid < key_of_port(port).guid;
     const struct fm_port *ports[] = {swap ? peer : port, swap ? port : peer};
     for (int side = 0; side < 2; side++) {
         struct watched_end *end = &link->ends[side];
         *end = (struct watched_end){key_of_port(ports[side]), link, ports[side], .hh = {0}};
-        link->seen.ends[side] = (struct fm_seen_end){NULL, ports[side]->guid, ports[side]->number};
+        link->seen.ends[side] = (struct fm_seen_end){NULL, end->key.guid, ports[side]->number};
         HASH_ADD(hh, monitor->ends, key, sizeof end->key, end);
         if (!HASH_ADDED(end)) {
             forget(monitor, link);
@@ -160,7 +161,8 @@ bool seen_links_update(struct fm_monitor *monitor)
             end->port = port;
     }
     for (const struct fm_port *port = NULL; (port = fm_fabric_next_link(fabric, port));)
-        if (port->guid && port->peer->guid && port != port->peer && !note_link(monitor, port))
+        if (key_of_port(port).guid && key_of_port(port->peer).guid && port != port->peer &&
+            !note_link(monitor, port))
             return false;
 
     monitor->refresh.vacant.count = 0;

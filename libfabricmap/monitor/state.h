@@ -11,9 +11,10 @@ struct port_key {
     uint64_t guid, number;
 };
 
+/* A file may lack port GUIDs. */
 static inline struct port_key key_of_port(const struct fm_port *port)
 {
-    return (struct port_key){port->guid, port->number};
+    return (struct port_key){port->guid ? port->guid : port->node->guid, port->number};
 }
 
 struct fm_monitor {

@@ -11,15 +11,20 @@ void metric_family(struct exposition *out, struct fm_label name, const char *hel
     out->headed = false;
 }
 
-void metric_begin(struct exposition *out)
+static void write_heading(struct exposition *out)
 {
     const char *name = out->name.text;
     if (!out->headed)
         fprintf(out->stream, "# HELP %s %s\n# TYPE %s %s\n", name, out->help.text, name,
                 strcmp(strrchr(name, '_'), "_total") == 0 ? "counter" : "gauge");
     out->headed = true;
+}
+
+void metric_begin(struct exposition *out)
+{
+    write_heading(out);
     out->labelled = false;
-    fputs_unlocked(name, out->stream);
+    fputs_unlocked(out->name.text, out->stream);
 }
 
 void metric_label(struct exposition *out, const char *name, const char *value)
@@ -49,17 +54,24 @@ void metric_label_guid(struct exposition *out, const char *name, uint64_t guid)
     metric_label(out, name, fm_guid_label(guid).text);
 }
 
-void metric_end_digits(struct exposition *out, const char *digits)
-{
-    fputs_unlocked(out->labelled ? "} " : " ", out->stream);
-    fputs_unlocked(digits, out->stream);
-    fputc_unlocked('\n', out->stream);
-}
-
 void metric_end(struct exposition *out, double value)
 {
     char buffer[DECIMAL_SIZE];
     bool whole = value >= 0 && value < 1e15 && value == (double)(uint64_t)value;
-    metric_end_digits(out, whole ? counter_decimal(FM_COUNTER_UNKNOWN, (uint64_t)value, buffer)
-                                 : fm_label_format("%.15g", value).text);
+    fputs_unlocked(out->labelled ? "} " : " ", out->stream);
+    fputs_unlocked(whole ? counter_decimal(FM_COUNTER_UNKNOWN, (uint64_t)value, buffer)
+                         : fm_label_format("%.15g", value).text,
+                   out->stream);
+    fputc_unlocked('\n', out->stream);
+}
+
+void metric_sample(struct exposition *out, const char *labels, const char *digits)
+{
+    char line[2 * sizeof(struct fm_label) + DECIMAL_SIZE];
+    write_heading(out);
+    char *end = stpcpy(stpcpy(line, out->name.text), labels);
+    *end++ = ' ';
+    end = stpcpy(end, digits);
+    *end++ = '\n';
+    fwrite_unlocked(line, 1, end - line, out->stream);
 }

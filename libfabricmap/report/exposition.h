@@ -19,7 +19,9 @@ void metric_label(struct exposition *out, const char *name, const char *value);
 void metric_label_number(struct exposition *out, const char *name, int value);
 void metric_label_guid(struct exposition *out, const char *name, uint64_t guid);
 void metric_end(struct exposition *out, double value);
-void metric_end_digits(struct exposition *out, const char *digits);
+
+/* A whole sample in one write, from labels that are ready, braces and all. */
+void metric_sample(struct exposition *out, const char *labels, const char *digits);
 
 /* metrics_ports.c: the families that infiniband_exporter has. */
 bool write_port_metrics(struct exposition *out, const struct fm_fabric *fabric);

@@ -81,11 +81,9 @@ static void write_counter(struct exposition *out, const struct port_group *group
     char buffer[DECIMAL_SIZE];
     for (size_t i = 0; i < group->ports.count; i++) {
         const struct sampled_port *sampled = &group->ports.items[i];
-        if (!(sampled->known >> counter & 1))
-            continue;
-        metric_begin(out);
-        fputs_unlocked(sampled->labels, out->stream);
-        metric_end_digits(out, counter_decimal(counter, sampled->values[counter], buffer));
+        if (sampled->known >> counter & 1)
+            metric_sample(out, sampled->labels,
+                          counter_decimal(counter, sampled->values[counter], buffer));
     }
 }
 

@@ -13,6 +13,7 @@ enum {
     /* The kernel's timeout ends at the first segment of an SA table; the rest may take long. */
     TABLE_GRACE_US = 10000000,
     STOP_CHECK_US = 100000,
+    BURST_US = 1000,
 };
 
 #define GSI_QKEY 0x80010000U
@@ -52,6 +53,8 @@ static bool send_try(struct fm_context *context, struct lane *lane, struct trans
                           (request.method == FM_METHOD_GET_TABLE ? TABLE_GRACE_US : GRACE_US);
     lane->in_flight[lane->in_flight_count++] = transaction;
     count_send(&context->statistics, &request);
+    if (!is_smp)
+        context->gmps_sent_at = transaction->sent_at;
     uint8_t mad[FM_MAD_SIZE];
     if (!fm_mad_build(&request, transaction->tid, key, mad, error))
         return false;
@@ -77,6 +80,7 @@ static bool still_wanted(struct transaction *transaction)
 
 static bool fill_window(struct fm_context *context, struct lane *lane, struct fm_error *error)
 {
+
     while (lane->in_flight_count < lane->window && (lane->ready || lane->retries)) {
         struct transaction *transaction = queue_take(lane, context_now_us(context));
         if (!transaction)
@@ -145,6 +149,17 @@ static bool has_pending(const struct fm_context *context)
     return context->lanes[SMP_LANE].pending || context->lanes[GMP_LANE].pending;
 }
 
+/*
+ * Sending one GMP for each reply costs a context switch each. So the window drains by half, or
+ * for a millisecond, before it is filled again; the SMP window is too small for that.
+ */
+static bool gmps_are_due(const struct fm_context *context)
+{
+    const struct lane *lane = &context->lanes[GMP_LANE];
+    return 2 * lane->in_flight_count <= lane->window ||
+           context_now_us(context) - context->gmps_sent_at >= BURST_US;
+}
+
 static bool step(struct fm_context *context, struct fm_error *error)
 {
     if (context->stopped)
@@ -152,7 +167,7 @@ static bool step(struct fm_context *context, struct fm_error *error)
     if (context->deadline && context_now_us(context) >= context->deadline)
         return fm_fail(error, FM_ERROR_STOPPED, "the deadline passed");
     if (!fill_window(context, &context->lanes[SMP_LANE], error) ||
-        !fill_window(context, &context->lanes[GMP_LANE], error))
+        (gmps_are_due(context) && !fill_window(context, &context->lanes[GMP_LANE], error)))
         return false;
     if (!has_pending(context))
         return true;
@@ -161,6 +176,7 @@ static bool step(struct fm_context *context, struct fm_error *error)
     int64_t now = context_now_us(context);
     if (!context->wire->receive(context->wire, wait_ms(context, now), &packet, error))
         return false;
+
     /* Replies go first: after this process was held up, they are late through no fault of theirs.
      */
     if (packet.mad && deliver(context, &packet))

@@ -55,6 +55,7 @@ struct fm_context {
     struct lane lanes[LANE_COUNT];
     struct target *targets;
     uint32_t last_tid;
+    int64_t gmps_sent_at;
     atomic_bool stopped;
     int64_t deadline; /* 0 for none */
     bool running;

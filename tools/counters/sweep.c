@@ -1,5 +1,7 @@
 #include "counters/watch.h"
 
+#include <fabricmap/check.h>
+
 bool watch_sweep(struct watch *watch)
 {
     struct cli *cli = watch->cli;
@@ -27,5 +29,10 @@ bool watch_sweep(struct watch *watch)
 
 bool watch_write_metrics(struct watch *watch, FILE *stream)
 {
-    return fm_report_metrics(watch->monitor, NULL, stream, &watch->cli->error);
+    struct fm_error *error = &watch->cli->error;
+    const struct fm_fabric *fabric = fm_monitor_latest(watch->monitor)->fabric;
+    struct fm_findings *findings = fabric ? fm_check(fabric, NULL, error) : NULL;
+    bool ok = (findings || !fabric) && fm_report_metrics(watch->monitor, findings, stream, error);
+    fm_findings_free(findings);
+    return ok;
 }
