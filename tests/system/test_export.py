@@ -40,6 +40,14 @@ def test_a_plan_has_each_cable_once():
     assert not any("Aggregation" in row[2] for row in rows)
 
 
+@pytest.mark.parametrize("name", ["awkward", "back-to-back", "leaf-spine", "ring"])
+def test_a_plan_checks_clean_against_its_fabric(name, tmp_path):
+    path = TOPOLOGIES / f"{name}.topo"
+    assert fabricmap("export", "plan", "--from", path, "-o", tmp_path / "plan.csv").status == 0
+    result = fabricmap("cabling", "--plan", tmp_path / "plan.csv", "--from", path, "--json")
+    assert (result.status, result.json["findings"]) == (0, [])
+
+
 def test_slurm_gets_leaves_and_spines(tmp_path):
     conf = export("slurm", LEAF_SPINE)
     assert conf.splitlines() == [

@@ -39,6 +39,12 @@ def test_a_snapshot_gives_what_the_live_fabric_gives(sim, saved, command):
     assert (live.status, live.out) == (0, fabricmap(*command, "--from", saved).out)
 
 
+def test_a_snapshot_gives_the_findings_of_the_live_fabric(sim, saved):
+    live = sim.fabricmap("check", "--routes", "--json").json["findings"]
+    assert {"link-errors", "link-loopback"} <= {finding["code"] for finding in live}
+    assert fabricmap("check", "--routes", "--json", "--from", saved).json["findings"] == live
+
+
 @pytest.mark.parametrize("layout", [{"indent": 4, "sort_keys": True}, {"separators": (",", ":")}])
 def test_nothing_is_lost_by_loading_or_reformatting(saved, layout):
     text = saved.read_text()
