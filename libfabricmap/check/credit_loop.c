@@ -72,11 +72,10 @@ static size_t shortest_cycle(const struct search *search, const struct channel *
             }
     }
     size_t length = 0;
-    const struct channel *at = first;
-    do {
-        at = visit_of(search, at)->from;
+    const struct channel *at = visit_of(search, first)->from;
+    for (; at && at != first; at = visit_of(search, at)->from)
         search->queue[length++] = at;
-    } while (at != first);
+    search->queue[length++] = first;
     return length;
 }
 

@@ -137,7 +137,7 @@ struct route_end route_follow(struct route_switch *start, uint16_t lid,
         at->end = end;
         const struct route_switch *next = at->exit->next;
         size_t number = next->exit - next->channels;
-        if (holds_credits && next->exit->next)
+        if (holds_credits)
             at->exit->waits_for[number / 64] |= UINT64_C(1) << number % 64;
     }
     return end;
