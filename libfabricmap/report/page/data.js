@@ -57,7 +57,8 @@ function readFinding(finding, index) {
 }
 
 const isSwitch = (node) => node.type === "switch";
-const isHost = (node) => !isSwitch(node) && !["aggregation node", "absent"].includes(node.type);
+const isAggregation = (node) => node.type === "aggregation node";
+const isHost = (node) => !isSwitch(node) && !isAggregation(node);
 const linkedPorts = (node) => node.ports.filter((port) => port.peer);
 const switchPorts = (node) => linkedPorts(node).filter((port) => isSwitch(port.peer.node));
 const foldedHosts = (node) =>

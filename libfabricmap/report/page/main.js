@@ -82,7 +82,8 @@ function drawBanner() {
   const totals = {
     Switches: switches.length,
     Adapters: nodes.filter((node) => node.type === "adapter").length,
-    Links: nodes.flatMap(linkedPorts).length / 2,
+    Links: nodes.flatMap(linkedPorts).filter(({ node, peer }) =>
+      !isAggregation(node) && !isAggregation(peer.node)).length / 2,
   };
   setChildren(byId("totals"), Object.entries(totals).map(([name, count]) =>
     html("div", {}, html("dt", {}, name), html("dd", {}, formatNumber(count)))));

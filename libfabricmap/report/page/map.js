@@ -125,7 +125,8 @@ function drawFrame({ x, y, width, height }) {
 }
 
 function drawTitle({ panel, zoom, x, y, width }) {
-  const text = zoom.label || !panel.range ? panel.title : panel.range;
+  const hint = panel.isTop && !map.layout.flat ? " · click one to see its links" : "";
+  const text = zoom.label || !panel.range ? panel.title + hint : panel.range;
   return svg("text", { class: "title", x: x + PANEL.padding, y: y + 17 },
     shorten(text, width - PANEL.padding), svg("title", {}, panel.title));
 }

@@ -48,7 +48,7 @@ function makePanels() {
   const top = switches.filter((node) => node.tier > SPINE);
   const loose = nodes.filter((node) => !isSwitch(node) && !switchPorts(node).length);
   return [
-    ...(pods.length > 1 ? [makePanel(top), ...pods] : [makePanel([...switches])]),
+    ...(pods.length > 1 ? [makePanel(top, { isTop: true }), ...pods] : [makePanel([...switches])]),
     makeStrays(loose, "Not on a switch"),
     makeStrays([...absentNodes.values()], "Not in the fabric"),
   ].filter((panel) => panel.rows.length);
