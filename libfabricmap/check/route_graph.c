@@ -127,7 +127,7 @@ struct route_end route_follow(struct route_switch *start, uint16_t lid,
 {
     struct route_end end = find_end(start, lid, target);
     if (end.fate < FAULTY_FATES)
-        end.last->blamed_for |= 1 << end.fate;
+        end.last->blamed_for |= (uint8_t)(1 << end.fate);
     /*
      * Management traffic may go down a tree and up again, but is too light to fill a buffer.
      * A broken route has its own finding, and would show a forwarding loop as a credit loop too.
