@@ -166,8 +166,7 @@ static void report_replaced(const struct diff *diff, const struct fm_node *befor
                             const struct fm_node *after)
 {
     fm_findings_add(diff->findings, "node-replaced", FM_SEVERITY_WARNING,
-                    "%s %s was replaced by %s",
-                    after->type ? fm_node_type_name(after->type) : "node",
+                    "%s %s was replaced by %s", fm_node_type_name(after->type),
                     hardware_label(before).text, hardware_label(after).text);
     fm_findings_advise(diff->findings, "Check its firmware, and update what lists the old GUID: "
                                        "node-name maps, partitions and routing files.");

@@ -116,12 +116,14 @@ static void read_node(struct json_object *object, size_t offset, void *user)
     if (field_integer(fields, object, "node", FM_MAX_NODES) != (int64_t)reader->record_number)
         field_refuse(fields, "node", "the node's place in the list, from 0");
     enum fm_node_type type = field_word(fields, object, "type", fm_node_type_name);
+    if (!type)
+        field_refuse(fields, "type", "switch, adapter or router");
     uint64_t guid = field_guid(fields, object, "guid");
     struct json_object *ports = field_of_type(fields, object, "ports", json_type_array);
     size_t listed = ports ? json_object_array_length(ports) : 0;
     unsigned first = type == FM_NODE_SWITCH ? 0 : 1;
-    if (!listed || listed + first - 1 > FM_MAX_PORT)
-        field_refuse(fields, "ports", "a list of at least one port, ending at 254 or before");
+    if (listed + first <= 1 || listed + first - 1 > FM_MAX_PORT)
+        field_refuse(fields, "ports", "a list whose last port is from 1 to 254");
     if (fields->fault.kind)
         return;
     struct fm_node *node =

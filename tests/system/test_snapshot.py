@@ -102,6 +102,8 @@ PORT = ("nodes", 0, "ports", 0)
     (("nodes",), [], '"nodes" must be'),
     (("nodes", 1), None, 'at node 1: "node" must be'),
     (("nodes", 0, "guid"), "0xg", '"guid" must be'),
+    (("nodes", 0, "type"), None, '"type" must be'),
+    (("nodes", 1, "ports"), [{"port": 0}], '"ports" must be'),
     (("nodes", 0, "name"), 7, '"name" must be'),
     (("nodes", 0, "ports"), [{}] * 255, '"ports" must be'),
     (("nodes", 0, "attributes", "0x010011"), "00" * 63, "a whole NodeInfo"),
