@@ -107,20 +107,11 @@ static void write_node(const struct fm_ibsim *ibsim, const struct fm_node *node,
             write_port(ibsim, fm_node_port(node, number), stream);
 }
 
-/* What only ibsim's console can set. */
-static void write_commands(const struct fm_ibsim *ibsim, const struct fm_node *node, FILE *stream)
+static void write_repeated_guid(const struct fm_ibsim *ibsim, const struct fm_node *node,
+                                FILE *stream)
 {
-    const char *id = fm_ibsim_id(ibsim, node);
-    uint64_t guid = ibsim_wanted_guid(node);
-    if (guid && guid != fm_ibsim_unique_guid(ibsim, node))
-        fprintf(stream, "\ndo Guid \"%s\" 0x%" PRIx64 "\n", id, guid);
-    for (unsigned number = 1; node->type == FM_NODE_ROUTER && number <= node->port_count;
-         number++) {
-        const struct fm_port *port = fm_node_port(node, number);
-        if (lid_of(port))
-            fprintf(stream, "\ndo Baselid \"%s\"[%u] %d %d\n", id, number, lid_of(port),
-                    lmc_of(port));
-    }
+    if (node->guid && node->guid != fm_ibsim_unique_guid(ibsim, node))
+        fprintf(stream, "\ndo Guid \"%s\" 0x%" PRIx64 "\n", fm_ibsim_id(ibsim, node), node->guid);
 }
 
 static void write_others(const struct fm_ibsim *ibsim, bool switches, FILE *stream)
@@ -144,5 +135,5 @@ void fm_ibsim_write(const struct fm_ibsim *ibsim, FILE *stream)
     write_others(ibsim, true, stream);
     write_others(ibsim, false, stream);
     for (size_t i = 0; i < fm_fabric_node_count(ibsim->fabric); i++)
-        write_commands(ibsim, fm_fabric_node(ibsim->fabric, i), stream);
+        write_repeated_guid(ibsim, fm_fabric_node(ibsim->fabric, i), stream);
 }

@@ -68,11 +68,14 @@ def start(private, script):
 
 
 @pytest.mark.parametrize("topology", sorted(TOPOLOGIES.glob("*.topo")), ids=lambda path: path.stem)
-def test_serves_the_links_of_the_file(topology):
-    live = fabricmap("sim", topology, "--", "fabricmap", "links", "--json")
+@pytest.mark.parametrize("options, state", [([], "Active"), (["--no-sm"], "Init")])
+def test_serves_the_links_of_the_file(tmp_path, topology, options, state):
+    live = fabricmap("sim", *options, "--logs", tmp_path, topology, "--", "fabricmap", "links",
+                     "--json")
     keys = "node", "guid", "port", "lid"
-    assert links(live, *keys) == links(fabricmap("links", "--json", "--from", topology), *keys)
-    assert {link["state"] for link in live.json["links"]} == {"Active"}
+    for file in topology, tmp_path / "ibsim.topo":
+        assert links(live, *keys) == links(fabricmap("links", "--json", "--from", file), *keys)
+    assert {link["state"] for link in live.json["links"]} == {state}
 
 
 def test_grows_past_the_limits_of_ibsim():
@@ -146,6 +149,17 @@ def test_passes_settings_to_opensm_and_keeps_its_log(tmp_path):
     assert "sm lid 2 " in result.out and "priority 7 " in result.out and "node05" in result.out
     assert result.err == ""
     assert "updn tables configured" in (tmp_path / "opensm-1.log").read_text()
+
+
+def test_two_simulators_cannot_share_their_logs(tmp_path):
+    with Sim(PAIR, "--no-sm", "--logs", tmp_path):
+        assert "another simulator" in fabricmap("sim", "--logs", tmp_path, PAIR).err
+
+
+def test_says_when_the_subnet_does_not_come_up():
+    result = fabricmap("sim", "--sm-set", "routing_engine=ftree,no_fallback",
+                       TOPOLOGIES / "ring.topo", "--", "true")
+    assert "could not bring the whole subnet up" in result.err
 
 
 @pytest.mark.parametrize("command, status", [

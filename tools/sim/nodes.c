@@ -96,6 +96,16 @@ bool sim_load_identities(struct sim *sim)
     return true;
 }
 
+bool sim_set_router_lids(struct sim *sim)
+{
+    for (const struct fm_port *port = NULL; (port = fm_fabric_next_port(sim->fabric, port));)
+        if (port->node->type == FM_NODE_ROUTER && port->lid > 0 &&
+            !sim_order(sim, "Baselid %s %d %d", sim_console_name(sim, port->node, port).text,
+                       port->lid, port->lmc))
+            return false;
+    return true;
+}
+
 bool sim_show_repeated_guids(struct sim *sim, bool shown)
 {
     for (size_t i = 0; i < fm_fabric_node_count(sim->fabric); i++) {

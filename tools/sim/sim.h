@@ -136,6 +136,8 @@ struct fm_label sim_console_name(const struct sim *sim, const struct fm_node *no
                                  const struct fm_port *port);
 bool sim_has_cable(struct sim *sim, const struct fm_port *port, bool *cabled);
 bool sim_load_identities(struct sim *sim);
+/* ibsim does not read them from its file. */
+bool sim_set_router_lids(struct sim *sim);
 bool sim_show_repeated_guids(struct sim *sim, bool shown);
 
 /* sm_config.c */
