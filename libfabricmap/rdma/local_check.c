@@ -12,10 +12,12 @@ static void place(const struct fm_host_device *device, struct fm_findings *findi
     fm_findings_at(findings, device->name, device->guid, 0, FM_UNKNOWN);
 }
 
-static bool same_bus(const char *a, const char *b)
+/* The "0000:3b" of "0000:3b:00.1". */
+static struct fm_label bus_of(const struct fm_host_device *device)
 {
-    const char *last_colon = strrchr(a, ':');
-    return strncmp(a, b, last_colon ? (size_t)(last_colon - a) + 1 : strlen(a)) == 0;
+    const char *last_colon = strrchr(device->pci_address, ':');
+    int length = last_colon ? (int)(last_colon - device->pci_address) : 0;
+    return fm_label_format("%.*s", length, device->pci_address);
 }
 
 /* A Socket Direct adapter reaches one port through two PCIe links, as devices on two buses. */
@@ -24,7 +26,7 @@ static double second_link_gbps(const struct fm_host *host, const struct fm_host_
     for (const struct fm_host_device *other = host->devices; other; other = other->next)
         if (device->system_guid && other->system_guid == device->system_guid &&
             !other->physical_function && device->pci_address && other->pci_address &&
-            !same_bus(device->pci_address, other->pci_address))
+            strcmp(bus_of(device).text, bus_of(other).text) != 0)
             return fm_pcie_gbps(other->pcie);
     return 0;
 }

@@ -98,7 +98,8 @@ def test_describes_roce_and_leaves_out_empty_gid_slots(local):
     [port] = device["ports"]
     assert (device["numa_node"], port["lid"], port["speed"], port["gbps"]) == (None, None, None, 25)
     assert (port["interface"], port["interface_mtu"]) == ("eth2", 9000)
-    assert [(gid["index"], gid["type"], gid["address"], gid["interface"]) for gid in port["gids"]] == [
+    keys = "index", "type", "address", "interface"
+    assert [tuple(gid[key] for key in keys) for gid in port["gids"]] == [
         (0, "RoCE v1", "fe80::202:c9ff:fe00:1", "eth2"), (10, "RoCE v2", "192.0.2.7", "eth2.100")]
 
 

@@ -118,7 +118,8 @@ def test_keeps_the_lmc():
 
 
 def test_serves_the_short_syntax_and_finds_nodes_by_their_live_addresses():
-    text = 'Hca 1 "a"\n[1] "s"[1]\n\nHca 1 "b@c"\n[1] "s"[2]\n\nSwitch 4 "s"\n[1] "a"[1]\n[2] "b@c"[1]\n'
+    text = ('Hca 1 "a"\n[1] "s"[1]\n\nHca 1 "b@c"\n[1] "s"[2]\n\n'
+            'Switch 4 "s"\n[1] "a"[1]\n[2] "b@c"[1]\n')
     with Sim(text) as sim:
         host = sim.fabricmap("links", "--json", "b@c").json["links"][0]["ports"][0]
         for name in host["lid"], host["guid"], host["port_guid"]:

@@ -189,7 +189,8 @@ def test_a_subnet_manager_is_still_advertised_after_its_cable_was_out(sim):
     assert advertises(sim, SM01) and role(sim, SM01) == "MASTER" and answers(sim, NODE01)
 
 
-@pytest.mark.parametrize("settings, second", [([], "STANDBY"), (["ignore_other_sm=TRUE"], "MASTER")])
+@pytest.mark.parametrize("settings, second", [
+    ([], "STANDBY"), (["ignore_other_sm=TRUE"], "MASTER")])
 def test_subnet_managers_can_disagree(settings, second):
     with Sim(LEAF_SPINE, "--no-sm") as sim:
         assert fields(sim.debian("smpquery", "-D", "portinfo", "0"))["LinkState"] == "Initialize"

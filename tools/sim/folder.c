@@ -89,7 +89,8 @@ void sim_remove_folder(const struct sim *sim)
 /* Puts entries before and after a variable's own, which are separated by colons. */
 static bool extend(struct sim *sim, const char *name, const char *before, const char *after)
 {
-    const char *own = getenv(name) ? getenv(name) : "";
+    const char *own = getenv(name);
+    own = own ? own : "";
     char *value = NULL;
     if (asprintf(&value, "%s%s%s%s%s", before, *before && *own ? ":" : "", own,
                  *after && (*before || *own) ? ":" : "", after) < 0)
