@@ -1,5 +1,5 @@
 # fabricmap sim looks for this in the folder "fabricmap" beside libfabricmap.
-add_library(sim-paths MODULE paths.c)
+add_library(sim-paths MODULE paths.c sanitizer.c)
 set_target_properties(sim-paths PROPERTIES
   PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/fabricmap
   C_VISIBILITY_PRESET default)
