@@ -1,6 +1,7 @@
 /* Rules about devices and the host: PCIe, firmware, verbs and locked memory. */
 #include "rdma/local_host.h"
 
+#include <errno.h>
 #include <inttypes.h>
 #include <string.h>
 #include <unistd.h>
@@ -143,7 +144,11 @@ static void check_verbs(const struct fm_host *host, enum fm_verbs_access access,
         fm_findings_advise(findings, "Install its provider (ibverbs-providers on Debian), and "
                                      "check that /dev/infiniband is there, also in a container.");
     } else {
-        fm_findings_append(findings, ": %s", strerror(first->verbs_error));
+        /* libibverbs says ENOENT for a file that it may not open, too. */
+        fm_findings_append(findings, ": %s",
+                           first->verbs_error == ENOENT
+                               ? "its device file is missing or not permitted"
+                               : strerror(first->verbs_error));
         fm_findings_advise(findings, "Check the permissions of /dev/infiniband/uverbs*.");
     }
 }

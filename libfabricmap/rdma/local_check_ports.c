@@ -145,13 +145,20 @@ bool host_same_model(const struct fm_host_device *a, const struct fm_host_device
            same_or_both_unknown(a->model, b->model);
 }
 
+/* Soft-RoCE has no model, and takes its rate from whatever interface it sits on. */
+static bool are_siblings(const struct fm_host_port *a, const struct fm_host_port *b)
+{
+    return a->link_layer == b->link_layer && host_same_model(a->device, b->device) &&
+           (!is_ethernet(a) || a->device->model || a->device->board_id);
+}
+
 static void check_rate(const struct fm_host *host, const struct fm_host_port *port,
                        struct fm_findings *findings)
 {
     const struct fm_host_port *fastest = port;
     size_t alike = 0;
     for (const struct fm_host_port *other = NULL; (other = host_next_port(host, other));) {
-        if (other->link_layer != port->link_layer || !host_same_model(other->device, port->device))
+        if (!are_siblings(port, other))
             continue;
         fastest = other->gbps > fastest->gbps ? other : fastest;
         alike += strcmp(host_rate_label(other).text, host_rate_label(port).text) == 0;

@@ -24,6 +24,7 @@ ROCE = {
     "ports/1/gid_attrs/ndevs/10": "eth2.100",
     "../../net/eth2/mtu": "9000",
 }
+SOFT_ROCE = {**ROCE, "hca_type": None, "board_id": None}
 
 
 def adapter(number):
@@ -136,7 +137,8 @@ def test_finds_exactly_the_planted_fault(local, changes, code, severity):
     [{}, {}, EDR, EDR],
     [GEN3_ADAPTER, {**GEN3_ADAPTER, "sys_image_guid": "0002:c903:0000:0000"}],
     [{"device/current_link_speed": "Unknown", "device/current_link_width": "0"}],
-], ids=["other model", "storage rails", "socket direct", "virtual machine"])
+    [SOFT_ROCE, {**SOFT_ROCE, "ports/1/rate": "2.5 Gb/sec (1X SDR)"}],
+], ids=["other model", "storage rails", "socket direct", "virtual machine", "soft-roce"])
 def test_raises_no_false_alarm(local, devices):
     assert local(*devices).status == 0
 

@@ -3,7 +3,12 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-enum { BASE_TIMEOUT_S = 60, NODES_PER_SECOND = 25, LONGEST_TIMEOUT_S = 24 * 3600 };
+enum {
+    SLOW_START_NODES = 2000,
+    BASE_TIMEOUT_S = 60,
+    NODES_PER_SECOND = 25,
+    LONGEST_TIMEOUT_S = 24 * 3600
+};
 
 static bool check_usage(struct cli *cli)
 {
@@ -42,6 +47,9 @@ static bool prepare(struct sim *sim)
         return false;
     for (size_t i = 0; !cli_flag(cli, "quiet") && fm_ibsim_note(sim->plan, i); i++)
         cli_warn(cli, "%s", fm_ibsim_note(sim->plan, i));
+    if (fm_fabric_node_count(sim->fabric) > SLOW_START_NODES && isatty(STDERR_FILENO))
+        cli_warn(cli, "bringing up %zu nodes takes a while%s", fm_fabric_node_count(sim->fabric),
+                 sim->sm_count ? "; --no-sm is much quicker" : "");
     return true;
 }
 
