@@ -11,7 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
-from harness import BUILD, FABRICMAP, TIMEOUT, TOPOLOGIES, Sim, fabricmap, fattree, run
+from harness import BUILD, FABRICMAP, ROOT, TIMEOUT, TOPOLOGIES, Sim, fabricmap, fattree, run
 
 PAIR = TOPOLOGIES / "back-to-back.topo"
 LEAF_SPINE = TOPOLOGIES / "leaf-spine.topo"
@@ -150,6 +150,19 @@ def test_passes_settings_to_opensm_and_keeps_its_log(tmp_path):
     assert "sm lid 2 " in result.out and "priority 7 " in result.out and "node05" in result.out
     assert result.err == ""
     assert "updn tables configured" in (tmp_path / "opensm-1.log").read_text()
+
+
+def test_opensm_finds_files_from_the_working_directory(tmp_path):
+    (tmp_path / "partitions.conf").write_text("Default=0x7fff : ALL=full;\nb=0x123 : ALL=full;\n")
+    result = fabricmap("sim", "--sm-set", "partition_config_file=partitions.conf", PAIR, "--",
+                       "smpquery", "pkeys", "2", cwd=tmp_path)
+    assert "0x8123" in result.out
+
+
+def test_the_script_in_the_guide_passes():
+    script = (ROOT / "docs/ci.md").read_text().split("```sh\n")[1].split("```")[0]
+    result = fabricmap("sim", LEAF_SPINE, "--", "sh", "-c", script)
+    assert result.status == 0 and "link-errors" in result.out
 
 
 def test_two_simulators_cannot_share_their_logs(tmp_path):

@@ -120,7 +120,7 @@ const struct command sim_command = {
             {"sm-arg", 0, "ARGUMENT", "an argument for opensm; repeatable"},
             {"root", 0, "NODE", "a root switch for the routing engine; repeatable"},
             {"logs", 0, "FOLDER", "keep the logs and files of ibsim and OpenSM here"},
-            {"timeout", 0, "SECONDS", "the longest wait for the start or an action (60 or more)"},
+            {"timeout", 0, "SECONDS", "the longest wait for the start, or for an action"},
             {"quiet", 'q', NULL, "do not say what ibsim cannot model"},
             {0},
         },
