@@ -1,0 +1,21 @@
+# Each file in targets/ is a libFuzzer target. Its inputs are in corpus/TARGET, or, where it reads
+# several formats, in corpus/TARGET.FORMAT. An ordinary build replays them as tests.
+add_library(fuzz_support STATIC fuzzing.c)
+target_link_libraries(fuzz_support PUBLIC test_support)
+
+file(GLOB targets CONFIGURE_DEPENDS targets/*.c)
+foreach(source IN LISTS targets)
+  get_filename_component(name ${source} NAME_WE)
+  add_executable(fuzz_${name} ${source})
+  set_target_properties(fuzz_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY . OUTPUT_NAME ${name})
+  target_link_libraries(fuzz_${name} PRIVATE fuzz_support)
+  list(APPEND fuzzers fuzz_${name})
+  if(FABRICMAP_FUZZ)
+    target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+  else()
+    target_sources(fuzz_${name} PRIVATE replay.c)
+    file(GLOB inputs CONFIGURE_DEPENDS corpus/${name}/* corpus/${name}.*/*)
+    add_test(NAME replay_${name} COMMAND fuzz_${name} ${inputs})
+  endif()
+endforeach()
+add_custom_target(fuzzers DEPENDS ${fuzzers})
