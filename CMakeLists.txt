@@ -4,7 +4,9 @@ project(fabricmap VERSION 0.1.0 LANGUAGES C)
 option(FABRICMAP_TESTS "Build the tests, which need cmocka" OFF)
 option(FABRICMAP_STRICT "Treat warnings as errors" OFF)
 option(FABRICMAP_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(FABRICMAP_FUZZ "Build the fuzz targets for libFuzzer, which needs clang" OFF)
 
+set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME library)
 include(GNUInstallDirs)
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -32,6 +34,10 @@ if(FABRICMAP_SANITIZE)
   add_link_options(-fsanitize=address,undefined)
 endif()
 
+if(FABRICMAP_FUZZ)
+  add_compile_options(-fsanitize=fuzzer-no-link)
+endif()
+
 find_package(PkgConfig REQUIRED)
 
 add_subdirectory(libfabricmap)
@@ -42,3 +48,6 @@ if(FABRICMAP_TESTS)
   enable_testing()
   add_subdirectory(tests)
 endif()
+
+include(cmake/install.cmake)
+include(cmake/package.cmake)

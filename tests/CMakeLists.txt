@@ -26,4 +26,10 @@ foreach(source IN LISTS preload_sources)
   target_link_libraries(${name} PRIVATE ibumad ${CMAKE_DL_LIBS})
 endforeach()
 
+# The examples are built here for the compiler's and the linter's sake, and run by tests/install.
+file(GLOB examples CONFIGURE_DEPENDS ../examples/*.c)
+add_library(examples OBJECT ${examples})
+target_link_libraries(examples PRIVATE fabricmap)
+
+add_subdirectory(fuzz)
 add_subdirectory(softroce)

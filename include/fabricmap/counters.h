@@ -70,6 +70,7 @@ bool fm_port_counters(const struct fm_port *port, struct fm_count *counts, size_
 struct fm_thresholds {
     bool given[FM_COUNTER_LIMIT];
     uint64_t limit[FM_COUNTER_LIMIT];
+    unsigned line[FM_COUNTER_LIMIT]; /* where the file gave it */
 };
 
 /* Sets the limits that the file names, and leaves the rest. */

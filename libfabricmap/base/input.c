@@ -60,13 +60,14 @@ static bool decode_utf16(struct input *input, struct fm_error *error)
                                           input->length, NULL, NULL, &length);
     if (!text)
         return fm_fail_errno(error, FM_ERROR_INPUT, errno, "cannot decode %s", input->name);
-    free(input->bytes);
-    input->bytes = realloc(text, length + 1);
-    if (!input->bytes) {
+    char *ended = realloc(text, length + 1);
+    if (!ended) {
         free(text);
         return fm_fail_memory(error);
     }
-    input->bytes[length] = '\0';
+    ended[length] = '\0';
+    free(input->bytes);
+    input->bytes = ended;
     input->length = length;
     return true;
 }

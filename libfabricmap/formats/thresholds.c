@@ -11,6 +11,7 @@ static bool apply(const struct setting *setting, void *user, struct fm_error *er
                           "no counter is called '%s'; use the names that perfquery prints",
                           setting->name);
     thresholds->given[counter] = true;
+    thresholds->line[counter] = setting->line;
     return setting_number(setting, UINT64_MAX, &thresholds->limit[counter], error);
 }
 

@@ -161,7 +161,7 @@ bool fm_port_counters(const struct fm_port *port, struct fm_count *counts, size_
 {
     struct pma_offer offer = pma_offer_of(port);
     bool any = false;
-    for (size_t counter = 0; counter < limit; counter++) {
+    for (unsigned counter = 0; counter < limit; counter++) {
         counts[counter] = count_of(port, offer, counter);
         any |= counts[counter].bits != 0;
     }

@@ -30,7 +30,7 @@ struct sampling {
     struct arena arena;
     struct claimed_guid *claimed;
     struct port_group groups[2];
-    size_t counters;
+    unsigned counters;
 };
 
 static bool sample_port(struct sampling *sampling, const struct fm_port *port)

@@ -60,7 +60,7 @@ static bool port_info_answered(struct scan *scan, const struct job *job,
                                const struct fm_reply *reply)
 {
     if (job->port->number &&
-        !fm_physical_state_name(fm_field_get(reply->data, FM_PORT_INFO_PHYSICAL_STATE)))
+        !fm_physical_state_name((unsigned)fm_field_get(reply->data, FM_PORT_INFO_PHYSICAL_STATE)))
         return false;
     if (!scan_store(scan, job, reply))
         return true;
@@ -105,7 +105,7 @@ void discovery_add_node(struct discovery *discovery, const uint8_t *node_info,
     struct scan *scan = &discovery->scan;
     struct fm_error error;
     const struct fm_node *node =
-        fabric_add_node(scan->fabric, fm_field_get(node_info, FM_NODE_INFO_TYPE),
+        fabric_add_node(scan->fabric, (unsigned)fm_field_get(node_info, FM_NODE_INFO_TYPE),
                         fm_field_get(node_info, FM_NODE_INFO_GUID),
                         (unsigned)fm_field_get(node_info, FM_NODE_INFO_PORT_COUNT), &error);
     if (!node) {

@@ -19,7 +19,7 @@ static unsigned entry_number(const uint8_t *node_info)
 
 bool node_info_is_sound(const uint8_t *node_info)
 {
-    enum fm_node_type type = fm_field_get(node_info, FM_NODE_INFO_TYPE);
+    enum fm_node_type type = (unsigned)fm_field_get(node_info, FM_NODE_INFO_TYPE);
     uint64_t port_count = fm_field_get(node_info, FM_NODE_INFO_PORT_COUNT);
     return fm_node_type_name(type) && port_count && port_count <= FM_MAX_PORT &&
            entry_number(node_info) <= port_count &&

@@ -56,7 +56,9 @@ static bool apply_options(struct cli *cli, struct fm_options *options)
     const char *device = cli_value(cli, "Ca");
     if (device)
         snprintf(options->device, sizeof options->device, "%s", device);
-    if (cli_flag(cli, "errors") || cli_flag(cli, "debug")) {
+    /* ibtracert has a --errors of its own, so its -e has another long name. */
+    const char *errors = strcmp(cli->command->name, "ibtracert") == 0 ? "mad-errors" : "errors";
+    if (cli_flag(cli, errors) || cli_flag(cli, "debug")) {
         options->trace = trace;
         options->trace_user = cli;
     }
