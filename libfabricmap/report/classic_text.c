@@ -11,7 +11,7 @@ struct fm_label classic_name_of(const struct fm_name_map *names, uint64_t guid,
     if (mapped)
         return fm_label_format("%s", mapped);
     struct fm_label name = {""};
-    for (size_t i = 0; description && i < FM_SMP_DATA_SIZE - 1 && description[i]; i++)
+    for (size_t i = 0; description && i < FM_SMP_DATA_SIZE && description[i]; i++)
         name.text[i] =
             (char)(description[i] >= ' ' && description[i] <= '~' ? description[i] : ' ');
     return name;
@@ -120,7 +120,8 @@ void classic_write_link(FILE *stream, const struct fm_name_map *names, const str
                         unsigned flags)
 {
     const struct fm_port *peer = port->peer;
-    fprintf(stream, "%6d %4u[  ] ==", classic_number(port->lid), port->number);
+    fprintf(stream, "%6d%*u[  ] ==", classic_number(port->lid), flags & LINK_TEXT_TERSE ? 4 : 5,
+            port->number);
     write_state(stream, port, flags);
     fputs("==>  ", stream);
     if (peer) {
@@ -129,10 +130,23 @@ void classic_write_link(FILE *stream, const struct fm_name_map *names, const str
         fprintf(stream, "%6d %4u[  ] \"%s\" ", classic_number(peer->lid), peer->number,
                 classic_name(names, peer->node).text);
         write_potential(stream, port);
-    } else if (port->state == FM_PORT_DOWN) {
+    } else if (port->state == FM_PORT_DOWN || flags & LINK_TEXT_TERSE) {
         fputs("           [  ] \"\" ( )", stream);
     } else {
         fputs("    \"Port not available\"", stream);
     }
     fputc('\n', stream);
+}
+
+void classic_json_peer(struct fm_json *json, const struct fm_port *port)
+{
+    if (!port->peer) {
+        fm_json_null(json, "peer");
+        return;
+    }
+    fm_json_object(json, "peer");
+    fm_json_port_keys(json, port->peer);
+    fm_json_text(json, "type", fm_node_type_name(port->peer->node->type));
+    fm_json_integer(json, "lid", port->peer->lid);
+    fm_json_end(json);
 }

@@ -2,8 +2,8 @@
 #ifndef REPORT_CLASSIC_TEXT_H
 #define REPORT_CLASSIC_TEXT_H
 
+#include <fabricmap/json.h>
 #include <fabricmap/name_map.h>
-#include <stdio.h>
 
 /* The map's name, or else the description's bytes with a blank for each that is not ASCII text. */
 struct fm_label classic_name_of(const struct fm_name_map *names, uint64_t guid,
@@ -22,10 +22,17 @@ const char *classic_type_name(enum fm_node_type type);
 /* The rate that a port reports, even if it is down. */
 struct fm_rate classic_rate(const struct fm_port *port);
 
-enum link_text_flags { LINK_TEXT_PEER_GUID = 1 << 0, LINK_TEXT_TIMERS = 1 << 1 };
+enum link_text_flags {
+    LINK_TEXT_PEER_GUID = 1 << 0,
+    LINK_TEXT_TIMERS = 1 << 1,
+    LINK_TEXT_TERSE = 1 << 2, /* as in ibqueryerrors */
+};
 
 /* "   3    1[  ] ==( 4X  ...)==>  " and the peer, as in iblinkinfo. The port has a PortInfo. */
 void classic_write_link(FILE *stream, const struct fm_name_map *names, const struct fm_port *port,
                         unsigned flags);
+
+/* Adds "peer" to the open object. */
+void classic_json_peer(struct fm_json *json, const struct fm_port *port);
 
 #endif

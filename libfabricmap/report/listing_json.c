@@ -13,15 +13,7 @@ static void write_port(struct fm_json *json, const struct fm_port *port)
     fm_json_text(json, "state", fm_port_state_name(port->state));
     fm_json_text(json, "physical_state", fm_physical_state_name(port->physical_state));
     fm_json_rate_keys(json, fm_link_rate(port));
-    if (port->peer) {
-        fm_json_object(json, "peer");
-        fm_json_port_keys(json, port->peer);
-        fm_json_text(json, "type", fm_node_type_name(port->peer->node->type));
-        fm_json_integer(json, "lid", port->peer->lid);
-        fm_json_end(json);
-    } else {
-        fm_json_null(json, "peer");
-    }
+    classic_json_peer(json, port);
     fm_json_end(json);
 }
 
