@@ -3,6 +3,7 @@
 #include "cli/address.h"
 
 #include <fabricmap/smp.h>
+#include <fabricmap/trace.h>
 #include <string.h>
 
 unsigned source_last_choice(const struct cli *cli, const struct choice *options)
@@ -114,6 +115,23 @@ static bool scan_around(struct cli *cli, struct fm_route route, unsigned hops,
            fm_fail(&cli->error, FM_ERROR_NO_ANSWER, "the node answered once, then no more");
 }
 
+/* The SA and a few switches know the way, which saves a scan of the whole fabric. */
+static bool route_to_guid(struct cli *cli, struct fm_route *route)
+{
+    uint64_t guid;
+    uint8_t info[FM_SMP_DATA_SIZE];
+    struct fm_address sa;
+    struct fm_address port;
+    if (!is_guid(named_guid(cli), &guid) || !cli_context(cli) || !cli_sa_address(cli, &sa) ||
+        !fm_resolve_guid(cli->context, &sa, guid, FM_REACH_LID, &port, NULL) ||
+        !fm_trace_to_lid(cli->context, port.lid, route, NULL))
+        return false;
+    /* The SA's LID may be out of date. */
+    return fm_smp_get_node(cli->context, &(struct fm_address){.directed = true, .route = *route}, 0,
+                           info, NULL) &&
+           fm_field_get(info, FM_NODE_INFO_PORT_GUID) == guid;
+}
+
 /* The node with all its links is in the whole map, so only a wider view needs a second scan. */
 static bool discover_named(struct cli *cli, unsigned hops, const struct fm_node **node)
 {
@@ -146,7 +164,8 @@ bool source_load_around(struct cli *cli, unsigned hops, const struct fm_node **n
     if (route_text)
         return fm_route_parse(route_text, &route, &cli->error) &&
                scan_around(cli, route, hops, node);
-    return discover_named(cli, hops, node);
+    return route_to_guid(cli, &route) ? scan_around(cli, route, hops, node)
+                                      : discover_named(cli, hops, node);
 }
 
 int source_fail(struct cli *cli)
