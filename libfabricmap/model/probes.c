@@ -3,6 +3,7 @@
 #include "base/memory.h"
 
 #include <stdlib.h>
+#include <sys/param.h>
 
 struct walk {
     ARRAY(struct probe) waiting; /* at the origin, and at each switch */
@@ -54,9 +55,15 @@ bool probes_walk(const struct fm_fabric *fabric, probe_visitor *visit, void *use
     return ok || fm_fail_memory(error);
 }
 
+/* A port that is up with no peer was probed too, in vain. */
 static void note_hops(const struct probe *probe, void *user)
 {
-    *(unsigned *)user = probe->route.hops; /* the last is the longest */
+    unsigned *most = user;
+    const struct fm_node *node = probe->reached->node;
+    *most = MAX(*most, probe->route.hops);
+    for (unsigned number = 1; probe->first && number <= node->port_count; number++)
+        if (!fm_node_port(node, number)->peer && fm_port_is_up(fm_node_port(node, number)))
+            *most = MAX(*most, probe->route.hops + 1U);
 }
 
 bool probes_max_hops(const struct fm_fabric *fabric, unsigned *hops, struct fm_error *error)

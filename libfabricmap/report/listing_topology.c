@@ -32,7 +32,9 @@ void listing_write_rate(const struct lister *lister, const struct fm_port *port,
 void listing_write_summary(const struct lister *lister, const struct fm_node *node)
 {
     const struct fm_port *port0 = fm_node_port(node, 0);
-    fprintf(lister->stream, "\"%s\"", classic_name(lister->options.names, node).text);
+    /* Scripts take host names from this line, where ibnetdiscover maps only a switch's name. */
+    fprintf(lister->stream, "\"%s\"",
+            classic_name(port0 ? lister->options.names : NULL, node).text);
     if (port0)
         fprintf(lister->stream, " %s port 0 lid %d lmc %d",
                 node->enhanced_port0 == 1 ? "enhanced" : "base", classic_number(port0->lid),

@@ -4,6 +4,7 @@
     assert_same(sim, "ibnetdiscover -p", order=by_line)
     assert_same(sim, "sminfo", mask=r"activity count \\d+")
 """
+import difflib
 import re
 import shlex
 
@@ -47,8 +48,10 @@ def assert_same_result(our, their, order=as_printed, mask=None):
         text = DATE.sub("DATE", text)
         return order(re.sub(mask, "MASKED", text) if mask else text)
 
-    assert comparable(our.out) == comparable(FAILURE.sub("", their.out)), our.err
-    assert our.status == their.status, our.err + their.err
+    expected, actual = comparable(FAILURE.sub("", their.out)), comparable(our.out)
+    assert actual == expected, "".join(difflib.unified_diff(
+        as_printed("".join(expected)), as_printed("".join(actual)), "Debian's", "ours", n=1))
+    assert our.status == their.status, f"{our}\n{their}"
 
 
 def assert_same(sim, command, order=as_printed, mask=None, **options):
