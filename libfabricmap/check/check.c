@@ -51,6 +51,9 @@ static bool can_run(struct check *check, enum fm_rules family)
         fm_findings_skip(check->findings, need->rule,
                          "%s are read by LID, and no subnet manager has set up the local port",
                          need->what);
+    else if (fm_fabric_parts(check->fabric) & FM_PART_PORT_INFO)
+        fm_findings_skip(check->findings, need->rule, "%s were not read, or no node offers them",
+                         need->what);
     else
         fm_findings_skip(check->findings, need->rule, "the saved fabric has no %s", need->what);
     return false;

@@ -94,8 +94,10 @@ uint64_t model_of(const struct fm_node *node);
 enum counted {
     COUNTED_CAUSES,
     COUNTED_RATES,
+    COUNTED_BEST_RATES,
     COUNTED_NAMES,
     COUNTED_DEVICES_ON_LEAF,
+    COUNTED_STEMS_ON_LEAF,
     COUNTED_RAILS,
 };
 

@@ -21,7 +21,7 @@ struct survey {
     struct limits limits;
     struct suspects links[SYMPTOM_FLAPPING + 1];
     struct suspects notes; /* ports whose counters are high, as those of a busy fabric are */
-    size_t doubtful, unread, without_baseline, without_error_rate;
+    size_t unread, without_baseline, without_error_rate;
 };
 
 static const struct wording {
@@ -59,11 +59,11 @@ static const struct wording *wording_of(struct group group)
 static struct fm_label amount_label(const struct survey *survey, struct amount amount)
 {
     if (amount.saturated && !(amount.is_growth && amount.value))
-        return fm_label_format("is at its maximum");
+        return fm_label_format("at its maximum");
     if (amount.is_growth)
-        return fm_label_format("grew by %s%" PRIu64 " %s", amount.saturated ? "at least " : "",
+        return fm_label_format("up by %s%" PRIu64 " %s", amount.saturated ? "at least " : "",
                                amount.value, period_label(&survey->limits.period).text);
-    return fm_label_format("is %" PRIu64 "%s", amount.value,
+    return fm_label_format("%" PRIu64 "%s", amount.value,
                            survey->check->options.baseline ? " in all" : "");
 }
 
@@ -101,7 +101,7 @@ static void examine(struct survey *survey, struct diagnosis *diagnosis, const st
     if (rate > WORST_RAW_ERROR_RATE)
         worsen(diagnosis, SYMPTOM_ERRORS, FM_SEVERITY_WARNING);
     if (rate > WORST_RAW_ERROR_RATE || (rate > 0 && diagnosis->last_end == end))
-        add_evidence(survey->check, diagnosis, end, "the bit error rate before FEC is about",
+        add_evidence(survey->check, diagnosis, end, "bit error rate before FEC about",
                      fm_label_format("%.1e", rate).text);
 }
 
@@ -124,9 +124,7 @@ static void count_unknowns(struct survey *survey, const struct fm_port *end)
     struct amount any = amount_of(period, end, FM_COUNTER_SYMBOL_ERRORS);
     if (!fm_port_is_up(end))
         return;
-    if (counters_are_doubtful(survey->check, end))
-        survey->doubtful++;
-    else if (!any.known)
+    if (!any.known)
         survey->unread++;
     else if (period->before.fabric && !any.is_growth)
         survey->without_baseline++;
@@ -137,14 +135,15 @@ static void count_unknowns(struct survey *survey, const struct fm_port *end)
 static void judge_link(struct survey *survey, const struct fm_port *port)
 {
     const struct fm_port *ends[] = {port, port->peer != port ? port->peer : NULL, NULL};
+    /* Packets for a node that hangs are lost, and the finding about it says what was counted. */
+    if (survey->check->options.rules & FM_RULES_LINKS &&
+        is_marked(survey->check, port, MARK_SILENT))
+        return;
     struct diagnosis diagnosis = {.evidence = ""};
     for (size_t i = 0; ends[i]; i++) {
         count_unknowns(survey, ends[i]);
         examine(survey, &diagnosis, ends[i]);
     }
-    /* Packets for a node that hangs pile up and are dropped. */
-    if (diagnosis.symptom <= SYMPTOM_CONGESTION && is_marked(survey->check, port, MARK_SILENT))
-        return;
     for (size_t i = 0; !diagnosis.symptom && ends[i]; i++)
         take_notes(survey, ends[i]);
     if (diagnosis.symptom)
@@ -181,7 +180,7 @@ static void report_note(struct check *check, struct group group)
 {
     const struct wording *wording = wording_of(group);
     fm_findings_add(check->findings, wording->code, FM_SEVERITY_INFO,
-                    "%s is high at %s: ", fm_counter_name(group.members->kind >> 16),
+                    "%s stands out at %s: ", fm_counter_name(group.members->kind >> 16),
                     count_label(group.count, "port").text);
     append_list(check, group, fm_port_label);
     fm_findings_advise(check->findings, "%s", wording->advice);
@@ -191,11 +190,6 @@ static void report_note(struct check *check, struct group group)
 static void report_unknowns(const struct survey *survey)
 {
     struct fm_findings *findings = survey->check->findings;
-    if (survey->doubtful)
-        fm_findings_add_unread(findings,
-                               "the counters of %s: behind a duplicate LID, they may be another "
-                               "node's",
-                               count_label(survey->doubtful, "port").text);
     if (survey->unread && !fm_findings_unread(findings, 0))
         fm_findings_add_unread(findings, "the counters of %s",
                                count_label(survey->unread, "port").text);

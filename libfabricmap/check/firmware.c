@@ -31,6 +31,16 @@ static bool read_firmware(const struct fm_node *node, struct firmware *firmware)
     return *firmware->psid && (firmware->version[0] || firmware->version[1]);
 }
 
+/* The answer came by LID, so it may be the other node's. */
+static bool shares_lid(const struct check *check, const struct fm_node *node)
+{
+    for (unsigned number = 0; number <= node->port_count; number++)
+        if (fm_node_port(node, number) &&
+            is_marked(check, fm_node_port(node, number), MARK_SHARED_LID))
+            return true;
+    return false;
+}
+
 static struct fm_label version_label(const struct firmware *firmware)
 {
     const uint32_t *version = firmware->version;
@@ -113,7 +123,7 @@ void check_firmware(struct check *check)
     const struct fm_node *node;
     for (size_t i = 0; (node = fm_fabric_node(check->fabric, i)); i++) {
         struct firmware firmware;
-        if (read_firmware(node, &firmware))
+        if (!shares_lid(check, node) && read_firmware(node, &firmware))
             check_allocated(check, ARRAY_PUSH(known, firmware));
         else
             unknown += !fm_node_is_aggregation(node);

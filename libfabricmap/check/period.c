@@ -58,20 +58,15 @@ void period_free(struct period *period)
     facts_free(&period->before);
 }
 
-bool counters_are_doubtful(const struct check *check, const struct fm_port *port)
-{
-    return is_marked(check, fm_port_end_port(port), MARK_SHARED_LID);
-}
-
 struct amount amount_of(const struct period *period, const struct fm_port *port,
                         enum fm_counter counter)
 {
     struct fm_count now = fm_port_counter(port, counter);
-    if (!now.bits || counters_are_doubtful(period->now, port))
+    if (!now.bits)
         return (struct amount){0};
     struct amount amount = {now.value, .known = true, .saturated = now.saturated};
     const struct fm_port *earlier = counterpart(period->before.fabric, port);
-    if (!earlier || counters_are_doubtful(&period->before, earlier))
+    if (!earlier)
         return amount;
     struct fm_count before = fm_port_counter(earlier, counter);
     amount.is_growth = before.bits == now.bits;

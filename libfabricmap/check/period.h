@@ -25,9 +25,6 @@ void period_free(struct period *period);
 /* The same port in another reading of the fabric; NULL if that lacks it, or is NULL. */
 const struct fm_port *counterpart(const struct fm_fabric *other, const struct fm_port *port);
 
-/* Counters are read by LID, so those behind a duplicate may be another node's. */
-bool counters_are_doubtful(const struct check *check, const struct fm_port *port);
-
 struct amount amount_of(const struct period *period, const struct fm_port *port,
                         enum fm_counter counter);
 

@@ -26,6 +26,14 @@ static const char *device_name(const struct fm_node *adapter)
     return strchr(adapter->name, ' ') + 1;
 }
 
+/* Counts the adapters on a leaf with the device name of one node, and the host name of another. */
+static struct key stem_key(const struct check *check, const struct fm_node *leaf,
+                           const struct fm_node *device, const struct fm_node *host)
+{
+    return KEY(COUNTED_STEMS_ON_LEAF, leaf->index, facts_of(check, device)->device,
+               facts_of(check, host)->stem);
+}
+
 static void find_rail(struct check *check, struct rails *rails, const struct fm_node *leaf)
 {
     size_t adapters = 0;
@@ -36,6 +44,7 @@ static void find_rail(struct check *check, struct rails *rails, const struct fm_
         if (!adapter)
             continue;
         adapters++;
+        count_up(check, stem_key(check, leaf, adapter, adapter));
         size_t count = count_up(
             check, KEY(COUNTED_DEVICES_ON_LEAF, leaf->index, facts_of(check, adapter)->device));
         if (count > most) {
@@ -52,12 +61,11 @@ static void find_rail(struct check *check, struct rails *rails, const struct fm_
 }
 
 /* Hosts of another kind, such as managers, have their own ways. */
-static bool is_subject(const struct check *check, const struct fm_node *adapter,
-                       const struct fm_node *rail)
+static bool is_subject(const struct check *check, const struct fm_node *leaf,
+                       const struct fm_node *adapter, const struct fm_node *rail)
 {
-    const struct node_facts *facts = facts_of(check, adapter);
-    return facts->stem == facts_of(check, rail)->stem &&
-           count_of(check, KEY(COUNTED_RAILS, facts->device));
+    return count_of(check, stem_key(check, leaf, rail, adapter)) > 1 &&
+           count_of(check, KEY(COUNTED_RAILS, facts_of(check, adapter)->device));
 }
 
 /* The members are a host's adapters by name, each with the name of the rail that it is on. */
@@ -109,7 +117,7 @@ static void judge_hosts(struct check *check, const struct rails *rails)
     FOR_EACH_PORT (port, check->fabric) {
         const struct fm_node *adapter = adapter_at(check, port);
         const struct fm_node *rail = rails->of_leaf[port->node->index];
-        if (adapter && rail && is_subject(check, adapter, rail))
+        if (adapter && rail && is_subject(check, port->node, adapter, rail))
             suspect(check, &adapters,
                     (struct suspect){
                         port->peer, .evidence = device_name(rail),

@@ -42,10 +42,10 @@ static bool is_host_link(const struct fm_port *port)
     return is_switch(port->node) && !is_switch(port->peer->node);
 }
 
-/* Files may not give models, so a switch's fastest link also says which generation it is. */
+/* Where a file gives no model, a switch's fastest link says which generation it is. */
 static uint64_t generation_of(const struct rate_peers *peers, const struct fm_node *node)
 {
-    unsigned best = is_switch(node) ? rate_number(peers->best[node->index]) : 0;
+    unsigned best = is_switch(node) && !model_of(node) ? rate_number(peers->best[node->index]) : 0;
     return model_of(node) << 16 | node->type << 8 | best;
 }
 
@@ -93,6 +93,20 @@ static bool is_class(const struct rate_peers *peers, const struct fm_port *port,
     return !spread.faster && spread.same >= smallest[likeness];
 }
 
+static struct key switch_key(const struct rate_peers *peers, const struct fm_node *node)
+{
+    return KEY(COUNTED_BEST_RATES, model_of(node), rate_number(peers->best[node->index]));
+}
+
+/* A leaf or several spines can be slow throughout by design, but hardly one spine alone. */
+static bool is_in_slow_part(const struct rate_peers *peers, const struct fm_port *end)
+{
+    const struct node_facts *facts = facts_of(peers->check, end->node);
+    return is_switch(end->node) && facts->links > 2 &&
+           !is_faster(peers->best[end->node->index], fm_link_rate(end)) &&
+           (facts->hosts || count_of(peers->check, switch_key(peers, end->node)) > 1);
+}
+
 static bool note_rates(struct rate_peers *peers)
 {
     uint64_t seen = 0;
@@ -118,6 +132,9 @@ bool rate_peers_count(struct rate_peers *peers, struct check *check)
         check, .best = calloc(fm_fabric_node_count(check->fabric) + 1, sizeof *peers->best)};
     if (!peers->best || !note_rates(peers))
         return false;
+    const struct fm_node *node;
+    for (size_t i = 0; (node = fm_fabric_node(check->fabric, i)); i++)
+        count_up(check, switch_key(peers, node));
     FOR_EACH_LINK (port, check->fabric) {
         enum likeness last = is_host_link(port) ? BY_LEAF : BY_MODELS;
         for (enum likeness likeness = BY_MODELS; is_compared(port) && likeness <= last; likeness++)
@@ -155,8 +172,12 @@ struct rate_comparison rate_peers_compare(const struct rate_peers *peers,
                                           const struct fm_port *port)
 {
     struct rate_comparison by_models = weigh(spread_of(peers, port, BY_MODELS), port);
-    if (!is_host_link(port))
+    if (!is_host_link(port)) {
+        if (by_models.standing == RATE_ODD &&
+            (is_in_slow_part(peers, port) || is_in_slow_part(peers, port->peer)))
+            by_models.standing = RATE_MIXED;
         return by_models;
+    }
     struct spread kin = spread_of(peers, port, BY_STEM);
     /* One of a kind, such as mds01 beside oss01 to oss04, may share the rate of any class. */
     bool joins_class = !kin.faster && peers->class_rates >> rate_number(fm_link_rate(port)) & 1;
@@ -167,7 +188,8 @@ struct rate_comparison rate_peers_compare(const struct rate_peers *peers,
     struct rate_comparison result = kin.faster ? weigh(kin, port) : by_models;
     if (result.standing == RATE_ALONE)
         result = by_models;
-    if (result.standing == RATE_ODD && is_class(peers, port, BY_LEAF))
+    if (result.standing == RATE_ODD &&
+        (is_class(peers, port, BY_LEAF) || is_in_slow_part(peers, port)))
         result.standing = RATE_MIXED;
     return result;
 }

@@ -64,11 +64,26 @@ void mark_silent_peers(struct check *check)
             mark_port(check, port, MARK_SILENT_SWITCH);
 }
 
+static void append_errors(struct check *check, const struct fm_port *port)
+{
+    static const enum fm_counter of_cables[] = {FM_COUNTER_SYMBOL_ERRORS, FM_COUNTER_RECEIVE_ERRORS,
+                                                FM_COUNTER_LINK_ERROR_RECOVERIES};
+    for (size_t i = 0; i < COUNT_OF(of_cables); i++) {
+        uint64_t count = fm_port_counter(port, of_cables[i]).value;
+        if (count) {
+            fm_findings_append(check->findings, "; the cable may be to blame, as %s is %ju",
+                               fm_counter_name(of_cables[i]), (uintmax_t)count);
+            return;
+        }
+    }
+}
+
 static void report_port(struct check *check, const struct fm_port *port)
 {
     fm_findings_add(check->findings, "peer-silent", FM_SEVERITY_ERROR,
                     "%s is up, but the node at its far end does not answer",
                     fm_port_label(port).text);
+    append_errors(check, port);
     fm_findings_advise(check->findings,
                        "Follow the cable: that node is hung or booting, or wants an M_Key (-y). "
                        "Restart it or its driver.");

@@ -88,6 +88,9 @@ struct sign sign_of(const struct limits *limits, const struct fm_port *port,
         sign.symptom = SYMPTOM_NONE;
     } else if (is_physical && (recent || sign.amount.value > GRAVE_TOTAL)) {
         sign.severity = FM_SEVERITY_ERROR;
+    } else if (!is_physical && !is_given && sign.amount.value <= meaning->total_limit) {
+        /* Any change of routes loses a few packets. */
+        sign.severity = FM_SEVERITY_INFO;
     }
     return sign;
 }

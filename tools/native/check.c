@@ -3,12 +3,8 @@
 #include <fabricmap/check.h>
 #include <fabricmap/sm.h>
 
-#include <errno.h>
 #include <stdlib.h>
-#include <time.h>
 #include <unistd.h>
-
-enum { LONGEST_INTERVAL = 3600 };
 
 struct job {
     struct fm_check_options options;
@@ -16,7 +12,7 @@ struct job {
     const char **expected_rates;
     struct fm_filter *filter;
     struct fm_fabric *baseline;
-    uint64_t interval;
+    double interval;
     struct fm_findings *findings;
 };
 
@@ -72,7 +68,7 @@ static bool options_agree(struct cli *cli)
 
 static bool read_options(struct cli *cli, struct job *job)
 {
-    if (!options_agree(cli) || !cli_number(cli, "interval", 1, LONGEST_INTERVAL, &job->interval) ||
+    if (!options_agree(cli) || !cli_seconds(cli, "interval", &job->interval) ||
         !read_filter(cli, job) || !read_expectations(cli, job) || !read_files(cli, job))
         return false;
     unsigned rules = FM_RULES_USUAL | fm_filter_rules(job->filter) |
@@ -89,27 +85,30 @@ static bool read_options(struct cli *cli, struct job *job)
 /* The first reading becomes the baseline, and the second starts an interval after it did. */
 static bool read_and_wait(struct cli *cli, struct job *job)
 {
-    struct timespec until;
-    clock_gettime(CLOCK_MONOTONIC, &until);
-    until.tv_sec += (time_t)job->interval;
+    double until = cli_now() + job->interval;
     if (!cli_fabric(cli, FM_PART_COUNTERS))
         return false;
+    if (cli->stopped)
+        return fm_fail(&cli->error, FM_ERROR_STOPPED,
+                       "the first reading was stopped, so there is no growth to judge");
     /* With no SM there are no counters to wait for. */
     if (!(fm_fabric_parts(cli->fabric) & FM_PART_COUNTERS))
         return true;
     job->options.baseline = job->baseline = cli->fabric;
     cli->fabric = NULL;
     if (isatty(STDERR_FILENO) || cli_flag(cli, "verbose"))
-        cli_warn(cli, "read the counters; waiting %ju s to read them again",
-                 (uintmax_t)job->interval);
-    while (clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &until, NULL) == EINTR)
-        continue;
+        cli_warn(cli, "read the counters; reading them again after %g s", job->interval);
+    while (cli_now() < until)
+        cli_sleep_until(until);
+    double deadline = 0;
+    cli_seconds(cli, "deadline", &deadline);
+    fm_context_set_deadline(cli->context, (uint64_t)(deadline * 1000));
     return true;
 }
 
 static bool find(struct cli *cli, struct job *job)
 {
-    if ((job->interval && !read_and_wait(cli, job)) ||
+    if ((job->interval > 0 && !read_and_wait(cli, job)) ||
         !cli_fabric(cli, fm_rules_parts(job->options.rules)))
         return false;
     job->findings = fm_check(cli->fabric, &job->options, &cli->error);
