@@ -2,6 +2,7 @@
 #include "check/check.h"
 
 #include "check/expectations.h"
+#include "check/groups.h"
 #include "check/routes.h"
 
 static const struct need {
@@ -80,6 +81,16 @@ static bool gap_matters(const struct fm_gap *gap, unsigned rules)
     }
 }
 
+static struct fm_label gap_text(const struct check *check, const struct fm_gap *gap)
+{
+    if (gap->cause == FM_ERROR_INPUT && FM_ATTRIBUTE_CLASS(gap->attribute) == FM_CLASS_PMA &&
+        gap->port && is_marked(check, fm_port_end_port(gap->port), MARK_SHARED_LID))
+        return fm_label_format(
+            "the counters of %s: another port has its LID, and may answer for it",
+            end_port_label(gap->port).text);
+    return fm_gap_label(gap);
+}
+
 /* Gaps in the map come first, since the others often follow from them. */
 static void add_gaps(struct check *check, bool of_smps)
 {
@@ -87,7 +98,7 @@ static void add_gaps(struct check *check, bool of_smps)
     for (size_t i = 0; (gap = fm_fabric_gap(check->fabric, i)); i++)
         if ((FM_ATTRIBUTE_CLASS(gap->attribute) == FM_CLASS_SMP) == of_smps &&
             gap_matters(gap, check->options.rules))
-            fm_findings_add_unread(check->findings, "%s", fm_gap_label(gap).text);
+            fm_findings_add_unread(check->findings, "%s", gap_text(check, gap).text);
 }
 
 /* Causes come before the rules that could report their effects. */

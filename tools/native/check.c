@@ -175,7 +175,7 @@ static int print_hosts(struct cli *cli, const struct fm_findings *findings)
                  unnamed, unnamed == 1 ? "" : "s");
     if (fm_findings_pass(findings))
         return EXIT_OK;
-    cli_warn(cli, "%s", fm_report_verdict(findings).text);
+    cli_warn(cli, "the whole fabric: %s", fm_report_verdict(findings).text);
     return EXIT_FINDINGS;
 }
 
