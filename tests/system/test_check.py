@@ -130,7 +130,8 @@ def test_baseline_judges_only_growth(sim, tmp_path):
     assert "spine02 left the fabric" in message(result, "link-flapping")
 
     sim.fabricmap("snapshot", tmp_path / "new.json")
-    result = fabricmap("check", "--from", tmp_path / "old.json", "--baseline", tmp_path / "new.json")
+    result = fabricmap("check", "--from", tmp_path / "old.json",
+                       "--baseline", tmp_path / "new.json")
     assert (result.status, "the baseline is later" in result.err) == (2, True)
 
 
@@ -151,7 +152,8 @@ def test_interval_finds_a_link_that_went_down_and_is_up_again(sim):
 
 
 def test_hosts_lists_only_those_with_a_bad_link_of_their_own(sim):
-    assert (sim.fabricmap("check", "--hosts").status, sim.fabricmap("check", "--hosts").out) == (0, "")
+    result = sim.fabricmap("check", "--hosts")
+    assert (result.status, result.out, result.err) == (0, "", "")
     for action in ["set-counter node10 SymbolErrorCounter=500", "silent node07",
                    "set-counter leaf01 2 LinkDownedCounter=40",
                    "set-counter leaf02 21 SymbolErrorCounter=500",

@@ -26,8 +26,8 @@ def tree(leaves=4, hosts=6, spines=4, host=lambda leaf, n: f"n{leaf}{n}"):
 def text_of(cables, rates=None, names=None):
     """An ID like gpu1_mlx5_0 is named "gpu1 mlx5_0"."""
     spaced = {far.split()[0]: far.split()[0].replace("_", " ", 1) for far in cables.values()}
-    return topology(*(f"{near} {far} {(rates or {}).get(near, '')}" for near, far in cables.items()),
-                    names=spaced | (names or {}))
+    lines = [f"{near} {far} {(rates or {}).get(near, '')}" for near, far in cables.items()]
+    return topology(*lines, names=spaced | (names or {}))
 
 
 def check(text, *options):
@@ -119,7 +119,8 @@ def test_short_leaves_are_found_with_the_spine_that_they_lack():
 def test_other_shapes_are_no_fault():
     small_leaf = tree() | {"sw9 1": "login1 1", "sw9 2": "login2 1", "sw9 21": "swtop1 9"}
     hosts_on_spines = tree() | {f"swtop{n} 30": f"ufm{n} 1" for n in range(1, 4)}
-    line = {f"sw{n} 1": f"n{n} 1" for n in range(5)} | {f"sw{n} 2": f"sw{n + 1} 3" for n in range(4)}
+    line = {f"sw{n} 1": f"n{n} 1" for n in range(5)}
+    line |= {f"sw{n} 2": f"sw{n + 1} 3" for n in range(4)}
     for cables in small_leaf, hosts_on_spines, line:
         assert check(text_of(cables)).json["findings"] == []
 
