@@ -2,7 +2,6 @@ pkg_check_modules(CORE REQUIRED IMPORTED_TARGET
   expat
   json-c
   libibmad
-  libibnetdisc
   libibumad
   libzip)
 find_library(CSV_LIBRARY csv REQUIRED)

@@ -163,9 +163,6 @@ enum { FM_NO_ROUTE = 255 };
 /* The port by which a switch forwards to a LID, FM_NO_ROUTE, or FM_UNKNOWN if it was not read. */
 int fm_switch_route(const struct fm_node *node, uint16_t lid);
 
-/* Orders ports by what they are, not by where they were found: switches first, then by name. */
-int fm_port_compare(const struct fm_port *a, const struct fm_port *b);
-
 /* Whether the port has a unicast LID. */
 bool fm_port_has_lid(const struct fm_port *port);
 

@@ -1,7 +1,5 @@
 /* Questions about a port and its link. */
-#include "model/port.h"
-
-#include "base/memory.h"
+#include <fabricmap/fabric.h>
 
 bool fm_port_has_lid(const struct fm_port *port)
 {
@@ -60,21 +58,4 @@ int fm_switch_route(const struct fm_node *node, uint16_t lid)
     if (!table)
         return FM_UNKNOWN;
     return lid < length ? table[lid] : FM_NO_ROUTE;
-}
-
-int fm_port_compare(const struct fm_port *a, const struct fm_port *b)
-{
-    int order = COMPARE(a->node->type != FM_NODE_SWITCH, b->node->type != FM_NODE_SWITCH);
-    if (!order && a->node != b->node)
-        order = fm_name_compare(a->node->name, b->node->name);
-    if (!order)
-        order = COMPARE(a->node->guid, b->node->guid);
-    if (!order)
-        order = COMPARE(a->node->index, b->node->index);
-    return order ? order : COMPARE(a->number, b->number);
-}
-
-int compare_port_pointers(const void *a, const void *b)
-{
-    return fm_port_compare(*(const struct fm_port *const *)a, *(const struct fm_port *const *)b);
 }

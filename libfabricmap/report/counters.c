@@ -1,6 +1,6 @@
 /* Counters as text, CSV and JSON. */
-#include "model/port.h"
 #include "report/counter_rows.h"
+#include "report/order.h"
 
 #include <fabricmap/table.h>
 
@@ -31,7 +31,7 @@ static bool collect(struct listing *listing)
             !ARRAY_PUSH(listing->ports, port))
             return false;
     }
-    ARRAY_SORT(listing->ports, compare_port_pointers);
+    ARRAY_SORT(listing->ports, compare_listed_ports);
     return true;
 }
 

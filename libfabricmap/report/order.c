@@ -12,7 +12,7 @@ static int compare_nodes(const struct fm_node *a, const struct fm_node *b)
     return order ? order : COMPARE(a->index, b->index);
 }
 
-static int compare_ports(const struct fm_port *a, const struct fm_port *b)
+int compare_ports_by_name(const struct fm_port *a, const struct fm_port *b)
 {
     int order = compare_nodes(a->node, b->node);
     return order ? order : COMPARE(a->number, b->number);
@@ -23,9 +23,10 @@ static int compare_listed_nodes(const void *a, const void *b)
     return compare_nodes(*(const struct fm_node *const *)a, *(const struct fm_node *const *)b);
 }
 
-static int compare_listed_ends(const void *a, const void *b)
+int compare_listed_ports(const void *a, const void *b)
 {
-    return compare_ports(*(const struct fm_port *const *)a, *(const struct fm_port *const *)b);
+    return compare_ports_by_name(*(const struct fm_port *const *)a,
+                                 *(const struct fm_port *const *)b);
 }
 
 bool list_nodes(struct node_list *list, const struct fm_fabric *fabric, struct fm_error *error)
@@ -41,12 +42,13 @@ bool list_links(struct link_list *list, const struct fm_fabric *fabric, fm_link_
                 void *user, struct fm_error *error)
 {
     for (const struct fm_port *port = NULL; (port = fm_fabric_next_link(fabric, port));) {
-        const struct fm_port *end = compare_ports(port, port->peer) <= 0 ? port : port->peer;
+        const struct fm_port *end =
+            compare_ports_by_name(port, port->peer) <= 0 ? port : port->peer;
         if (select)
             end = select(end, user);
         if (end && !ARRAY_PUSH(list->ends, end))
             return fm_fail_memory(error);
     }
-    ARRAY_SORT(list->ends, compare_listed_ends);
+    ARRAY_SORT(list->ends, compare_listed_ports);
     return true;
 }

@@ -9,6 +9,10 @@
 
 #include <fabricmap/report.h>
 
+int compare_ports_by_name(const struct fm_port *a, const struct fm_port *b);
+/* The same, for sorting an array of pointers. */
+int compare_listed_ports(const void *a, const void *b);
+
 /* Each starts as all zeros. The caller frees the items, also after a failure. */
 struct node_list {
     ARRAY(const struct fm_node *) nodes;

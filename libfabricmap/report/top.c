@@ -1,5 +1,6 @@
 /* The busiest and the most faulty links. */
 #include "report/counter_rows.h"
+#include "report/order.h"
 
 #include <fabricmap/table.h>
 
@@ -27,7 +28,8 @@ static int highest_first(const void *left, const void *right)
 {
     const struct ranked *a = left;
     const struct ranked *b = right;
-    return a->score != b->score ? COMPARE(b->score, a->score) : fm_port_compare(a->port, b->port);
+    return a->score != b->score ? COMPARE(b->score, a->score)
+                                : compare_ports_by_name(a->port, b->port);
 }
 
 static bool enter(struct ranking *ranking, const struct fm_port *port, double score)

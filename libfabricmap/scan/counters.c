@@ -1,8 +1,7 @@
 /* Counters: each agent's ClassPortInfo, then the attributes that it offers for each port. */
+#include "model/lids.h"
 #include "model/pma.h"
 #include "scan/sweeps.h"
-
-#include <sys/param.h>
 
 /* The bytes that each attribute defines; keeping all 192 would double a large fabric's size. */
 enum { CLASS_PORT_INFO_SIZE = 72, PORT_COUNTERS_SIZE = 44 };
@@ -140,26 +139,14 @@ void counters_forget(const struct fm_port *port)
     port_set_counted_at(port, 0);
 }
 
-static void count_owners(const struct fm_fabric *fabric, uint8_t *owners)
-{
-    for (const struct fm_port *port = NULL; (port = fm_fabric_next_port(fabric, port));) {
-        if (port != fm_port_end_port(port) || !fm_port_has_lid(port) ||
-            (port->number && !port->peer))
-            continue;
-        int end = MIN(port->lid + (1 << MAX(port->lmc, 0)), FM_MAX_UNICAST_LID + 1);
-        for (int lid = port->lid; lid < end; lid++)
-            owners[lid] = owners[lid] ? 2 : 1;
-    }
-}
-
 void counters_drop_ambiguous(struct scan *scan)
 {
-    uint8_t *owners = calloc(FM_MAX_UNICAST_LID + 1, 1);
+    struct lid_owners *owners = lid_owners_of(scan->fabric, NULL);
     if (!scan_allocated(scan, owners))
         return;
-    count_owners(scan->fabric, owners);
+
     for (const struct fm_port *port = NULL; (port = fm_fabric_next_port(scan->fabric, port));) {
-        if (!fm_port_has_lid(port) || owners[port->lid] < 2 || !port_counted_at(port))
+        if (!fm_port_has_lid(port) || !owners->shared[port->lid] || !port_counted_at(port))
             continue;
         counters_forget(port);
         struct fm_gap gap = {port->node, fm_port_end_port(port), FM_ATTR_PORT_COUNTERS,

@@ -1,9 +1,6 @@
 /* The life of a job: queued, sent, and then answered, retried in another round, or given up. */
 #include "scan/scan.h"
 
-#include <sys/param.h>
-#include <sys/time.h>
-
 enum {
     /* Enough for many switches to take turns, while most jobs wait here, where they are small. */
     SUBMITTED_PER_LANE = 2048,
@@ -46,23 +43,6 @@ void scan_free(struct scan *scan)
     free(scan->nodes.items);
 }
 
-void scan_fail(struct scan *scan, const struct fm_error *error)
-{
-    if (!scan->error.kind)
-        scan->error = *error;
-    scan->abandoned = true;
-}
-
-bool scan_allocated(struct scan *scan, bool succeeded)
-{
-    if (!succeeded) {
-        struct fm_error error;
-        fm_fail_memory(&error);
-        scan_fail(scan, &error);
-    }
-    return succeeded;
-}
-
 static enum lane_kind lane_of_job(const struct job *job)
 {
     return lane_for(job->reading->attribute);
@@ -97,46 +77,6 @@ void scan_read_port(struct scan *scan, const struct reading *reading, const stru
     scan_read(scan, (struct job){.reading = reading, .node = port->node, .port = port});
 }
 
-bool scan_store(struct scan *scan, const struct job *job, const struct fm_reply *reply)
-{
-    const struct reading *reading = job->reading;
-    size_t length =
-        reading->kept_bytes ? MIN(reading->kept_bytes, reply->record_size) : reply->record_size;
-    return scan_allocated(
-        scan, job->port
-                  ? port_store(scan->fabric, job->port, reading->attribute, reply->data, length)
-                  : node_store(scan->fabric, job->node, reading->attribute, reply->data, length));
-}
-
-void fabric_set_time(struct fm_fabric *fabric)
-{
-    struct timeval now;
-    gettimeofday(&now, NULL);
-    fabric->time = now.tv_sec * INT64_C(1000000) + now.tv_usec;
-}
-
-bool scan_select_port(struct scan *scan, const struct job *job, struct fm_request *request)
-{
-    (void)scan;
-    request->modifier = job->port->number;
-    return true;
-}
-
-static bool takes_gmps(const struct fm_port *port)
-{
-    return fm_port_has_lid(port) &&
-           (port->node->type == FM_NODE_SWITCH || port->state != FM_PORT_INIT);
-}
-
-bool scan_can_use_lids(const struct scan *scan)
-{
-    if (scan->unrouted)
-        return true;
-    if (scan->options.start.hops || !fm_port_capabilities(scan->fabric->origin))
-        return local_port_check(fm_context_port(scan->context), true, NULL);
-    return takes_gmps(scan->fabric->origin);
-}
-
 static void give_up(struct job *job, enum fm_error_kind cause, uint16_t status)
 {
     struct scan *scan = job->scan;
@@ -165,7 +105,7 @@ static void set_aside(struct job *job, enum fm_error_kind cause)
 
 static bool address_by_lid(struct job *job, struct fm_request *request)
 {
-    if (!request->to.lid && takes_gmps(job->port))
+    if (!request->to.lid && port_answers_by_lid(job->port))
         request->to.lid = (uint16_t)job->port->lid;
     if (!request->to.lid)
         give_up(job, FM_ERROR_INPUT, 0);

@@ -89,24 +89,27 @@ struct scan {
     struct fm_error error; /* its kind is set once the scan has failed */
 };
 
-/* jobs.c */
-void scan_free(struct scan *scan);
+/* scan.c */
 void scan_fail(struct scan *scan, const struct fm_error *error);
 /* Fails the scan unless an allocation succeeded, and returns that. */
 bool scan_allocated(struct scan *scan, bool succeeded);
+/* Stores a reply at its job's port or node. */
+bool scan_store(struct scan *scan, const struct job *job, const struct fm_reply *reply);
+/* A prepare hook that makes the job's port the modifier. */
+bool scan_select_port(struct scan *scan, const struct job *job, struct fm_request *request);
+bool port_answers_by_lid(const struct fm_port *port);
+/* Whether an SM has set up the local port. Known once the origin's PortInfo has been read. */
+bool scan_can_use_lids(const struct scan *scan);
+void fabric_set_time(struct fm_fabric *fabric);
+
+/* jobs.c */
 void scan_read_node(struct scan *scan, const struct reading *reading, const struct fm_node *node);
 void scan_read_port(struct scan *scan, const struct reading *reading, const struct fm_port *port);
 /* Queues a copy of a job, of which reading, node, port and block count. */
 void scan_read(struct scan *scan, struct job job);
-/* Stores a reply at its job's port or node. */
-bool scan_store(struct scan *scan, const struct job *job, const struct fm_reply *reply);
-void fabric_set_time(struct fm_fabric *fabric);
-/* A prepare hook that makes the job's port the modifier. */
-bool scan_select_port(struct scan *scan, const struct job *job, struct fm_request *request);
-/* Whether an SM has set up the local port. Known once the origin's PortInfo has been read. */
-bool scan_can_use_lids(const struct scan *scan);
 /* Runs until every job is done or given up. False if the scan failed or was abandoned. */
 bool scan_run(struct scan *scan);
+void scan_free(struct scan *scan);
 
 static inline bool goes_by_lid(const struct job *job)
 {

@@ -51,13 +51,6 @@ static bool mark_nodes(struct cli *cli, struct filter *filter)
     return true;
 }
 
-static enum fm_format format_of(const struct cli *cli)
-{
-    if (cli_flag(cli, "json"))
-        return FM_FORMAT_JSON;
-    return cli_flag(cli, "csv") ? FM_FORMAT_CSV : FM_FORMAT_TEXT;
-}
-
 static int run(struct cli *cli)
 {
     struct filter filter = {0};
@@ -65,7 +58,7 @@ static int run(struct cli *cli)
         cli_at_most_one(cli, (const char *[]){"json", "csv", NULL}) &&
         parse_rate(cli, "rate", &filter.rate) && parse_rate(cli, "not-rate", &filter.other_than) &&
         cli_fabric(cli, 0) && mark_nodes(cli, &filter) &&
-        fm_report_links(cli->fabric, select_end, &filter, format_of(cli), stdout, &cli->error);
+        fm_report_links(cli->fabric, select_end, &filter, cli_format(cli), stdout, &cli->error);
     free(filter.nodes);
     if (!ok)
         return cli_fail(cli);

@@ -1,0 +1,62 @@
+/* What the readings of a scan share. */
+#include "scan/scan.h"
+
+#include <sys/param.h>
+#include <sys/time.h>
+
+void scan_fail(struct scan *scan, const struct fm_error *error)
+{
+    if (!scan->error.kind)
+        scan->error = *error;
+    scan->abandoned = true;
+}
+
+bool scan_allocated(struct scan *scan, bool succeeded)
+{
+    if (!succeeded) {
+        struct fm_error error;
+        fm_fail_memory(&error);
+        scan_fail(scan, &error);
+    }
+    return succeeded;
+}
+
+bool scan_store(struct scan *scan, const struct job *job, const struct fm_reply *reply)
+{
+    const struct reading *reading = job->reading;
+    size_t length =
+        reading->kept_bytes ? MIN(reading->kept_bytes, reply->record_size) : reply->record_size;
+    return scan_allocated(
+        scan, job->port
+                  ? port_store(scan->fabric, job->port, reading->attribute, reply->data, length)
+                  : node_store(scan->fabric, job->node, reading->attribute, reply->data, length));
+}
+
+void fabric_set_time(struct fm_fabric *fabric)
+{
+    struct timeval now;
+    gettimeofday(&now, NULL);
+    fabric->time = now.tv_sec * INT64_C(1000000) + now.tv_usec;
+}
+
+bool scan_select_port(struct scan *scan, const struct job *job, struct fm_request *request)
+{
+    (void)scan;
+    request->modifier = job->port->number;
+    return true;
+}
+
+bool port_answers_by_lid(const struct fm_port *port)
+{
+    return fm_port_has_lid(port) &&
+           (port->node->type == FM_NODE_SWITCH || port->state != FM_PORT_INIT);
+}
+
+bool scan_can_use_lids(const struct scan *scan)
+{
+    if (scan->unrouted)
+        return true;
+    if (scan->options.start.hops || !fm_port_capabilities(scan->fabric->origin))
+        return local_port_check(fm_context_port(scan->context), true, NULL);
+    return port_answers_by_lid(scan->fabric->origin);
+}
