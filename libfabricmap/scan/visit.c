@@ -33,9 +33,10 @@ const struct fm_port *visit_add(struct fm_fabric *fabric, struct fm_batch *batch
         fm_fail(error, FM_ERROR_BAD_REPLY, "the node's NodeInfo makes no sense");
         return NULL;
     }
-    const struct fm_node *node = fabric_add_node(
-        fabric, fm_field_get(info, FM_NODE_INFO_TYPE), fm_field_get(info, FM_NODE_INFO_GUID),
-        (unsigned)fm_field_get(info, FM_NODE_INFO_PORT_COUNT), error);
+    const struct fm_node *node =
+        fabric_add_node(fabric, (enum fm_node_type)fm_field_get(info, FM_NODE_INFO_TYPE),
+                        fm_field_get(info, FM_NODE_INFO_GUID),
+                        (unsigned)fm_field_get(info, FM_NODE_INFO_PORT_COUNT), error);
     if (!node)
         return NULL;
     const struct fm_port *entry =

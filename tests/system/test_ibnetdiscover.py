@@ -1,11 +1,12 @@
 """ibnetdiscover, iblinkinfo and the node lists, beside Debian's."""
 import os
 import re
+import signal
 
 import pytest
 
 from compare import as_printed, assert_same, by_line, by_record, debians, ours
-from harness import Sim, TOPOLOGIES, fabricmap, fattree
+from harness import FABRICMAP, Sim, TOPOLOGIES, fabricmap, fattree
 
 AWKWARD = TOPOLOGIES / "awkward.topo"
 # The first switch and the aggregation node form one chassis, and the other two switches another.
@@ -21,7 +22,7 @@ by_heading = by_record(r"^(?:[<>] )?(?:Switch|CA|Router): ")
 def order_for(command):
     if command.startswith("iblinkinfo"):
         return by_line if " -l" in command or "--line" in command else by_heading
-    if command.startswith("ibnetdiscover") and not re.search(r" -[plHSR]| --(ports|\w*list)", command):
+    if command.startswith("ibnetdiscover") and not re.search(r" -[plHSR]| --ports", command):
         return by_node
     return by_line
 
@@ -159,6 +160,16 @@ def test_output_file_is_replaced_only_by_a_whole_map(healthy, tmp_path):
     assert os.listdir(tmp_path) == ["map"]
 
 
+def test_ctrl_c_leaves_the_output_file_alone(healthy, tmp_path):
+    (tmp_path / "map").write_text("earlier")
+    with healthy.popen([FABRICMAP, "ibnetdiscover", "--debug", tmp_path / "map"],
+                       preload="madwire", env={"MADWIRE_RTT_US": 100000}) as scan:
+        next(line for line in scan.stderr if "SwitchInfo" in line)
+        scan.send_signal(signal.SIGINT)
+        assert "was not written" in scan.communicate()[1]
+    assert (scan.returncode, (tmp_path / "map").read_text()) == (255, "earlier")
+
+
 def test_any_saved_fabric_stands_for_a_cache(healthy, files, tmp_path):
     healthy.fabricmap("snapshot", tmp_path / "snapshot")
     for tool, saved in ("iblinkinfo", tmp_path / "snapshot"), ("ibnetdiscover", files / "topology"):
@@ -206,7 +217,8 @@ def changed(files):
     "ibnetdiscover --diff {before} --diffcheck sw,ca,router,port,lid",
     "iblinkinfo --diff {before}", "iblinkinfo --diff {before} -l", "iblinkinfo --diff {before} -d",
     "iblinkinfo --diff {before} --switches-only", "iblinkinfo --diff {before} --diffcheck state",
-    "iblinkinfo --diff {before} --diffcheck port", "iblinkinfo --diff {before} --diffcheck port,lid",
+    "iblinkinfo --diff {before} --diffcheck port",
+    "iblinkinfo --diff {before} --diffcheck port,lid",
     "iblinkinfo --filterdownports {before}",
     "iblinkinfo -d --filterdownports {before}",
 ])

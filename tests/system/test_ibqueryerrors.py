@@ -42,7 +42,8 @@ def check(sim, options, **run_options):
 
 
 @pytest.mark.parametrize("options", [
-    "", "-r", "-c", "-s PortXmitWait,VL15Dropped", "-s LinkDownedCounter -c -s Retired,PortRcvErrors",
+    "", "-r", "-c", "-s PortXmitWait,VL15Dropped",
+    "-s LinkDownedCounter -c -s Retired,PortRcvErrors",
     "--data", "--counters", "--counters -r --ca", "--switch", "--ca", "--router", "--ca --router",
     "--skip-sl", "-R", "--details --ca", "--threshold-file {files}/limits",
     "--node-name-map {files}/names -r", "-o 4 -t 500 -C ibsim0 -P 1 -y 0 -e -v",
@@ -75,7 +76,8 @@ def test_scaled_numbers(sim, value):
 
 @pytest.mark.parametrize("node", [EDGE, "edge"])
 def test_a_switch_by_guid_or_name(sim, node):
-    assert_same_result(ours(sim, f"ibqueryerrors -G {node}"), debians(sim, "ibqueryerrors -D 0,1,11"))
+    assert_same_result(ours(sim, f"ibqueryerrors -G {node}"),
+                       debians(sim, "ibqueryerrors -D 0,1,11"))
 
 
 def test_details_have_their_own_names(sim):

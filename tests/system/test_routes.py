@@ -71,9 +71,16 @@ def test_tables_that_opensm_does_not_make(sim, command, patch):
     check(sim, command, patch)
 
 
+@pytest.mark.parametrize("command", ["ibroute -a -n 2 63", "dump_fts -a -n 63"])
+def test_a_last_lid_that_starts_a_block_is_listed(sim, command):
+    out = ours(sim, command, preload="madpatch", env={"MADPATCH": "1:12:6=0040 1:19:0=07"}).out
+    assert "\n0x0040 007 \n2 lids dumped" in out
+
+
 def test_several_lids_for_each_port():
     with Sim(fattree(4, 2), "--sm-set", "lmc=2") as sim:
-        lids = [node["ports"][0]["lid"] for node in ours(sim, "iblinkinfo --cas-only --json").json["nodes"]]
+        hosts = ours(sim, "iblinkinfo --cas-only --json").json["nodes"]
+        lids = [host["ports"][0]["lid"] for host in hosts]
         assert "path #4 out of 4" in check(sim, "dump_fts -a").out
         check(sim, "ibroute -a -D 0,1")
         check(sim, f"ibtracert {lids[2] + 1} {lids[0] + 3}")

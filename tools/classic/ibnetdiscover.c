@@ -59,6 +59,9 @@ static bool show_probes(struct cli *cli)
 /* Without a listing, writes the cache. */
 static bool save(struct cli *cli, const char *path, const struct fm_listing *listing)
 {
+    if (path && cli->stopped)
+        return fm_fail(&cli->error, FM_ERROR_STOPPED, "the scan was stopped, so %s was not written",
+                       path);
     struct fm_output *output = fm_output_open(path, &cli->error);
     if (!output)
         return false;
