@@ -180,7 +180,7 @@ static void report_note(struct check *check, struct group group)
 {
     const struct wording *wording = wording_of(group);
     fm_findings_add(check->findings, wording->code, FM_SEVERITY_INFO,
-                    "%s stands out at %s: ", fm_counter_name(group.members->kind >> 16),
+                    "%s stands out at %s: ", fm_counter_name((uint8_t)(group.members->kind >> 16)),
                     count_label(group.count, "port").text);
     append_list(check, group, fm_port_label);
     fm_findings_advise(check->findings, "%s", wording->advice);

@@ -148,6 +148,23 @@ static bool is_named(const struct fm_filter *filter, enum fm_filter_action actio
     return false;
 }
 
+static bool place_is_named(const struct sieve *sieve, enum fm_filter_action action, size_t code,
+                           const struct fm_place *place)
+{
+    const struct fm_node *node = place_node(place, sieve->fabric);
+    struct fm_node absent = absent_node(place);
+    return is_named(sieve->filter, action, code, node ? node : &absent);
+}
+
+/* Whether the next place is the far end of this one's cable, or was before it left the fabric. */
+static bool starts_cable(const struct fm_place *place, const struct fm_fabric *fabric)
+{
+    const struct fm_port *port = place_port(place, fabric);
+    return port && place->next &&
+           (!place_node(place->next, fabric) ||
+            (port->peer && port->peer == place_port(place->next, fabric)));
+}
+
 static bool is_selected(const struct sieve *sieve, const struct fm_finding *finding, size_t code)
 {
     const struct fm_filter *filter = sieve->filter;
@@ -157,7 +174,7 @@ static bool is_selected(const struct sieve *sieve, const struct fm_finding *find
         if (term_has(&filter->terms.items[i], FM_FILTER_ONLY, code))
             return true;
     for (const struct fm_place *place = finding->places; place; place = place->next)
-        if (is_named(filter, FM_FILTER_ONLY, code, place_node(place, sieve->fabric)))
+        if (place_is_named(sieve, FM_FILTER_ONLY, code, place))
             return true;
     return !filter->selects;
 }
@@ -167,13 +184,10 @@ static bool is_ignored(const struct sieve *sieve, const struct fm_finding *findi
     if (!finding->places)
         return is_named(sieve->filter, FM_FILTER_IGNORE, code, NULL);
     for (const struct fm_place *place = finding->places; place; place = place->next) {
-        const struct fm_port *port = place_port(place, sieve->fabric);
-        bool named =
-            is_named(sieve->filter, FM_FILTER_IGNORE, code, place_node(place, sieve->fabric));
-        if (port && port->peer && place->next &&
-            port->peer == place_port(place->next, sieve->fabric)) {
+        bool named = place_is_named(sieve, FM_FILTER_IGNORE, code, place);
+        if (starts_cable(place, sieve->fabric)) {
             place = place->next;
-            named |= is_named(sieve->filter, FM_FILTER_IGNORE, code, port->peer->node);
+            named |= place_is_named(sieve, FM_FILTER_IGNORE, code, place);
         }
         if (!named)
             return false;

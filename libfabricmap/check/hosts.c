@@ -24,15 +24,13 @@ static bool is_safe(const char *name)
     return *name && strcasecmp(name, "all") != 0;
 }
 
-static bool add_host(struct hosts *hosts, const struct fm_port *port, const char *code)
+static bool add_host(struct hosts *hosts, const struct fm_node *node)
 {
-    if (port->node->type != FM_NODE_ADAPTER) {
-        hosts->unnamed += !port->peer && strcmp(code, "peer-silent") == 0;
+    if (node->type != FM_NODE_ADAPTER)
         return true;
-    }
-    struct fm_label host = fm_node_host(port->node);
-    bool named_by_guid = strcmp(host.text, fm_guid_label(port->node->guid).text) == 0;
-    if (named_by_guid || fm_node_has_factory_name(port->node) || !is_safe(host.text)) {
+    struct fm_label host = fm_node_host(node);
+    bool named_by_guid = strcmp(host.text, fm_guid_label(node->guid).text) == 0;
+    if (named_by_guid || fm_node_has_factory_name(node) || !is_safe(host.text)) {
         hosts->unnamed++;
         return true;
     }
@@ -49,8 +47,11 @@ static bool collect(struct hosts *hosts, const struct fm_findings *findings,
         if (!least || finding->severity < least)
             continue;
         for (const struct fm_place *place = finding->places; place; place = place->next) {
-            const struct fm_port *port = place_port(place, fabric);
-            if (port && !add_host(hosts, port, finding->code))
+            const struct fm_node *node = place_node(place, fabric);
+            struct fm_node absent = absent_node(place);
+            if (strcmp(finding->code, "peer-silent") == 0)
+                hosts->unnamed++;
+            else if (!add_host(hosts, node ? node : &absent))
                 return false;
         }
     }

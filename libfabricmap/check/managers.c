@@ -41,13 +41,14 @@ static void append_waiting_links(struct check *check)
 static void report_unresponsive(struct check *check, const struct election *election,
                                 const struct fm_sm *sm)
 {
+    bool was_master = election->sm_lid && sm->port->lid == election->sm_lid;
     fm_findings_add(check->findings, "sm-unresponsive",
                     check->lacks_master ? FM_SEVERITY_ERROR : FM_SEVERITY_WARNING,
                     "%s advertises a subnet manager that %s", end_port_label(sm->port).text,
                     sm->priority == FM_UNKNOWN ? "does not answer" : "reports no valid state");
     if (check->lacks_master) {
         fm_findings_append(check->findings, "%s no other is master",
-                           sm->port == election->sm_end ? "; it was the master, and" : ", and");
+                           was_master ? "; it was the master, and" : ", and");
         append_waiting_links(check);
     }
     fm_findings_advise(check->findings,

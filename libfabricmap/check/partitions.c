@@ -31,7 +31,7 @@ static unsigned partition_at(struct table table, size_t index)
 /* False if it was there already. */
 static bool add(struct partition_set *set, unsigned partition)
 {
-    uint8_t bit = 1U << partition % CHAR_BIT;
+    uint8_t bit = (uint8_t)(1U << partition % CHAR_BIT);
     bool is_new = !(set->bits[partition / CHAR_BIT] & bit);
     set->bits[partition / CHAR_BIT] |= bit;
     return is_new;

@@ -11,6 +11,14 @@ static inline const struct fm_node *place_node(const struct fm_place *place,
     return place && place->node_index >= 0 ? fm_fabric_node(fabric, place->node_index) : NULL;
 }
 
+/* Stands in for a node that has left the fabric, as far as its name and GUID go. */
+static inline struct fm_node absent_node(const struct fm_place *place)
+{
+    return (struct fm_node){.type = place->port_guid ? FM_NODE_ADAPTER : FM_NODE_UNKNOWN,
+                            .guid = place->guid,
+                            .name = place->node};
+}
+
 /* NULL also for a whole node. */
 static inline const struct fm_port *place_port(const struct fm_place *place,
                                                const struct fm_fabric *fabric)

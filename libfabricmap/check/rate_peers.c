@@ -22,7 +22,7 @@ struct spread {
 unsigned rate_number(struct fm_rate rate)
 {
     static const uint8_t width_ranks[] = {[1] = 0, [2] = 1, [4] = 2, [8] = 3, [12] = 4};
-    if (!fm_rate_data_gbps(rate) || rate.lanes >= sizeof width_ranks)
+    if (fm_rate_data_gbps(rate) <= 0 || rate.lanes >= sizeof width_ranks)
         return 0;
     return rate.speed * 5U + width_ranks[rate.lanes];
 }

@@ -4,7 +4,7 @@
 #include "check/link_states.h"
 #include "check/rate_peers.h"
 
-enum { FULL_WIDTH = 4 };
+static const uint8_t full_width = 4;
 
 struct slow_links {
     const struct expectation *expected;
@@ -28,7 +28,7 @@ static struct fm_rate_set both(struct fm_rate_set a, struct fm_rate_set b)
 static struct fm_rate best_in(struct fm_rate_set set)
 {
     struct fm_rate best = {0};
-    for (uint8_t lanes = 1; lanes <= FULL_WIDTH; lanes++)
+    for (uint8_t lanes = 1; lanes <= full_width; lanes++)
         best.lanes = set.widths >> lanes & 1 ? lanes : best.lanes;
     for (uint8_t speed = FM_SPEED_SDR; fm_speed_name(speed); speed++)
         best.speed = set.speeds >> speed & 1 ? speed : best.speed;

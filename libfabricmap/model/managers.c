@@ -43,7 +43,7 @@ static struct fm_sm sm_at(const struct fm_port *port)
     const uint8_t *info = fm_port_attribute(port, FM_ATTR_SM_INFO, NULL);
     if (!info)
         return sm;
-    enum fm_sm_state state = FM_SM_INACTIVE + fm_field_get(info, FM_SM_INFO_STATE);
+    enum fm_sm_state state = FM_SM_INACTIVE + (unsigned)fm_field_get(info, FM_SM_INFO_STATE);
     sm.state = fm_sm_state_name(state) ? state : FM_SM_UNKNOWN;
     sm.priority = (int32_t)fm_field_get(info, FM_SM_INFO_PRIORITY);
     sm.activity = (int64_t)fm_field_get(info, FM_SM_INFO_ACTIVITY);

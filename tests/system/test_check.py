@@ -135,6 +135,16 @@ def test_baseline_judges_only_growth(sim, tmp_path):
     assert (result.status, "the baseline is later" in result.err) == (2, True)
 
 
+def test_a_host_that_left_can_be_listed_and_silenced(sim, tmp_path):
+    sim.fabricmap("snapshot", tmp_path / "old.json")
+    sim.control("unplug", "node05")
+    since = "--baseline", tmp_path / "old.json"
+    assert found(check(sim, *since)) == [finding("link-flapping", *NODE05)]
+    assert sim.fabricmap("check", "--hosts", *since).out == "node05\n"
+    for end in "node05", "leaf02":
+        assert check(sim, *since, "--ignore", f"link-flapping:{end}").status == 0
+
+
 def test_interval_finds_a_link_that_went_down_and_is_up_again(sim):
     sim.control("set-counter", "leaf02", "2", "SymbolErrorCounter=500")
     # The shell holds the check still between its readings, however slow this machine is.
