@@ -39,14 +39,14 @@ static const struct fm_port *adapter_port(const struct fm_node *node, const stru
     return fm_node_port(node, 1);
 }
 
-/* Counts the ends that have a link, and counts again those that lead to the planned node. */
+/* Counts the ends whose link leads to the planned node, or may. */
 static size_t support_for(const struct unit *unit, unsigned reading)
 {
     size_t support = 0;
     for (const struct end *end = unit->ends; end; end = end->next_in_unit) {
         const struct fm_port *port = switch_port(unit->node, end, reading);
         if (port && port->peer)
-            support += 1 + (port->peer->node == end->far->node);
+            support += !end->far->node || port->peer->node == end->far->node;
     }
     return support;
 }

@@ -6,14 +6,15 @@
 
 #include <stdlib.h>
 
-/* Each round reaches one link further, and no fabric is wider than 64. */
-enum { MOST_ROUNDS = 80, MOST_RETRACTIONS = 2 };
+/* Reaching one link further takes up to three rounds, and no fabric is wider than 64 links. */
+enum { MOST_ROUNDS = 200, MOST_RETRACTIONS = 2 };
 
 struct bid {
     struct unit *unit;
     struct end *end; /* NULL if it is for the whole unit */
     const struct fm_node *node;
     size_t votes;
+    bool on_one_word; /* it would place a new unit, and all its votes come from one neighbour */
 };
 
 struct election {
@@ -99,7 +100,9 @@ static struct bid bid_of(struct election *election, struct unit *unit)
         lead = vote_of(voters[i]) == bid.node ? lead + 1 : lead - 1;
     }
     const struct fm_node *other = NULL;
+    bid.on_one_word = !unit->node;
     for (size_t i = 0; i < count; i++) {
+        bid.on_one_word &= voters[i]->far->node == voters[0]->far->node;
         bid.votes += vote_of(voters[i]) == bid.node;
         other = vote_of(voters[i]) == bid.node ? other : vote_of(voters[i]);
     }
@@ -123,8 +126,8 @@ static void collect_bids(struct election *election, struct unit *unit)
     }
     for (struct end *end = unit->ends; end; end = end->next_in_unit)
         if (occupant(election, end))
-            wiring_allocated(wiring,
-                             ARRAY_PUSH(election->bids, (struct bid){unit, end, vote_of(end), 1}));
+            wiring_allocated(wiring, ARRAY_PUSH(election->bids,
+                                                (struct bid){unit, end, vote_of(end), 1, false}));
 }
 
 static void rank_bids(const struct election *election)
@@ -177,6 +180,15 @@ static bool stands(const struct election *election, const struct unit *unit)
     return unit->planned->type != FM_NODE_ADAPTER && !device_in_name(unit->name);
 }
 
+static bool settle_all(const struct election *election, bool on_one_word)
+{
+    bool changed = false;
+    for (size_t i = 0; i < election->bids.count; i++)
+        if (election->bids.items[i].on_one_word == on_one_word)
+            changed |= settle(election->wiring, &election->bids.items[i]);
+    return changed;
+}
+
 /* All bid on what the last round knew, so the order of the plan's rows has no say. */
 static bool hold_round(struct election *election)
 {
@@ -185,9 +197,11 @@ static bool hold_round(struct election *election)
         if (stands(election, unit))
             collect_bids(election, unit);
     rank_bids(election);
-    bool changed = false;
-    for (size_t i = 0; i < election->bids.count; i++)
-        changed |= settle(election->wiring, &election->bids.items[i]);
+    bool changed = settle_all(election, false);
+    /* A switch that one neighbour places only echoes it, so that neighbour must be settled first.
+     */
+    if (!changed || election->type != FM_NODE_SWITCH)
+        changed |= settle_all(election, true);
     return changed;
 }
 

@@ -34,7 +34,8 @@ struct fm_label panel_words(const struct fm_port *port)
     unsigned blade, chip;
     struct panel_label label = panel_of_port(port);
     if (!director_leaf_position(port->node, &blade, &chip))
-        return panel_label_text(label);
+        return label.depth ? fm_label_format("panel %s", panel_label_text(label).text)
+                           : (struct fm_label){""};
     if (!label.depth)
         label = (struct panel_label){1, {port->number}};
     return fm_label_format("blade %u port %u/%s", blade, chip, panel_label_text(label).text);
@@ -49,11 +50,10 @@ const char *location_of(const struct wiring *wiring, const struct fm_port *port)
     return unit ? unit->location : NULL;
 }
 
-static void add_detail(struct fm_label *details, const char *prefix, const char *text)
+static void add_detail(struct fm_label *details, const char *text)
 {
     if (text && *text)
-        *details =
-            fm_label_format("%s%s%s%s", details->text, *details->text ? "; " : "", prefix, text);
+        *details = fm_label_format("%s%s%s", details->text, *details->text ? "; " : "", text);
 }
 
 static struct fm_label with_details(struct fm_label place, struct fm_label details)
@@ -61,13 +61,22 @@ static struct fm_label with_details(struct fm_label place, struct fm_label detai
     return *details.text ? fm_label_format("%s (%s)", place.text, details.text) : place;
 }
 
+struct fm_label planned_panel_words(const struct end *end)
+{
+    const struct plan_end *planned = end->planned;
+    struct fm_label label = panel_label_text(planned->port);
+    if (planned->blade)
+        return fm_label_format("blade %u port %u/%s", planned->blade, planned->chip, label.text);
+    return planned->port.depth > 1 ? fm_label_format("panel %s", label.text)
+                                   : (struct fm_label){""};
+}
+
 static struct fm_label planned_words(const struct end *end)
 {
     const struct plan_end *planned = end->planned;
     struct fm_label label = panel_label_text(planned->port);
     if (planned->blade)
-        return fm_label_format("%s blade %u port %u/%s", planned->node, planned->blade,
-                               planned->chip, label.text);
+        return fm_label_format("%s %s", planned->node, planned_panel_words(end).text);
     bool is_adapter = device_in_name(end->unit->name) || planned->device;
     if (is_adapter && (end->unit->only_port == 1 || planned->port.parts[0] <= 1))
         return fm_label_format("%s", end->unit->name);
@@ -81,17 +90,19 @@ struct fm_label port_words(const struct wiring *wiring, const struct fm_port *po
     struct fm_label place =
         inferred ? fm_label_format("%s", inferred->name) : node_words(wiring, node);
     struct fm_label panel = panel_words(port);
+    unsigned blade, chip;
+    bool in_director = director_leaf_position(node, &blade, &chip);
     struct fm_label details = {""};
     const struct end *counted = inferred && inferred->may_be_many ? end_on(wiring, node) : NULL;
     if (counted)
         place = planned_words(counted);
-    else if (*panel.text == 'b')
+    else if (in_director)
         place = fm_label_format("%s %s", place.text, panel.text);
     else if (node->type == FM_NODE_SWITCH || node->port_count > 1)
         place = fm_label_format("%s port %u", place.text, port->number);
-    add_detail(&details, "panel ", *panel.text == 'b' ? NULL : panel.text);
-    add_detail(&details, "", location_of(wiring, port));
-    add_detail(&details, "", inferred ? "inferred" : NULL);
+    add_detail(&details, in_director ? NULL : panel.text);
+    add_detail(&details, location_of(wiring, port));
+    add_detail(&details, inferred ? "inferred" : NULL);
     return with_details(place, details);
 }
 
@@ -105,7 +116,7 @@ struct fm_label end_words(const struct wiring *wiring, const struct end *end)
     if (end->port)
         return port_words(wiring, end->port);
     struct fm_label details = {""};
-    add_detail(&details, "", planned_location(end));
+    add_detail(&details, planned_location(end));
     return with_details(planned_words(end), details);
 }
 

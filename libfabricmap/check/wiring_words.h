@@ -23,6 +23,7 @@ const char *absence_words(const struct wiring *wiring);
 
 /* The parts of those words. Each is empty, NULL or FM_UNKNOWN where it does not apply. */
 struct fm_label panel_words(const struct fm_port *port);
+struct fm_label planned_panel_words(const struct end *end);
 const char *location_of(const struct wiring *wiring, const struct fm_port *port);
 const char *planned_location(const struct end *end);
 int planned_number(const struct end *end);

@@ -60,12 +60,12 @@ static struct work_port work_port_of(struct wiring *wiring, const struct end *en
 {
     if (end->port)
         return work_port_at(wiring, end->port);
-    struct panel_label label = end->planned->port;
+    struct fm_label panel = planned_panel_words(end);
     return (struct work_port){
         .node = wiring_keep(wiring, end->unit->name),
         .guid = end->node ? end->node->guid : 0,
         .port = planned_number(end),
-        .panel = label.depth > 1 ? wiring_keep(wiring, panel_label_text(label).text) : NULL,
+        .panel = *panel.text ? wiring_keep(wiring, panel.text) : NULL,
         .location = wiring_keep(wiring, planned_location(end)),
         .words = wiring_keep(wiring, end_words(wiring, end).text),
     };

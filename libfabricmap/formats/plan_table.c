@@ -238,7 +238,7 @@ bool plan_table_add_row(struct plan_table *table, const struct table_row *row)
         return true;
     /* A spare port, or else a title between the rows. */
     if (open)
-        return !readable_ends(row, columns) || leave_out(&table->one_ended, row);
+        return leave_out(&table->one_ended, row);
     return FAIL(table, row, "%s", cause.message);
 }
 
@@ -254,7 +254,7 @@ static bool remark(struct plan_table *table, const struct row_list *list, const 
 
 bool plan_table_finish(struct plan_table *table)
 {
-    return remark(table, &table->one_ended, "only one end is given") &&
+    return remark(table, &table->one_ended, "no cable with two ends") &&
            remark(table, &table->commented_out, "commented out with #") &&
            remark(table, &table->not_infiniband, "the protocol is not InfiniBand");
 }

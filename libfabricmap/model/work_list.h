@@ -26,7 +26,7 @@ struct work_port {
     const char *node;
     uint64_t guid;
     int32_t port;         /* logical, or FM_UNKNOWN */
-    const char *panel;    /* or NULL */
+    const char *panel;    /* "panel 3/2", which no spreadsheet takes for a date; or NULL */
     const char *location; /* or NULL */
     const char *words;    /* all of it, as a message puts it */
 };

@@ -42,9 +42,7 @@ static void add_port(struct fm_table *table, const struct work_port *port)
 {
     fm_table_add(table, "%s", or_empty(port->node));
     fm_table_add(table, "%s", port->port > 0 ? fm_label_format("%d", port->port).text : "");
-    /* A spreadsheet would make a date of a bare 3/2. */
-    bool bare = port->panel && *port->panel != 'b';
-    fm_table_add(table, "%s%s", bare ? "port " : "", or_empty(port->panel));
+    fm_table_add(table, "%s", or_empty(port->panel));
     fm_table_add(table, "%s", or_empty(port->location));
 }
 
