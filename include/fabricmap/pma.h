@@ -3,14 +3,12 @@
 #define FABRICMAP_PMA_H
 
 #include <fabricmap/batch.h>
+#include <fabricmap/counters.h>
 #include <fabricmap/dump.h>
 
 FM_BEGIN_DECLS
 
-enum {
-    FM_PMA_ALL_PORTS = 255,
-    FM_PMA_CAN_SELECT_ALL_PORTS = 0x100, /* in capabilities */
-};
+enum { FM_PMA_ALL_PORTS = 255 };
 
 /* One counter attribute of one node. The caller sets the first three fields. */
 struct fm_pma {

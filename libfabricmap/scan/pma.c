@@ -2,14 +2,6 @@
 
 #include <fabricmap/smp.h>
 
-enum {
-    CAP_UNICAST = 0x200,
-    CAP_XMIT_WAIT = 0x1000,
-    CAP_RS_FEC = 0x4000,
-    CAP_QP1_DROPPED = 0x8000,
-    CAP2_ERRORS = 0x2,
-};
-
 enum { RESET_TRIES = 3 };
 enum { HAS_FEC_MODES = 0x1, FEC_FIRE_CODE = 1, FEC_RS = 2, FEC_RS_544 = 4 };
 
@@ -22,8 +14,8 @@ enum { HAS_FEC_MODES = 0x1, FEC_FIRE_CODE = 1, FEC_RS = 2, FEC_RS_544 = 4 };
 
 static uint64_t all_counters(const struct fm_pma *pma)
 {
-    uint64_t optional =
-        (pma->capabilities & CAP_XMIT_WAIT ? 1 : 0) | (pma->capabilities & CAP_QP1_DROPPED ? 2 : 0);
+    uint64_t optional = (pma->capabilities & FM_PMA_CAP_TRANSMIT_WAIT ? 1 : 0) |
+                        (pma->capabilities & FM_PMA_CAP_QP1_DROPPED ? 2 : 0);
     if (pma->attribute == FM_ATTR_PORT_COUNTERS)
         return optional << 16 | 0xffff;
     if (pma->attribute == FM_ATTR_PORT_COUNTERS_EXTENDED)
@@ -40,10 +32,10 @@ bool fm_pma_prepare(struct fm_context *context, struct fm_pma *pma, struct fm_er
         return false;
     pma->capabilities = (uint16_t)fm_field_get(reply->data, FM_CLASS_PORT_INFO_CAPABILITIES);
     pma->capabilities2 = (uint32_t)fm_field_get(reply->data, FM_CLASS_PORT_INFO_CAPABILITIES2);
-    pma->dump_flags = (pma->capabilities & CAP_UNICAST ? FM_DUMP_UNICAST : 0) |
-                      (pma->capabilities2 & CAP2_ERRORS ? FM_DUMP_ERRORS : 0) |
-                      (pma->capabilities & CAP_XMIT_WAIT ? 0 : FM_DUMP_NO_XMIT_WAIT) |
-                      (pma->capabilities & CAP_QP1_DROPPED ? 0 : FM_DUMP_NO_QP1_DROPPED);
+    pma->dump_flags = (pma->capabilities & FM_PMA_CAP_EXTENDED ? FM_DUMP_UNICAST : 0) |
+                      (pma->capabilities2 & FM_PMA_CAP2_EXTENDED_ERRORS ? FM_DUMP_ERRORS : 0) |
+                      (pma->capabilities & FM_PMA_CAP_TRANSMIT_WAIT ? 0 : FM_DUMP_NO_XMIT_WAIT) |
+                      (pma->capabilities & FM_PMA_CAP_QP1_DROPPED ? 0 : FM_DUMP_NO_QP1_DROPPED);
     pma->all_counters = all_counters(pma);
     return true;
 }
@@ -159,7 +151,7 @@ bool fm_pma_fec_layout(struct fm_context *context, const struct fm_pma *pma, uns
                        enum fm_fec_layout *layout, struct fm_error *error)
 {
     *layout = FM_FEC_LAYOUT_PLAIN;
-    if (!(pma->capabilities & CAP_RS_FEC))
+    if (!(pma->capabilities & FM_PMA_CAP_RS_FEC))
         return true;
     uint8_t data[FM_SMP_DATA_SIZE];
     struct fm_error why;

@@ -5,9 +5,8 @@
 #include <signal.h>
 #include <sys/param.h>
 #include <sys/utsname.h>
-#include <time.h>
 
-enum { LARGEST_OUI = 0xffffff, INTERVAL_US = 1000000 };
+enum { LARGEST_OUI = 0xffffff, INTERVAL_S = 1 };
 
 struct tally {
     uint64_t sent, received;
@@ -33,11 +32,9 @@ static void stop_on_signals(struct fm_context *context)
     sigaction(SIGTERM, &action, NULL);
 }
 
-static int64_t now_us(void)
+static int64_t microseconds_since(double start)
 {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return now.tv_sec * 1000000 + now.tv_nsec / 1000;
+    return (int64_t)((cli_now() - start) * 1e6);
 }
 
 static double milliseconds(int64_t microseconds)
@@ -49,9 +46,9 @@ static double milliseconds(int64_t microseconds)
 static bool ping_once(struct cli *cli, const struct fm_address *to, uint32_t oui,
                       struct tally *tally)
 {
-    int64_t start_us = now_us();
+    double start = cli_now();
     bool answered = fm_ping(cli->context, to, oui, &tally->name, &cli->error);
-    int64_t took_us = now_us() - start_us;
+    int64_t took_us = microseconds_since(start);
     if (!answered && (cli->error.kind == FM_ERROR_LOCAL || cli->error.kind == FM_ERROR_STOPPED))
         return cli->error.kind == FM_ERROR_STOPPED;
     tally->sent++;
@@ -109,16 +106,15 @@ static bool run_client(struct cli *cli, uint32_t oui)
         return false;
     stop_on_signals(cli->context);
     struct tally tally = {0};
-    int64_t start_us = now_us();
+    double start = cli_now();
     while (tally.sent < count && !interrupted) {
-        int64_t next_us = now_us() + INTERVAL_US;
+        double next = cli_now() + INTERVAL_S;
         if (!ping_once(cli, &to, oui, &tally))
             return false;
-        struct timespec next = {next_us / 1000000, next_us % 1000000 * 1000};
         if (tally.sent < count && !interrupted && !cli_flag(cli, "flood"))
-            clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &next, NULL);
+            cli_sleep_until(next);
     }
-    tally.elapsed_us = now_us() - start_us;
+    tally.elapsed_us = microseconds_since(start);
     return report(cli, &to, &tally);
 }
 

@@ -70,9 +70,9 @@ bool port_selection_settle(struct cli *cli, const struct fm_pma *pma,
         selection->ports[selection->count++] = default_port(cli, &pma->to);
     selection->summed = all && !loop && selection->count > 1;
     if (selection->count > 1 || selection->ports[0] != FM_PMA_ALL_PORTS ||
-        (pma->capabilities & FM_PMA_CAN_SELECT_ALL_PORTS && !loop))
+        (pma->capabilities & FM_PMA_CAP_ALL_PORTS && !loop))
         return true;
-    if (!all && !(pma->capabilities & FM_PMA_CAN_SELECT_ALL_PORTS))
+    if (!all && !(pma->capabilities & FM_PMA_CAP_ALL_PORTS))
         return fm_fail(&cli->error, FM_ERROR_INPUT,
                        "the node at %s does not take port 255; give -a to have each port read",
                        fm_address_label(&pma->to).text);
