@@ -52,6 +52,8 @@ static bool serve(struct fm_context *context, int descriptor, uint32_t oui, cons
     if (agent < 0)
         return fm_fail(error, FM_ERROR_LOCAL,
                        "cannot listen for pings; if another server has this port, use another OUI");
+    if (context->options.trace)
+        context->options.trace("ready to serve pings", false, context->options.trace_user);
     while (!context->stopped) {
         _Alignas(uint64_t) uint8_t umad[sizeof(ib_user_mad_t) + FM_MAD_SIZE] = {0};
         int length = FM_MAD_SIZE;

@@ -1,11 +1,10 @@
 import signal
-import time
 from contextlib import contextmanager
 
 import pytest
 
 from compare import assert_same, debians, ours
-from harness import BUILD, TIMEOUT, TOPOLOGIES, Sim, assert_no_sanitizer_report
+from harness import BUILD, TOPOLOGIES, Sim, assert_no_sanitizer_report
 from patching import complaint
 
 TIMES = r"time [\d.]+ ms|= [\d./]+ ms"
@@ -21,12 +20,11 @@ def sim():
 
 
 @contextmanager
-def server(sim, program, node, lid, *options):
-    with sim.popen([program, "-S", *options], at=node, env={"SIM_SET_ISSM": 1}) as process:
+def server(sim, program, node, *options):
+    """ibsim's preload crashes on a ping that comes before the server has said that it is ready."""
+    with sim.popen([program, "-S", "-d", *options], at=node, env={"SIM_SET_ISSM": 1}) as process:
         try:
-            give_up = time.monotonic() + TIMEOUT
-            while not ours(sim, ["ibping", "--json", "-c1", lid, *options]).json["received"]:
-                assert process.poll() is None and time.monotonic() < give_up
+            assert any("to serve" in line for line in process.stderr)
             yield
         finally:
             process.terminate()
@@ -36,14 +34,14 @@ def server(sim, program, node, lid, *options):
 
 @pytest.mark.parametrize("program, node, lid", [(OURS, "node01", 9), (DEBIANS, "node04", 12)])
 def test_either_client_with_either_server(sim, program, node, lid):
-    with server(sim, program, node, lid):
+    with server(sim, program, node):
         assert f"(Lid {lid}): time" in assert_same(sim, f"ibping -c 1 {lid}", mask=TIMES).out
         assert "50 received, 0% packet" in assert_same(sim, f"ibping -f -c 50 -L {lid}", mask=TIMES).out
         assert "3 received" in ours(sim, f"ibping -f -c 3 {node}").out
 
 
 def test_both_ends_need_one_oui(sim):
-    with server(sim, OURS, "node07", 15, "-o", "0x123456"):
+    with server(sim, OURS, "node07", "-o", "0x123456"):
         assert "1 received" in debians(sim, "ibping -f -c 1 -o 0x123456 15").out
         assert "0 received" in ours(sim, "ibping -t 50 -c 1 15").out
         by_guid = ours(sim, "ibping --json -f -c 4 -o 0x123456 -G 0x2c903001000f1").json
@@ -57,7 +55,7 @@ def test_as_debian_without_a_server(sim, arguments):
 
 
 def test_interrupt_prints_statistics(sim):
-    with server(sim, OURS, "node10", 18), sim.popen([OURS, "18"]) as client:
+    with server(sim, OURS, "node10"), sim.popen([OURS, "18"]) as client:
         first = client.stdout.readline()
         client.send_signal(signal.SIGINT)
         rest = client.communicate()[0]

@@ -53,7 +53,7 @@ def test_sets_print_as_debian():
 
 
 @pytest.mark.parametrize("arguments, place, changed", [
-    ("4 2 speed 3", 2, {"LinkSpeedEnabled": "2.5 Gbps or 5.0 Gbps"}),
+    ("4 2 speed 5", 2, {"LinkSpeedEnabled": "2.5 Gbps or 10.0 Gbps"}),
     ("4 2 width 2", 2, {"LinkWidthEnabled": "4X"}),
     ("4 2 espeed 6", 2, {"LinkSpeedExtEnabled": "25.78125 Gbps or 53.125 Gbps"}),
     ("4 2 vls 2", 2, {"OperVLs": "VL0-1"}),
@@ -118,7 +118,8 @@ def test_lid_routes_are_guarded_both_ways(sim):
 
 def test_force():
     with Sim(LEAF_SPINE, "--no-sm") as sim:
-        assert ours(sim, "ibportstate --force -D 0,1,21 1 disable").status == 0
+        result = ours(sim, "ibportstate --force -D 0,1,21 1 disable")
+        assert result.status == 255 and "takes the reply with it" in complaint(result)
         port = fields(sim.debian("smpquery", "-D", "pi", "0,1,22", "1").out)
         assert port["PhysLinkState"] == "Disabled"
 

@@ -94,7 +94,7 @@ def test_one_clear_line(sysfs, command, words):
     assert (result.status, result.out) == (255, "") and words in complaint(result)
 
 
-@pytest.mark.parametrize("command, status", [("ibstat", 0), ("ibstatus", 255)])
+@pytest.mark.parametrize("command, status", [("ibstat", 0), ("ibstatus", 255), ("ibdev2netdev", 0)])
 def test_no_device(tmp_path, command, status):
     result = ours_on(tmp_path, command)
     assert (result.status, result.out) == (status, "") and "no InfiniBand device" in complaint(result)
@@ -111,3 +111,18 @@ def test_json(sysfs, command):
     device, = ours_on(sysfs, command).json["devices"]
     port, = device["ports"]
     assert (device["firmware"], port["port"], port["lid"], port["physical_state"]) == ("20.39.1002", 2, 12, "Polling")
+
+
+def test_ibdev2netdev(tmp_path):
+    write(make_sysfs(tmp_path) / "class", {
+        "infiniband/mlx4_0/device/net/ib0/dev_port": 0, "net/ib0/carrier": 1,
+        "infiniband/mlx4_0/device/net/ib1/dev_port": 1, "net/ib1/carrier": 0,
+        "infiniband/mlx5_2/ports/1/gid_attrs/ndevs/0": "eth2"})
+    result = ours_on(tmp_path, "ibdev2netdev")
+    assert (result.status, result.out.splitlines()) == (0, [
+        "mlx4_0 port 1 ==> ib0 (Up)", "mlx4_0 port 2 ==> ib1 (Down)",
+        "mlx5_2 port 1 ==> eth2 (Down)"])
+    assert "mlx5_10 port 1 has no network interface" in complaint(result)
+    assert "fw 20.39.1002 port 2 (DOWN  ) ==> ib1" in ours_on(tmp_path, "ibdev2netdev -v").out
+    assert ours_on(tmp_path, "ibdev2netdev --json").json["ports"][0] == {
+        "device": "mlx4_0", "port": 1, "interface": "ib0", "up": True}

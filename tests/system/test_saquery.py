@@ -44,7 +44,7 @@ def test_as_debian(sim, arguments):
 @pytest.mark.parametrize("arguments", ONE_RECORD)
 def test_every_field_as_debian(sim, arguments):
     attribute, size = ONE_RECORD[arguments]
-    record = counting(size, 33 if size == 176 else 1)
+    record = counting(size)
     assert assert_same(sim, f"saquery {arguments}", **patched(f"3:{attribute:x}:0={record}")).out
 
 

@@ -39,7 +39,7 @@ def unmanaged():
     "smpquery pkeys 4 41", "smpquery -D ni 0", "smpquery -D pi 0,1,21 3", "smpquery -D ni 0,1,9",
     f"smpquery -G nd {NODE01}", f"smpquery -s 1 -G si {LEAF02}", f"smpquery -s 9 -G si {LEAF02}",
     "smpquery -G ni 0x1234", "smpquery -D -L ni 011", "smpquery ni 13", "smpquery ni 0",
-    "smpquery ni 70000", "smpquery nothing 3", "smpquery ni", "smpquery -c ni 3 0,1",
+    "smpquery ni 70000", "smpquery nothing 3", "smpquery ni", "smpquery -t 20 -c ni 3 0,1",
     "smpdump 3 0x11", "smpdump -L 3 0x15 2", "smpdump -D 0,1 21 1", "smpdump -s 9 0x10",
     "smpdump -s -D 0,1 16", "smpdump 9 0x12", "smpdump -D 0 0x12", "smpdump 3",
     "ibaddr", "ibaddr 3", "ibaddr -l 12", "ibaddr -L 12", "ibaddr -g 12", "ibaddr -g -L",

@@ -128,8 +128,6 @@ static bool run_server(struct cli *cli, uint32_t oui)
     struct utsname host = {0};
     uname(&host);
     stop_on_signals(cli->context);
-    if (cli_flag(cli, "verbose"))
-        cli_warn(cli, "answering pings at LID %u", fm_context_port(cli->context)->lid);
     return fm_ping_serve(cli->context, oui,
                          fm_label_format("%s.%s", host.nodename, host.domainname).text,
                          &cli->error);

@@ -163,6 +163,17 @@ static void show_plan(const struct session *session)
         fm_json_end(session->json);
 }
 
+static bool explain_failed_set(const struct session *session)
+{
+    struct fm_error *error = &session->cli->error;
+    if (error->kind == FM_ERROR_NO_ANSWER)
+        fm_fail(error, error->kind,
+                "%s; a link that goes down takes the reply with it, so look at "
+                "the port by another way",
+                error->message);
+    return false;
+}
+
 static bool apply(struct session *session)
 {
     struct cli *cli = session->cli;
@@ -181,7 +192,7 @@ static bool apply(struct session *session)
     bool read_back = true;
     if (changes->count && !fm_port_change(cli->context, status, changes->settings, changes->count,
                                           &read_back, &cli->error))
-        return false;
+        return explain_failed_set(session);
     if (!read_back)
         cli_warn(cli,
                  "the port no longer answers at this address, so this is its reply to the Set");

@@ -1,4 +1,4 @@
-/* What ibstat and ibstatus share. */
+/* What ibstat, ibstatus and ibdev2netdev share. */
 #ifndef QUERY_LOCAL_DEVICES_H
 #define QUERY_LOCAL_DEVICES_H
 

@@ -191,8 +191,11 @@ static bool show_weights(const struct smp_query *query, unsigned first_block, un
         fm_json_end(query->json);
     } else if (count) {
         printf("# %s priority VL Arbitration Table:\n", first_block == LOW_BLOCK ? "Low" : "High");
-        for (unsigned first = 0; first < count; first += VL_ENTRIES)
+        for (unsigned first = 0; first < count; first += VL_ENTRIES) {
+            if (first)
+                putchar('\n');
             print_weights(table + 2 * first, MIN(count - first, VL_ENTRIES));
+        }
     }
     free(table);
     return true;
