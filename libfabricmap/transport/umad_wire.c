@@ -19,6 +19,7 @@ struct umad_wire {
     int descriptors[DEVICE_COUNT]; /* both the same, unless the port is split */
     int agents[UINT8_MAX + 1];     /* by class: the agent plus 1, once it is registered */
     umad_port_t gmp_port;          /* for its P_Key table */
+    ib_mad_addr_t address;         /* what every MAD's address starts from */
     ARRAY(uint8_t) incoming;
 };
 
@@ -72,6 +73,7 @@ static bool send_mad(struct wire *wire, const struct envelope *envelope, const u
 
     _Alignas(uint64_t) uint8_t buffer[sizeof(ib_user_mad_t) + FM_MAD_SIZE] = {0};
     memcpy(umad_get_mad(buffer), mad, FM_MAD_SIZE);
+    *umad_get_mad_addr(buffer) = self->address;
     umad_set_addr(buffer, envelope->lid, (int)envelope->qp, envelope->sl, (int)envelope->qkey);
     if (envelope->qp)
         umad_set_pkey(buffer, pkey_index(&self->gmp_port, envelope->pkey));
@@ -192,20 +194,35 @@ static bool open_ports(struct umad_wire *self, const struct port_choice *choice,
            open_port(&choice->smp, &self->descriptors[SMP_DEVICE], error);
 }
 
-struct wire *umad_wire_open(const struct fm_options *options, struct fm_error *error)
+static struct wire *open_wire(const struct port_choice *choice, const ib_mad_addr_t *address,
+                              struct fm_error *error)
 {
-    struct port_choice choice;
-    if (!local_port_choose(options, &choice, error))
-        return NULL;
     struct umad_wire *self = malloc(sizeof *self);
     if (!self) {
         fm_fail_memory(error);
         return NULL;
     }
-    *self = (struct umad_wire){.wire = {send_mad, receive_mad, now_us, close_wire, choice.gmp},
+    *self = (struct umad_wire){.wire = {send_mad, receive_mad, now_us, close_wire, choice->gmp},
+                               .address = *address,
                                .descriptors = {-1, -1}};
-    if (open_ports(self, &choice, error))
+    if (open_ports(self, choice, error))
         return &self->wire;
     close_wire(&self->wire);
     return NULL;
+}
+
+struct wire *umad_wire_open(const struct fm_options *options, struct fm_error *error)
+{
+    struct port_choice choice;
+    return local_port_choose(options, &choice, error)
+               ? open_wire(&choice, &(ib_mad_addr_t){0}, error)
+               : NULL;
+}
+
+struct wire *umad_wire_open_to_gid(const struct fm_local_port *port, uint8_t gid_index,
+                                   const uint8_t gid[16], struct fm_error *error)
+{
+    ib_mad_addr_t address = {.grh_present = 1, .gid_index = gid_index, .hop_limit = UINT8_MAX};
+    memcpy(address.gid, gid, sizeof address.gid);
+    return open_wire(&(struct port_choice){*port, *port}, &address, error);
 }

@@ -31,6 +31,10 @@ struct wire {
 
 struct wire *umad_wire_open(const struct fm_options *options, struct fm_error *error);
 
+/* Sends every MAD to one GID, as an Ethernet port must. Tests reach the kernel's umad this way. */
+struct wire *umad_wire_open_to_gid(const struct fm_local_port *port, uint8_t gid_index,
+                                   const uint8_t gid[16], struct fm_error *error);
+
 /* Takes over the wire, also on failure. */
 struct fm_context *context_on_wire(struct wire *wire, const struct fm_options *options,
                                    struct fm_error *error);

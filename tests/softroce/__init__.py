@@ -1,0 +1,1 @@
+"""Tests that need real verbs, and the guest that provides them."""

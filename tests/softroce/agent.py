@@ -1,0 +1,38 @@
+"""Runs inside the guest: a line of JSON in asks for a shell script, and a line out answers."""
+
+import json
+import os
+import resource
+import signal
+import subprocess
+import time
+from contextlib import suppress
+from pathlib import Path
+
+
+def run(script: str, seconds: float, path: str) -> dict[str, object]:
+    started = time.monotonic()
+    with open("/run/out", "w+") as out, open("/run/err", "w+") as err:
+        shell = subprocess.Popen(["/bin/bash", "-c", script], stdin=subprocess.DEVNULL, stdout=out,
+                                 stderr=err, cwd="/run", env={"PATH": path}, start_new_session=True)
+        with suppress(subprocess.TimeoutExpired):
+            shell.wait(seconds)
+        # Nothing that a script started outlives it.
+        with suppress(ProcessLookupError):
+            os.killpg(shell.pid, signal.SIGKILL)
+    return {"status": shell.wait(), "seconds": time.monotonic() - started,
+            "out": Path("/run/out").read_text(errors="replace"),
+            "err": Path("/run/err").read_text(errors="replace")}
+
+
+def main() -> None:
+    resource.setrlimit(resource.RLIMIT_MEMLOCK, (resource.RLIM_INFINITY, resource.RLIM_INFINITY))
+    while not (ports := list(Path("/dev").glob("vport*"))):
+        time.sleep(0.05)
+    port = os.open(ports[0], os.O_RDWR)
+    with open(port) as requests, open(port, "w", closefd=False) as answers:
+        for line in requests:
+            print(json.dumps(run(**json.loads(line))), file=answers, flush=True)
+
+
+main()
