@@ -86,7 +86,7 @@ enum MAD_FIELDS dump_layout_field(const struct fm_dump *dump, size_t *index)
         const struct run *run = &layout->runs[i];
         size_t count = run->needs & ~dump->flags ? 0 : run->end - run->first;
         if (*index < count)
-            return run->first + *index;
+            return run->first + (int)*index;
         *index -= count;
     }
     return IB_NO_FIELD;
