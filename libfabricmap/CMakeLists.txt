@@ -8,8 +8,9 @@ find_library(CSV_LIBRARY csv REQUIRED)
 find_library(UNISTRING_LIBRARY unistring REQUIRED)
 find_path(UTHASH_INCLUDE_DIR uthash.h REQUIRED)
 
-file(GLOB sources CONFIGURE_DEPENDS
-  base/*.c mad/*.c model/*.c transport/*.c scan/*.c formats/*.c check/*.c monitor/*.c report/*.c)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS
+  base/*.c mad/*.c model/*.c transport/*.c scan/*.c query/*.c formats/*.c check/*.c monitor/*.c
+  report/*.c)
 
 # Unit tests link these objects, to reach what the shared library hides.
 add_library(fabricmap_objects OBJECT ${sources})

@@ -18,6 +18,7 @@
 #include <fabricmap/export.h>
 #include <fabricmap/fabric.h>
 #include <fabricmap/findings.h>
+#include <fabricmap/forwarding.h>
 #include <fabricmap/html.h>
 #include <fabricmap/ibsim.h>
 #include <fabricmap/json.h>
@@ -40,8 +41,10 @@
 #include <fabricmap/sm.h>
 #include <fabricmap/smp.h>
 #include <fabricmap/snapshot.h>
+#include <fabricmap/survey.h>
 #include <fabricmap/table.h>
 #include <fabricmap/text.h>
 #include <fabricmap/topology.h>
+#include <fabricmap/trace.h>
 
 #endif

@@ -3,7 +3,7 @@
 
 #include "check/expectations.h"
 #include "check/groups.h"
-#include "check/routes.h"
+#include "check/rules/routes.h"
 
 static const struct need {
     enum fm_rules rules;

@@ -1,10 +1,10 @@
 /* Tells the formats of saved fabrics apart, by their content. */
 #include <fabricmap/topology.h>
 
-#include "formats/cache.h"
+#include "formats/cache/cache.h"
 #include "formats/read.h"
-#include "formats/snapshot.h"
-#include "formats/topology_text.h"
+#include "formats/snapshot/snapshot.h"
+#include "formats/topology/text.h"
 
 struct fm_fabric *fabric_from_input(const char *path, struct input *input, struct fm_error *error)
 {

@@ -37,7 +37,7 @@ struct sa_answer sa_answer_of(const struct fm_fabric *fabric)
     return (struct sa_answer){SA_NOT_ASKED, NULL};
 }
 
-static struct fm_sm sm_at(const struct fm_port *port)
+struct fm_sm sm_at(const struct fm_port *port)
 {
     struct fm_sm sm = {.port = port, .priority = FM_UNKNOWN, .activity = FM_UNKNOWN};
     const uint8_t *info = fm_port_attribute(port, FM_ATTR_SM_INFO, NULL);

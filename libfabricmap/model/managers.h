@@ -13,6 +13,9 @@ struct sa_answer {
 
 struct sa_answer sa_answer_of(const struct fm_fabric *fabric);
 
+/* What the port's own SMInfo says. The roles need the other managers, and stay false. */
+struct fm_sm sm_at(const struct fm_port *port);
+
 /* The LID that an end port was told its SM has; 0 if there is none, or port is NULL. */
 uint16_t port_sm_lid(const struct fm_port *port);
 

@@ -1,6 +1,6 @@
 #include <fabricmap/snapshot.h>
 
-#include "formats/snapshot.h"
+#include "formats/snapshot/snapshot.h"
 #include "model/build.h"
 
 #include <fabricmap/json.h>

@@ -9,10 +9,13 @@ COMMANDS = sorted(path.stem for kind in ("native", "classic")
                   for path in (ROOT / "tools" / kind).glob("*.c"))
 
 
+def with_includes(path):
+    return re.sub(r"^\.\. include:: (\S+)", lambda found: with_includes(path.parent / found[1]),
+                  path.read_text(), flags=re.MULTILINE)
+
+
 def page_text(name):
-    text = (ROOT / "man" / f"{name}.8.rst").read_text()
-    return re.sub(r"^\.\. include:: (\S+)", lambda found: (ROOT / "man" / found[1]).read_text(),
-                  text, flags=re.MULTILINE)
+    return with_includes(ROOT / "man" / f"{name}.8.rst")
 
 
 def options_in_help(command):

@@ -1,6 +1,6 @@
 #include "support/testing.h"
 
-#include "check/routes.h"
+#include "check/rules/routes.h"
 #include "model/build.h"
 
 /*

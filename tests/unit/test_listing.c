@@ -1,8 +1,8 @@
 /* What ibsim cannot show of the classic listings, and cache files. */
 #include "support/scripted_scan.h"
 
-#include "formats/cache.h"
-#include "formats/cache_layout.h"
+#include "formats/cache/cache.h"
+#include "formats/cache/layout.h"
 
 #include <fabricmap/listing.h>
 #include <stdlib.h>

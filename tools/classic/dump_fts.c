@@ -1,4 +1,4 @@
-#include "maps/tables.h"
+#include "classic/maps/tables.h"
 
 static int run(struct cli *cli)
 {

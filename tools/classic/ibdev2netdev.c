@@ -1,4 +1,4 @@
-#include "query/local_devices.h"
+#include "classic/queries/local_devices.h"
 
 #include <fabricmap/local.h>
 

@@ -1,5 +1,5 @@
+#include "classic/maps/source.h"
 #include "cli/address.h"
-#include "maps/source.h"
 
 static const struct choice types[] = {
     {"switches-only", 1 << FM_NODE_SWITCH},

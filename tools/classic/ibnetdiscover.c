@@ -1,4 +1,4 @@
-#include "maps/source.h"
+#include "classic/maps/source.h"
 
 /* --diffcheck takes node types and checks in one list. */
 enum {

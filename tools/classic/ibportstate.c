@@ -1,5 +1,5 @@
+#include "classic/queries/port_operations.h"
 #include "cli/address.h"
-#include "query/port_operations.h"
 
 #include <fabricmap/dump.h>
 #include <string.h>

@@ -1,4 +1,4 @@
-#include "maps/source.h"
+#include "classic/maps/source.h"
 
 #include <errno.h>
 #include <fabricmap/survey.h>

@@ -1,5 +1,5 @@
+#include "classic/maps/tables.h"
 #include "cli/address.h"
-#include "maps/tables.h"
 
 static int run(struct cli *cli)
 {

@@ -1,4 +1,4 @@
-#include "maps/nodes.h"
+#include "classic/maps/nodes.h"
 
 static int run(struct cli *cli)
 {

@@ -1,5 +1,5 @@
+#include "classic/queries/port_selection.h"
 #include "cli/address.h"
-#include "query/port_selection.h"
 
 #include <fabricmap/smp.h>
 

@@ -1,5 +1,5 @@
+#include "classic/queries/sa_modes.h"
 #include "cli/address.h"
-#include "query/sa_modes.h"
 
 #include <errno.h>
 

@@ -1,4 +1,4 @@
-#include "query/smp_tables.h"
+#include "classic/queries/smp_tables.h"
 
 #include <fabricmap/dump.h>
 #include <fabricmap/smp.h>

@@ -1,4 +1,4 @@
-#include "cabling/session.h"
+#include "native/cabling/session.h"
 
 #include <string.h>
 

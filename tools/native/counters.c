@@ -1,4 +1,4 @@
-#include "counters/watch.h"
+#include "native/counters/watch.h"
 
 #include <sys/ioctl.h>
 #include <sys/param.h>

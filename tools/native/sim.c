@@ -1,4 +1,4 @@
-#include "sim/sim.h"
+#include "native/sim/sim.h"
 
 #include <stdlib.h>
 #include <unistd.h>

@@ -1,0 +1,164 @@
+/* Runs the steps of a cabling check, and reports the cables that the plan lacks. */
+#include "check/cabling/words.h"
+
+#include <stdlib.h>
+
+static bool index_fabric(struct wiring *wiring)
+{
+    const struct fm_fabric *fabric = wiring->fabric;
+    size_t count = fm_fabric_node_count(fabric);
+    wiring->nodes = arena_alloc(&wiring->arena, count * sizeof *wiring->nodes);
+    if (!wiring->nodes || !node_index_build(&wiring->index, fabric))
+        return false;
+    for (size_t i = 0; i < count; i++) {
+        size_t sockets = fm_fabric_node(fabric, i)->port_count + 1U;
+        wiring->nodes[i].sockets = arena_alloc(&wiring->arena, sockets * sizeof(struct socket));
+        if (!wiring->nodes[i].sockets)
+            return false;
+    }
+    return true;
+}
+
+/* Of a partial plan, the cables that a gap hides are reported in its place. */
+static void find_blind_spots(struct wiring *wiring, bool partial)
+{
+    const struct fm_gap *gap;
+    for (size_t i = 0; (gap = fm_fabric_gap(wiring->fabric, i)); i++) {
+        bool hides = gap_may_hide_cable(gap);
+        wiring->has_blind_spots |= hides;
+        if ((hides && !partial) || gap->attribute == FM_ATTR_NODE_DESCRIPTION)
+            fm_findings_add_unread(wiring->findings, "%s", fm_gap_label(gap).text);
+    }
+    for (const struct fm_port *port = NULL; (port = fm_fabric_next_port(wiring->fabric, port));)
+        wiring->has_blind_spots |= port->number && !port->peer && fm_port_is_up(port);
+}
+
+static bool place_nodes(struct wiring *wiring)
+{
+    if (!index_fabric(wiring) || !wiring_place_by_name(wiring))
+        return false;
+    wiring_read_labels(wiring);
+    wiring_guess_switches(wiring);
+    wiring_place_by_position(wiring);
+    return !wiring->out_of_memory;
+}
+
+static int by_leading_end(const void *left, const void *right)
+{
+    return compare_ends(leading_end(*(struct cable *const *)left),
+                        leading_end(*(struct cable *const *)right));
+}
+
+static void sort_out_cables(struct wiring *wiring)
+{
+    for (struct cable *cable = wiring->cables; cable < wiring->cables + wiring->cable_count;
+         cable++) {
+        const struct end *end = cable->ends;
+        bool in_place = end->port && end->port->peer && end->port->peer == end->far->port;
+        if (in_place)
+            end->socket->accounted = end->far->socket->accounted = true;
+        if (cable->outcome != CABLE_PENDING)
+            continue;
+        if (in_place) {
+            cable->outcome = CABLE_IN_PLACE;
+            wiring->result->counts[CABLE_IN_PLACE]++;
+        } else {
+            wiring_allocated(wiring, ARRAY_PUSH(wiring->wrong, cable));
+        }
+    }
+    ARRAY_SORT(wiring->wrong, by_leading_end);
+}
+
+static void report_unplanned_cable(struct wiring *wiring, const struct fm_port *port)
+{
+    fm_findings_add(wiring->findings, "cable-unplanned", FM_SEVERITY_WARNING,
+                    "the plan has no cable from %s to %s", port_words(wiring, port).text,
+                    port_words(wiring, port->peer).text);
+    fm_findings_at_link(wiring->findings, port);
+    bool outside = !state_of(wiring, port->node)->unit && !state_of(wiring, port->peer->node)->unit;
+    wiring_advise(wiring, "Add the cable to the plan, or remove it.%s",
+                  outside ? " If the plan covers only part of the fabric, give --partial." : "");
+    wiring_list_unplanned(wiring, port);
+}
+
+static int by_port(const void *left, const void *right)
+{
+    return compare_ports(*(const struct fm_port *const *)left,
+                         *(const struct fm_port *const *)right);
+}
+
+static void report_unplanned(struct wiring *wiring, bool partial)
+{
+    ARRAY(const struct fm_port *) ports = {0};
+    size_t outside = 0;
+    for (const struct fm_port *port = NULL; (port = fm_fabric_next_link(wiring->fabric, port));) {
+        if (socket_of(wiring, port)->accounted || !fm_link_is_cable(port))
+            continue;
+        if (partial && !socket_of(wiring, port)->ends && !socket_of(wiring, port->peer)->ends)
+            outside++;
+        else
+            wiring_allocated(
+                wiring, ARRAY_PUSH(ports, compare_ports(port, port->peer) < 0 ? port : port->peer));
+    }
+    ARRAY_SORT(ports, by_port);
+    for (size_t i = 0; i < ports.count; i++)
+        report_unplanned_cable(wiring, ports.items[i]);
+    free(ports.items);
+    if (outside)
+        fm_findings_skip(wiring->findings, "cable-unplanned", "%zu %s outside the partial plan",
+                         outside, outside == 1 ? "cable is" : "cables are");
+}
+
+static void report_remarks(const struct fm_plan *plan, struct fm_findings *findings)
+{
+    for (size_t i = 0; i < plan->remarks.count; i++) {
+        const struct plan_remark *remark = &plan->remarks.items[i];
+        if (remark->incomplete)
+            fm_findings_add_unread(findings, "%s", remark->text);
+        else
+            fm_findings_skip(findings, "plan", "%s", remark->text);
+    }
+}
+
+static bool run(struct wiring *wiring, bool partial)
+{
+    report_remarks(wiring->plan, wiring->findings);
+    wiring->cables = arena_alloc(&wiring->arena, wiring->cable_count * sizeof *wiring->cables);
+    if (!wiring->cables || !wiring_make_units(wiring) || (wiring->fabric && !place_nodes(wiring)) ||
+        !wiring_check_plan(wiring))
+        return false;
+    if (wiring->fabric) {
+        find_blind_spots(wiring, partial);
+        sort_out_cables(wiring);
+        wiring_report_doubts(wiring);
+        wiring_report_crossed(wiring);
+        wiring_report_missing(wiring);
+        wiring_report_rates(wiring);
+        report_unplanned(wiring, partial);
+        wiring_report_inferences(wiring);
+    }
+    return !wiring->out_of_memory;
+}
+
+struct fm_cabling *fm_cabling_check(const struct fm_plan *plan, const struct fm_fabric *fabric,
+                                    const struct fm_cabling_options *options,
+                                    struct fm_findings *findings, struct fm_error *error)
+{
+    struct fm_cabling_options given;
+    sized_copy(&given, sizeof given, options);
+    struct wiring wiring = {plan, fabric, findings, calloc(1, sizeof(struct fm_cabling)),
+                            .cable_count = plan->cables.count};
+    bool ok = wiring.result && run(&wiring, given.partial) && work_list_finish(wiring.result);
+    HASH_CLEAR(hh, wiring.units);
+    HASH_CLEAR(hh, wiring.boxes);
+    free(wiring.wrong.items);
+    node_index_free(&wiring.index);
+    arena_free(&wiring.arena);
+    if (ok) {
+        wiring.result->has_fabric = fabric != NULL;
+        return wiring.result;
+    }
+    fm_cabling_free(wiring.result);
+    fm_fail_memory(error);
+    return NULL;
+}

@@ -1,0 +1,159 @@
+/* Groups the ends of a plan's cables into nodes, and those into hosts and switches. */
+#include "check/cabling/wiring.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+/* A host with more adapters is rarer than a switch with only its uplinks in a plan. */
+enum { MOST_ADAPTERS = 16, MOST_ADAPTER_PORTS = 2 };
+
+const char *device_in_name(const char *name)
+{
+    const char *blank = strrchr(name, ' ');
+    size_t length = blank ? adapter_device_length(blank + 1) : 0;
+    return length && !blank[1 + length] ? blank + 1 : NULL;
+}
+
+static struct fm_label full_name(const struct plan_end *end)
+{
+    const char *device = device_in_name(end->node);
+    if (end->device && !(device && strcasecmp(device, end->device) == 0))
+        return fm_label_format("%s %s", end->node, end->device);
+    if (end->blade)
+        return fm_label_format("%s L%02u/U%u", end->node, end->blade, end->chip);
+    if (end->chip > 1)
+        return fm_label_format("%s U%u", end->node, end->chip);
+    return fm_label_format("%s", end->node);
+}
+
+static const char *keep(struct wiring *wiring, const char *text)
+{
+    return arena_copy_text(&wiring->arena, text, strlen(text));
+}
+
+static struct box *box_of(struct wiring *wiring, struct unit *unit)
+{
+    const char *node = unit->planned->node;
+    if (fm_node_has_factory_name(&(struct fm_node){.name = node}))
+        return &unit->alone;
+    const char *device = device_in_name(node);
+    struct fm_label name =
+        fm_label_format("%.*s", (int)(device ? device - 1 - node : PLAN_MAX_NAME), node);
+    struct fm_label key = name_fold(name.text);
+    struct box *box;
+    HASH_FIND_STR(wiring->boxes, key.text, box);
+    if (box)
+        return box;
+    box = arena_alloc(&wiring->arena, sizeof *box);
+    const char *kept_key = keep(wiring, key.text);
+    if (!box || !kept_key || !(box->name = keep(wiring, name.text)))
+        return NULL;
+    HASH_ADD_KEYPTR(hh, wiring->boxes, kept_key, strlen(kept_key), box);
+    return HASH_ADDED(box) ? box : NULL;
+}
+
+static struct unit *add_unit(struct wiring *wiring, const char *key, const char *name,
+                             const struct plan_end *planned)
+{
+    struct unit *unit = arena_alloc(&wiring->arena, sizeof *unit);
+    const char *kept_key = keep(wiring, key);
+    if (!unit || !kept_key || !(unit->name = keep(wiring, name)))
+        return NULL;
+    unit->planned = planned;
+    unit->alone.name = unit->name;
+    if (!(unit->box = box_of(wiring, unit)))
+        return NULL;
+    HASH_ADD_KEYPTR(hh, wiring->units, kept_key, strlen(kept_key), unit);
+    return HASH_ADDED(unit) ? unit : NULL;
+}
+
+/* ordinal keeps the adapter that a port number counts apart from one that is named in full. */
+static struct unit *join_unit(struct wiring *wiring, struct end *end, const char *name,
+                              unsigned ordinal)
+{
+    const struct plan_end *planned = end->planned;
+    struct fm_label key = fm_label_format("%" PRIx64 " %" PRIx32 " %x %s", planned->guid,
+                                          planned->identity, ordinal, name_fold(name).text);
+    struct unit *unit;
+    HASH_FIND_STR(wiring->units, key.text, unit);
+    if (!unit && !(unit = add_unit(wiring, key.text, name, planned)))
+        return NULL;
+    end->unit = unit;
+    end->next_in_unit = unit->ends;
+    unit->ends = end;
+    unit->alone.end_count++;
+    if (!unit->location)
+        unit->location = planned->location;
+    return unit;
+}
+
+bool wiring_make_units(struct wiring *wiring)
+{
+    for (size_t i = 0; i < wiring->cable_count; i++) {
+        struct cable *cable = &wiring->cables[i];
+        cable->planned = &wiring->plan->cables.items[i];
+        cable->rate = cable->planned->rate;
+        for (int side = 0; side < 2; side++) {
+            struct end *end = &cable->ends[side];
+            *end = (struct end){&cable->planned->ends[side], cable, .far = &cable->ends[!side]};
+            struct unit *unit = join_unit(wiring, end, full_name(end->planned).text, 0);
+            if (!unit)
+                return false;
+            unit->box->end_count += unit->box != &unit->alone;
+        }
+    }
+    return true;
+}
+
+bool wiring_split_host(struct wiring *wiring, struct unit *host)
+{
+    struct end *next;
+    for (struct end *end = host->ends; end; end = next) {
+        next = end->next_in_unit;
+        const struct plan_end *planned = end->planned;
+        unsigned ordinal = planned->chip ? planned->chip : planned->port.parts[0];
+        /* "2/1" is the first port of the second adapter. */
+        unsigned port = planned->port.parts[planned->port.depth - 1];
+        struct fm_label name = fm_label_format("%s mlx5_%u", planned->node, ordinal - 1);
+        struct unit *unit = join_unit(wiring, end, name.text, ordinal);
+        if (!unit)
+            return false;
+        unit->ordinal = ordinal;
+        unit->host = host->host;
+        if (!planned->chip)
+            unit->only_port = planned->port.depth > 1 ? port : 1;
+        if (!unit->location)
+            unit->location = host->location;
+    }
+    host->ends = NULL;
+    return true;
+}
+
+static bool is_adapter(const struct end *end)
+{
+    if (end->node)
+        return end->node->type != FM_NODE_SWITCH;
+    return end->planned->type == FM_NODE_ADAPTER || device_in_name(end->unit->name);
+}
+
+static bool shows_switch(const struct end *end)
+{
+    const struct plan_end *planned = end->planned;
+    if (is_adapter(end))
+        return false;
+    if (end->node || planned->type == FM_NODE_SWITCH || planned->port.depth > 1)
+        return true;
+    /* Two hosts can be cabled back to back. */
+    bool could_be_host = planned->port.parts[0] <= MOST_ADAPTER_PORTS;
+    return planned->port.parts[0] > MOST_ADAPTERS || (is_adapter(end->far) && !could_be_host);
+}
+
+/* A table does not say whether an absent "name, 3" is a switch or a host. */
+void wiring_guess_switches(struct wiring *wiring)
+{
+    for (struct unit *unit = wiring->units; unit; unit = unit->hh.next) {
+        for (const struct end *end = unit->ends; end; end = end->next_in_unit)
+            unit->alone.is_switch |= shows_switch(end);
+        unit->box->is_switch |= unit->alone.is_switch;
+    }
+}

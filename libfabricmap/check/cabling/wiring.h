@@ -1,0 +1,159 @@
+/*
+ * A plan laid over a fabric. Its steps are, in order: units.c groups the ends of the cables
+ * by node; names.c and position.c find those nodes; ports.c finds the ports;
+ * plan.c checks the plan against itself; and the rest judge the cables.
+ */
+#ifndef CHECK_CABLING_WIRING_H
+#define CHECK_CABLING_WIRING_H
+
+#include "check/cabling/node_index.h"
+#include "model/plan.h"
+#include "model/work_list.h"
+
+/* What is reported as one when it is absent: a switch, a director, a host, or one chip of those. */
+struct box {
+    const char *name;
+    bool present, is_switch;
+    size_t end_count;
+    struct end *missing, *last_missing; /* its ends of the cables that are reported with it */
+    size_t missing_count;
+    UT_hash_handle hh;
+};
+
+enum basis {
+    BASIS_NONE,
+    BASIS_GUID,
+    BASIS_NAME,
+    BASIS_NAME_DESPITE_GUID,
+    BASIS_POSITION,
+};
+
+/* What the plan takes for one node. Several can turn out to be the same node. */
+struct unit {
+    const char *name; /* with its device or chip */
+    const struct plan_end *planned;
+    const char *location;
+    struct box *box, alone;
+    struct end *ends;
+    const struct fm_node *node;
+    enum basis basis;
+    const struct namesakes *namesakes; /* the nodes that answer to it, if there are several */
+    const struct namesakes *host;      /* the adapters among which it is counted */
+    const struct fm_node *rivals[2];   /* those that its position leaves in doubt */
+    unsigned ordinal;                  /* it is this adapter of a host, from 1; or 0 */
+    unsigned only_port;                /* the port that its ends mean, whatever they say; or 0 */
+    unsigned retractions;
+    bool may_be_many; /* each of its ends may be another adapter */
+    bool numbers_are_labels;
+    UT_hash_handle hh;
+};
+
+struct end {
+    const struct plan_end *planned;
+    struct cable *cable;
+    struct end *far;
+    struct unit *unit;
+    struct socket *socket;
+    struct end *next_in_unit, *next_in_socket, *next_missing;
+    const struct fm_node *node; /* NULL if it is absent or in doubt */
+    const struct fm_port *port; /* also NULL if the node has no such port */
+};
+
+struct cable {
+    const struct plan_cable *planned;
+    struct plan_rate rate;
+    enum cable_outcome outcome;
+    struct end ends[2];
+    struct end *anchor; /* of a miswired or swapped cable: the end that stays where it is */
+};
+
+/* A port, present or not, and the ends that the plan puts there. */
+struct socket {
+    struct end *ends;
+    uint32_t count;
+    uint32_t ballot; /* the last one that it voted in */
+    bool accounted;  /* the link there needs no finding of its own */
+    bool reported;
+};
+
+struct node_state {
+    struct unit *unit;
+    struct socket *sockets; /* by port number */
+    bool named_in_plan;     /* a name of the plan fits it, and others too */
+    /* The best claim on it in a round of placing. */
+    struct unit *claimant;
+    size_t votes;
+    bool tied;
+};
+
+struct wiring {
+    const struct fm_plan *plan;
+    const struct fm_fabric *fabric; /* NULL to check the plan alone */
+    struct fm_findings *findings;
+    struct fm_cabling *result;
+    bool out_of_memory;
+    bool has_blind_spots; /* some link may lead where the scan did not see */
+
+    struct arena arena;
+    struct node_index index;
+    struct node_state *nodes;
+    struct cable *cables;
+    size_t cable_count;
+    struct unit *units; /* a hash, in the order of the plan */
+    struct box *boxes;
+    ARRAY(struct cable *) wrong; /* those that are not simply in place, by name */
+    uint32_t ballots;
+    unsigned job;
+    const char *action;
+};
+
+static inline struct node_state *state_of(const struct wiring *wiring, const struct fm_node *node)
+{
+    return &wiring->nodes[node->index];
+}
+
+static inline struct socket *socket_of(const struct wiring *wiring, const struct fm_port *port)
+{
+    return &state_of(wiring, port->node)->sockets[port->number];
+}
+
+/* Records a failure for the end of the check. */
+static inline bool wiring_allocated(struct wiring *wiring, bool allocated)
+{
+    wiring->out_of_memory |= !allocated;
+    return allocated;
+}
+
+/* units.c. Each returns false when memory runs out. */
+bool wiring_make_units(struct wiring *wiring);
+/* Gives each adapter of a host, which the plan counts by its port numbers, a unit of its own. */
+bool wiring_split_host(struct wiring *wiring, struct unit *host);
+void wiring_guess_switches(struct wiring *wiring);
+/* The device that ends a name, as in "node7 mlx5_0"; or NULL. */
+const char *device_in_name(const char *name);
+
+/* names.c */
+bool wiring_place_by_name(struct wiring *wiring);
+
+/* position.c */
+void wiring_place_by_position(struct wiring *wiring);
+
+/* ports.c. node may be NULL. */
+void wiring_place(struct wiring *wiring, struct unit *unit, const struct fm_node *node,
+                  enum basis basis);
+/* Settles how each switch's labels are meant, by what is known of its neighbours. */
+void wiring_read_labels(struct wiring *wiring);
+
+/* plan.c: merges cables that are listed twice, and reports rows that conflict. */
+bool wiring_check_plan(struct wiring *wiring);
+
+/* notes.c */
+void wiring_report_doubts(struct wiring *wiring);
+void wiring_report_inferences(struct wiring *wiring);
+
+/* crossed.c, missing.c and rates.c */
+void wiring_report_crossed(struct wiring *wiring);
+void wiring_report_missing(struct wiring *wiring);
+void wiring_report_rates(struct wiring *wiring);
+
+#endif

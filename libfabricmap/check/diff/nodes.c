@@ -1,0 +1,201 @@
+/* Nodes that were lost, added, replaced or renamed. */
+#include "check/diff/diff.h"
+
+#include "base/memory.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { LISTED_NAMES = 8 };
+
+/* Nodes that exist at one time only and are linked to each other, as a dead leaf and its hosts. */
+struct group {
+    enum diff_time time;
+    ARRAY(const struct fm_node *) nodes;
+    size_t switches, others;     /* without aggregation nodes, which come with their switch */
+    const struct fm_port *entry; /* a port of a lasting node that leads into the group */
+    bool hidden;                 /* it may exist at the other time too, beyond a gap */
+};
+
+static bool join(struct diff *diff, struct group *group, const struct fm_node *node)
+{
+    diff_node(diff, group->time, node)->grouped = true;
+    group->switches += node->type == FM_NODE_SWITCH;
+    group->others += node->type != FM_NODE_SWITCH && !fm_node_is_aggregation(node);
+    return ARRAY_PUSH(group->nodes, node);
+}
+
+static bool follow(struct diff *diff, struct group *group, const struct fm_port *peer)
+{
+    const struct diff_node *state = diff_node(diff, group->time, peer->node);
+    if (!state->counterpart)
+        return state->grouped || join(diff, group, peer->node);
+    group->hidden |= !diff_counterpart_was_read(diff, group->time, peer);
+    if (!group->entry)
+        group->entry = peer;
+    return true;
+}
+
+static int compare_members(const void *left, const void *right)
+{
+    const struct fm_node *a = *(const struct fm_node *const *)left;
+    const struct fm_node *b = *(const struct fm_node *const *)right;
+    int order = COMPARE(a->type != FM_NODE_SWITCH, b->type != FM_NODE_SWITCH);
+    if (!order)
+        order = COMPARE(fm_node_is_aggregation(a), fm_node_is_aggregation(b));
+    if (!order)
+        order = fm_name_compare(a->name, b->name);
+    return order ? order : COMPARE(a->index, b->index);
+}
+
+static bool gather(struct diff *diff, struct group *group, const struct fm_node *first)
+{
+    bool ok = join(diff, group, first);
+    for (size_t i = 0; ok && i < group->nodes.count; i++) {
+        const struct fm_node *node = group->nodes.items[i];
+        for (unsigned number = 1; ok && number <= node->port_count; number++) {
+            const struct fm_port *peer = fm_node_port(node, number)->peer;
+            ok = !peer || follow(diff, group, peer);
+        }
+    }
+    ARRAY_SORT(group->nodes, compare_members);
+    return ok;
+}
+
+/* Each link once, with the group's own end first. Returns whether there was any. */
+static bool add_links_of(const struct diff *diff, enum diff_time time, const struct fm_node *node)
+{
+    bool linked = false;
+    for (unsigned number = 1; number <= node->port_count; number++) {
+        const struct fm_port *port = fm_node_port(node, number);
+        if (!port->peer || *diff_marks(diff, time, port) & PORT_MOVED)
+            continue;
+        linked = true;
+        const struct fm_node *far = port->peer->node;
+        int order =
+            far == node ? COMPARE(number, port->peer->number) : compare_members(&node, &far);
+        if (order < 0 || diff_node(diff, time, far)->counterpart)
+            diff_at_link(diff, time, port);
+    }
+    return linked;
+}
+
+static void add_places(const struct diff *diff, const struct group *group)
+{
+    bool linked = false;
+    for (size_t i = 0; i < group->nodes.count; i++)
+        linked |= add_links_of(diff, group->time, group->nodes.items[i]);
+    const struct fm_node *node = group->nodes.items[0];
+    if (!linked && group->time == AFTER)
+        fm_findings_at_node(diff->findings, node);
+    else if (!linked)
+        fm_findings_at(diff->findings, node->name, node->guid, 0, FM_UNKNOWN);
+}
+
+static void describe_one(const struct diff *diff, const struct group *group)
+{
+    const struct fm_node *node = group->nodes.items[0];
+    bool lost = group->time == BEFORE;
+    fm_findings_append(diff->findings, "%s is %s", node->name, lost ? "gone" : "new");
+    if (group->entry && node->type != FM_NODE_SWITCH)
+        fm_findings_append(diff->findings, "; it %s on %s", lost ? "was" : "is",
+                           fm_port_label(group->entry).text);
+}
+
+static void describe_many(const struct diff *diff, const struct group *group)
+{
+    size_t count = group->switches + group->others;
+    fm_findings_append(diff->findings, "%zu switch%s and %zu other node%s are %s", group->switches,
+                       group->switches == 1 ? "" : "es", group->others,
+                       group->others == 1 ? "" : "s", group->time == BEFORE ? "gone" : "new");
+    for (size_t i = 0; i < count && i < LISTED_NAMES; i++)
+        fm_findings_append(diff->findings, "%s %s", i ? "," : ":", group->nodes.items[i]->name);
+    if (count > LISTED_NAMES)
+        fm_findings_append(diff->findings, " and %zu more", count - LISTED_NAMES);
+}
+
+static void report_group(const struct diff *diff, const struct group *group)
+{
+    size_t count = group->switches + group->others;
+    bool lost = group->time == BEFORE;
+    if (group->hidden) {
+        fm_findings_add_unread(diff->findings, "whether %s%s %s", group->nodes.items[0]->name,
+                               count > 1 ? fm_label_format(", with %zu more nodes,", count - 1).text
+                                         : "",
+                               lost ? "is still there" : "was there before");
+        return;
+    }
+    fm_findings_add(diff->findings, lost ? "node-lost" : "node-added",
+                    lost ? FM_SEVERITY_ERROR : FM_SEVERITY_WARNING, "%s", "");
+    (count > 1 ? describe_many : describe_one)(diff, group);
+    if (!lost)
+        fm_findings_advise(diff->findings, DIFF_ACCEPT_ADVICE);
+    else if (group->switches)
+        fm_findings_advise(diff->findings, "Check the switch's power, then its uplinks.");
+    else
+        fm_findings_advise(diff->findings, "Check that the host is up, then its cable.");
+    add_places(diff, group);
+}
+
+static bool report_groups(struct diff *diff, enum diff_time time)
+{
+    bool ok = true;
+    const struct fm_node *node;
+    for (size_t i = 0; ok && (node = fm_fabric_node(diff->fabric[time], i)); i++) {
+        const struct diff_node *state = diff_node(diff, time, node);
+        if (state->counterpart || state->grouped)
+            continue;
+        struct group group = {.time = time};
+        ok = gather(diff, &group, node);
+        if (ok)
+            report_group(diff, &group);
+        free(group.nodes.items);
+    }
+    return ok;
+}
+
+static struct fm_label hardware_label(const struct fm_node *node)
+{
+    uint64_t guid = node->guid;
+    for (unsigned number = 1; !guid && number <= node->port_count; number++)
+        guid = fm_node_port(node, number)->guid;
+    return fm_label_format("%s (%s)", node->name, fm_guid_label(guid).text);
+}
+
+static void report_replaced(const struct diff *diff, const struct fm_node *before,
+                            const struct fm_node *after)
+{
+    fm_findings_add(diff->findings, "node-replaced", FM_SEVERITY_WARNING,
+                    "%s %s was replaced by %s", fm_node_type_name(after->type),
+                    hardware_label(before).text, hardware_label(after).text);
+    fm_findings_advise(diff->findings, "Check its firmware, and update what lists the old GUID: "
+                                       "node-name maps, partitions and routing files.");
+    fm_findings_at_node(diff->findings, after);
+}
+
+/* A name map changes names and not descriptions. Saving as text may tidy a description. */
+static bool was_renamed(const struct fm_node *before, const struct fm_node *after)
+{
+    return before->description && after->description &&
+           strcmp(before->description, after->description) != 0 &&
+           strcmp(before->name, after->name) != 0;
+}
+
+bool diff_report_nodes(struct diff *diff)
+{
+    const struct fm_node *node;
+    for (size_t i = 0; (node = fm_fabric_node(diff->fabric[AFTER], i)); i++) {
+        const struct diff_node *state = diff_node(diff, AFTER, node);
+        if (!state->counterpart || fm_node_is_aggregation(node))
+            continue;
+        if (state->replaced) {
+            report_replaced(diff, state->counterpart, node);
+        } else if (was_renamed(state->counterpart, node)) {
+            fm_findings_add(diff->findings, "node-renamed", FM_SEVERITY_INFO, "%s is now called %s",
+                            state->counterpart->name, node->name);
+            fm_findings_advise(diff->findings, DIFF_ACCEPT_ADVICE);
+            fm_findings_at_node(diff->findings, node);
+        }
+    }
+    return report_groups(diff, BEFORE) && report_groups(diff, AFTER);
+}

@@ -1,0 +1,232 @@
+/* Rules about counters. All that both ends of a link show makes one finding. */
+#include "check/groups.h"
+#include "check/rules/symptoms.h"
+
+#include <inttypes.h>
+#include <sys/param.h>
+
+/* A few times more, and Reed-Solomon FEC begins to lose blocks. */
+#define WORST_RAW_ERROR_RATE 1e-5
+
+struct diagnosis {
+    enum symptom symptom;
+    enum fm_severity severity;
+    uint64_t weight;
+    const char *evidence;
+    const struct fm_port *last_end; /* the one that the evidence so far ends with */
+};
+
+struct survey {
+    struct check *check;
+    struct limits limits;
+    struct suspects links[SYMPTOM_FLAPPING + 1];
+    struct suspects notes; /* ports whose counters are high, as those of a busy fabric are */
+    size_t unread, without_baseline, without_error_rate;
+};
+
+static const struct wording {
+    const char *code, *one, *several, *advice;
+} wordings[] = {
+    [SYMPTOM_CONGESTION] = {"congestion", "is congested", "are congested",
+                            "This is load, or a receiver that has stalled, and no cable fault. "
+                            "--interval 10 shows whether it goes on."},
+    [SYMPTOM_DROPS] = {"packets-dropped", "drops packets", "drop packets",
+                       "This is no fault of the cable. Constraint errors come from partitions "
+                       "(--partitions), relay errors from routes (--routes), and remote physical "
+                       "errors from a bad link elsewhere."},
+    [SYMPTOM_SATURATED] = {"counter-saturated", "has a counter that is full, and hides new events",
+                           "have counters that are full, and hide new events",
+                           "Reset the port's counters (perfquery -R LID PORT), then watch them "
+                           "with --interval 60."},
+    [SYMPTOM_ERRORS] = {"link-errors", "has physical errors", "have physical errors",
+                        "Clean and reseat both ends, and see with --interval 60 whether errors "
+                        "still grow. If so, replace the cable; mlxlink shows its module data."},
+    [SYMPTOM_FLAPPING] = {"link-flapping", "has been going down", "have been going down",
+                          "Unless restarts explain it, reseat both ends, then replace the cable."},
+};
+
+/* A suspect's kind holds its symptom and severity and, for a note, its counter. */
+static uint64_t kind_of(enum symptom symptom, enum fm_severity severity, enum fm_counter counter)
+{
+    return (uint64_t)counter << 16 | severity << 8 | symptom;
+}
+
+static const struct wording *wording_of(struct group group)
+{
+    return &wordings[(uint8_t)group.members->kind];
+}
+
+static struct fm_label amount_label(const struct survey *survey, struct amount amount)
+{
+    if (amount.saturated && !(amount.is_growth && amount.value))
+        return fm_label_format("at its maximum");
+    if (amount.is_growth)
+        return fm_label_format("up by %s%" PRIu64 " %s", amount.saturated ? "at least " : "",
+                               amount.value, period_label(&survey->limits.period).text);
+    return fm_label_format("%" PRIu64 "%s", amount.value,
+                           survey->check->options.baseline ? " in all" : "");
+}
+
+static void add_evidence(struct check *check, struct diagnosis *diagnosis,
+                         const struct fm_port *end, const char *what, const char *how_much)
+{
+    bool same_end = diagnosis->last_end == end;
+    const char *separator = diagnosis->last_end ? "; " : "";
+    struct fm_label lead = same_end
+                               ? fm_label_format(",")
+                               : fm_label_format("%sat %s,", separator, fm_port_label(end).text);
+    diagnosis->evidence =
+        keep_evidence(check, "%s%s %s %s", diagnosis->evidence, lead.text, what, how_much);
+    diagnosis->last_end = end;
+}
+
+static void worsen(struct diagnosis *diagnosis, enum symptom symptom, enum fm_severity severity)
+{
+    diagnosis->symptom = MAX(diagnosis->symptom, symptom);
+    diagnosis->severity = MAX(diagnosis->severity, severity);
+}
+
+static void examine(struct survey *survey, struct diagnosis *diagnosis, const struct fm_port *end)
+{
+    for (enum fm_counter counter = 1; fm_counter_name(counter); counter++) {
+        struct sign sign = sign_of(&survey->limits, end, counter);
+        if (!sign.symptom || sign.severity == FM_SEVERITY_INFO)
+            continue;
+        worsen(diagnosis, sign.symptom, sign.severity);
+        diagnosis->weight = MAX(diagnosis->weight, sign.amount.value);
+        add_evidence(survey->check, diagnosis, end, fm_counter_name(counter),
+                     amount_label(survey, sign.amount).text);
+    }
+    double rate = raw_error_rate(&survey->limits.period, end);
+    if (rate > WORST_RAW_ERROR_RATE)
+        worsen(diagnosis, SYMPTOM_ERRORS, FM_SEVERITY_WARNING);
+    if (rate > WORST_RAW_ERROR_RATE || (rate > 0 && diagnosis->last_end == end))
+        add_evidence(survey->check, diagnosis, end, "bit error rate before FEC about",
+                     fm_label_format("%.1e", rate).text);
+}
+
+static void take_notes(struct survey *survey, const struct fm_port *end)
+{
+    for (enum fm_counter counter = 1; fm_counter_name(counter); counter++) {
+        struct sign sign = sign_of(&survey->limits, end, counter);
+        if (sign.symptom && sign.severity == FM_SEVERITY_INFO)
+            suspect(survey->check, &survey->notes,
+                    (struct suspect){
+                        end, kind_of(sign.symptom, sign.severity, counter), sign.amount.value,
+                        keep_evidence(survey->check, "%s", amount_label(survey, sign.amount).text),
+                        NULL});
+    }
+}
+
+static void count_unknowns(struct survey *survey, const struct fm_port *end)
+{
+    const struct period *period = &survey->limits.period;
+    struct amount any = amount_of(period, end, FM_COUNTER_SYMBOL_ERRORS);
+    if (!fm_port_is_up(end))
+        return;
+    if (!any.known)
+        survey->unread++;
+    else if (period->before.fabric && !any.is_growth)
+        survey->without_baseline++;
+    else if (any.is_growth && amount_of(period, end, FM_COUNTER_FEC_CORRECTED_SYMBOLS).saturated)
+        survey->without_error_rate++;
+}
+
+static void judge_link(struct survey *survey, const struct fm_port *port)
+{
+    const struct fm_port *ends[] = {port, port->peer != port ? port->peer : NULL, NULL};
+    /* Packets for a node that hangs are lost, and the finding about it says what was counted. */
+    if (survey->check->options.rules & FM_RULES_LINKS &&
+        is_marked(survey->check, port, MARK_SILENT))
+        return;
+    struct diagnosis diagnosis = {.evidence = ""};
+    for (size_t i = 0; ends[i]; i++) {
+        count_unknowns(survey, ends[i]);
+        examine(survey, &diagnosis, ends[i]);
+    }
+    for (size_t i = 0; !diagnosis.symptom && ends[i]; i++)
+        take_notes(survey, ends[i]);
+    if (diagnosis.symptom)
+        suspect(survey->check, &survey->links[diagnosis.symptom],
+                (struct suspect){port, kind_of(diagnosis.symptom, diagnosis.severity, 0),
+                                 diagnosis.weight, diagnosis.evidence, NULL});
+}
+
+static void report_links(struct check *check, struct group group)
+{
+    const struct suspect *first = group.members;
+    const struct wording *wording = wording_of(group);
+    enum fm_severity severity = (uint8_t)(first->kind >> 8);
+    if (group.count == 1)
+        fm_findings_add(check->findings, wording->code, severity, "%s %s: %s",
+                        link_label(first->port).text, wording->one, first->evidence);
+    else
+        fm_findings_add(check->findings, wording->code, severity,
+                        "%zu links%s%s %s; the worst is %s: %s", group.count,
+                        first->cause ? " of " : "",
+                        first->cause ? machine_label(first->cause).text : "", wording->several,
+                        link_label(first->port).text, first->evidence);
+    if (group.count > 1 && first->cause && (uint8_t)first->kind >= SYMPTOM_ERRORS)
+        fm_findings_advise(check->findings,
+                           "So many at one place point to %s itself, and not to its cables: see "
+                           "whether it restarted, and check its power and temperature.",
+                           machine_label(first->cause).text);
+    else
+        fm_findings_advise(check->findings, "%s", wording->advice);
+    place_links(check, group);
+}
+
+static void report_note(struct check *check, struct group group)
+{
+    const struct wording *wording = wording_of(group);
+    fm_findings_add(check->findings, wording->code, FM_SEVERITY_INFO,
+                    "%s stands out at %s: ", fm_counter_name((uint8_t)(group.members->kind >> 16)),
+                    count_label(group.count, "port").text);
+    append_list(check, group, fm_port_label);
+    fm_findings_advise(check->findings, "%s", wording->advice);
+    place_links(check, group);
+}
+
+static void report_unknowns(const struct survey *survey)
+{
+    struct fm_findings *findings = survey->check->findings;
+    if (survey->unread && !fm_findings_unread(findings, 0))
+        fm_findings_add_unread(findings, "the counters of %s",
+                               count_label(survey->unread, "port").text);
+    if (survey->without_baseline)
+        fm_findings_skip(findings, "growth", "at %s with no earlier reading, totals were judged",
+                         count_label(survey->without_baseline, "port").text);
+    if (survey->without_error_rate)
+        fm_findings_skip(findings, "error-rate", "at %s, the FEC counter is full; reset it",
+                         count_label(survey->without_error_rate, "port").text);
+}
+
+static void report(struct survey *survey)
+{
+    struct check *check = survey->check;
+    for (enum symptom symptom = SYMPTOM_FLAPPING; symptom > SYMPTOM_NONE; symptom--) {
+        struct suspects *links = &survey->links[symptom];
+        /* Congestion spreads from where it starts. */
+        bool spreads = symptom == SYMPTOM_CONGESTION && links->list.count >= MANY;
+        (spreads ? report_by_kind : report_by_cause)(check, links, report_links);
+    }
+    report_by_kind(check, &survey->notes, report_note);
+    report_unknowns(survey);
+}
+
+bool check_counters(struct check *check, struct fm_error *error)
+{
+    struct survey survey = {.check = check};
+    bool ok = period_start(&survey.limits.period, check, error);
+    if (ok) {
+        limits_learn(&survey.limits);
+        if (survey.limits.period.recent)
+            check_lost_links(&survey.limits.period);
+        FOR_EACH_PORT (port, check->fabric)
+            if (leads_link(port) && fm_port_is_up(port))
+                judge_link(&survey, port);
+        report(&survey);
+    }
+    period_free(&survey.limits.period);
+    return ok;
+}

@@ -1,0 +1,40 @@
+/* What a port's counters say: their totals or, with a baseline, their growth. */
+#ifndef CHECK_RULES_PERIOD_H
+#define CHECK_RULES_PERIOD_H
+
+#include "check/check.h"
+
+struct period {
+    struct check *now;
+    struct check before; /* the baseline's facts; its fabric is NULL if there is none */
+    double seconds;      /* between the two; 0 if unknown */
+    bool recent;         /* so short a time that no error is to be expected in it */
+};
+
+struct amount {
+    uint64_t value;
+    bool known;
+    bool is_growth; /* else the total, for want of an earlier reading */
+    bool saturated; /* the true amount is at least this */
+};
+
+/* Fails if the baseline is later than the fabric, or of another one. Free it even then. */
+bool period_start(struct period *period, struct check *check, struct fm_error *error);
+void period_free(struct period *period);
+
+/* The same port in another reading of the fabric; NULL if that lacks it, or is NULL. */
+const struct fm_port *counterpart(const struct fm_fabric *other, const struct fm_port *port);
+
+struct amount amount_of(const struct period *period, const struct fm_port *port,
+                        enum fm_counter counter);
+
+/* Bit errors per bit before correction, from the growth of the FEC counters; 0 if unknown. */
+double raw_error_rate(const struct period *period, const struct fm_port *port);
+
+/* "in 60 s", "in 3 days" or "since the baseline" */
+struct fm_label period_label(const struct period *period);
+
+/* lost_links.c: reports the links that were up in a recent baseline, and are down now. */
+void check_lost_links(const struct period *period);
+
+#endif

@@ -1,0 +1,191 @@
+/* Links that are slower than expected, than both their ends allow, or than the links like them. */
+#include "check/expectations.h"
+#include "check/groups.h"
+#include "check/rules/link_states.h"
+#include "check/rules/rate_peers.h"
+
+static const uint8_t full_width = 4;
+
+struct slow_links {
+    const struct expectation *expected;
+    struct rate_peers peers;
+    struct suspects faults; /* each on its own account */
+    struct suspects classes_below_expected, classes_noted;
+    size_t unknown, unknown_codes;
+};
+
+static struct fm_label rate_text(struct fm_rate rate)
+{
+    return fm_label_format("%s (%.0f Gb/s)", fm_rate_label(rate).text, fm_rate_data_gbps(rate));
+}
+
+static struct fm_rate_set both(struct fm_rate_set a, struct fm_rate_set b)
+{
+    return (struct fm_rate_set){a.widths & b.widths, a.speeds & b.speeds};
+}
+
+/* Ports claim 8x and 12x that no cable gives them, so only the links like it can call for those. */
+static struct fm_rate best_in(struct fm_rate_set set)
+{
+    struct fm_rate best = {0};
+    for (uint8_t lanes = 1; lanes <= full_width; lanes++)
+        best.lanes = set.widths >> lanes & 1 ? lanes : best.lanes;
+    for (uint8_t speed = FM_SPEED_SDR; fm_speed_name(speed); speed++)
+        best.speed = set.speeds >> speed & 1 ? speed : best.speed;
+    return best;
+}
+
+static struct fm_rate_set allowed_at(const struct fm_port *port)
+{
+    return both(fm_port_rates_supported(port), fm_port_rates_enabled(port));
+}
+
+/* Names the end that cannot reach a rate, if one cannot and the other can. */
+static struct fm_label limit_text(const struct fm_port *port, struct fm_rate wanted)
+{
+    struct fm_rate near = best_in(allowed_at(port));
+    struct fm_rate far = best_in(allowed_at(port->peer));
+    if (!rate_number(near) || !rate_number(far) ||
+        rate_meets(near, wanted) == rate_meets(far, wanted))
+        return (struct fm_label){""};
+    const struct fm_port *end = rate_meets(near, wanted) ? port->peer : port;
+    bool is_setting = rate_meets(best_in(fm_port_rates_supported(end)), wanted);
+    return fm_label_format(", and %s %s %s", fm_port_label(end).text,
+                           is_setting ? "is set to at most" : "offers only",
+                           fm_rate_label(end == port ? near : far).text);
+}
+
+static const char *evidence_of_peers(struct check *check, const struct fm_port *port,
+                                     struct rate_comparison peers)
+{
+    return keep_evidence(check, "%s like it %s at %s%s", count_label(peers.at_usual, "link").text,
+                         peers.at_usual == 1 ? "runs" : "run", fm_rate_label(peers.usual).text,
+                         limit_text(port, peers.usual).text);
+}
+
+/* No cable below NDR is built with one lane. */
+static bool lost_all_but_one_lane(const struct fm_port *port)
+{
+    struct fm_rate rate = fm_link_rate(port);
+    uint32_t widths =
+        both(fm_port_rates_supported(port), fm_port_rates_supported(port->peer)).widths;
+    return rate.lanes == 1 && rate.speed < FM_SPEED_NDR && widths != 1U << 1;
+}
+
+static void judge_unasked(struct check *check, struct slow_links *slow, struct suspect one,
+                          struct rate_comparison peers)
+{
+    struct fm_rate rate = fm_link_rate(one.port);
+    struct fm_rate possible = best_in(both(allowed_at(one.port), allowed_at(one.port->peer)));
+    bool below_ends = rate_number(possible) && !rate_meets(rate, possible);
+    bool one_lane = lost_all_but_one_lane(one.port);
+    if (below_ends)
+        one.evidence = keep_evidence(check, "both ends can do %s", fm_rate_label(possible).text);
+    else if (peers.standing >= RATE_MIXED)
+        one.evidence = evidence_of_peers(check, one.port, peers);
+    else if (one_lane)
+        one.evidence = "cables of that speed have at least 2 lanes";
+    else
+        return;
+    bool is_fault = one_lane || peers.standing == RATE_ODD || peers.standing == RATE_ALONE;
+    suspect(check, is_fault ? &slow->faults : &slow->classes_noted, one);
+}
+
+static void judge_link(struct check *check, struct slow_links *slow, const struct fm_port *port)
+{
+    struct fm_rate rate = fm_link_rate(port);
+    if (!rate_number(rate)) {
+        slow->unknown++;
+        slow->unknown_codes += rate.width_code || rate.speed_code;
+        return;
+    }
+    struct suspect one = {port, .kind = rate_number(rate)};
+    struct expectation expected = expectation_of_link(slow->expected, port);
+    struct rate_comparison peers = rate_peers_compare(&slow->peers, port);
+    if (!rate_meets(rate, expected.rate)) {
+        struct fm_rate wanted = {expected.rate.lanes ? expected.rate.lanes : rate.lanes,
+                                 expected.rate.speed ? expected.rate.speed : rate.speed, 0, 0};
+        one.kind = one.kind << 8 | rate_number(wanted);
+        one.evidence = keep_evidence(check, "%s is expected%s", fm_rate_label(wanted).text,
+                                     limit_text(port, wanted).text);
+        bool in_class = peers.standing == RATE_USUAL || peers.standing == RATE_MIXED;
+        suspect(check, in_class ? &slow->classes_below_expected : &slow->faults, one);
+    } else if (!expected.named) {
+        judge_unasked(check, slow, one, peers);
+    }
+}
+
+static void describe(struct check *check, struct group group, enum fm_severity severity)
+{
+    const struct suspect *first = group.members;
+    struct fm_label rate = rate_text(fm_link_rate(first->port));
+    if (group.count == 1) {
+        fm_findings_add(check->findings, "link-degraded", severity, "%s runs at %s; %s",
+                        link_label(first->port).text, rate.text, first->evidence);
+    } else {
+        fm_findings_add(check->findings, "link-degraded", severity,
+                        "%zu links%s%s run at %s, such as %s; %s", group.count,
+                        first->cause ? " of " : "",
+                        first->cause ? machine_label(first->cause).text : "", rate.text,
+                        link_label(first->port).text, first->evidence);
+    }
+    place_links(check, group);
+}
+
+static void report_fault(struct check *check, struct group group)
+{
+    describe(check, group, FM_SEVERITY_ERROR);
+    fm_findings_advise(
+        check->findings, "%s",
+        group.count == 1
+            ? "Reseat both ends, then swap the cable to see whether the fault follows it."
+            : "So many at one place point to its port settings, or to the type of cable used.");
+}
+
+static void report_below_expected(struct check *check, struct group group)
+{
+    describe(check, group, FM_SEVERITY_ERROR);
+    fm_findings_advise(check->findings, "Check their type of cable and their port settings. If "
+                                        "they are meant to be so, add --expect NODES=RATE.");
+}
+
+static void report_class(struct check *check, struct group group)
+{
+    describe(check, group, FM_SEVERITY_INFO);
+    fm_findings_advise(check->findings,
+                       "So many alike look like slower or split cables by design. Say what is "
+                       "right with --expect NODES=RATE; 'fabricmap links --rate %s' lists them.",
+                       fm_rate_label(fm_link_rate(group.members->port)).text);
+}
+
+static void report_unknown(struct check *check, const struct slow_links *slow)
+{
+    struct fm_label links = count_label(slow->unknown, "link");
+    bool is_file = !(fm_fabric_parts(check->fabric) & FM_PART_PORT_INFO);
+    if (slow->unknown_codes)
+        fm_findings_add_unread(check->findings, "the rate of %s: this release has no name for it",
+                               count_label(slow->unknown_codes, "link").text);
+    else if (slow->unknown && check->options.expected_rates && *check->options.expected_rates)
+        fm_findings_add_unread(check->findings, "the rate of %s", links.text);
+    else if (slow->unknown && is_file)
+        fm_findings_skip(check->findings, "link-rates", "the saved fabric has no rate for %s",
+                         links.text);
+}
+
+bool check_rates(struct check *check, struct fm_error *error)
+{
+    struct slow_links slow = {.expected = expectations_resolve(check, error)};
+    if (!slow.expected)
+        return false;
+    if (check_allocated(check, rate_peers_count(&slow.peers, check))) {
+        FOR_EACH_LINK (port, check->fabric)
+            if (!link_is_loopback(port) && !link_is_disabled(port))
+                judge_link(check, &slow, port);
+    }
+    rate_peers_free(&slow.peers);
+    report_by_cause(check, &slow.faults, report_fault);
+    report_by_kind(check, &slow.classes_below_expected, report_below_expected);
+    report_by_kind(check, &slow.classes_noted, report_class);
+    report_unknown(check, &slow);
+    return true;
+}

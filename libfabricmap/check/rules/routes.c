@@ -1,0 +1,237 @@
+/*
+ * Follows the route from every host to every LID. An entry that no host's packets reach is not
+ * judged: routing engines leave out routes between spines on purpose. Routes that break in the
+ * same way make one finding, since one pulled cable or dead switch breaks them at many ports.
+ */
+#include "check/rules/routes.h"
+
+#include "check/rules/route_graph.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <sys/param.h>
+
+enum { LISTED_PLACES = 4, LISTED_HOPS = 12, VENDOR_MELLANOX = 0x2c9 };
+
+/* The routes that meet one fate. */
+struct tally {
+    uint64_t host_pairs;
+    size_t targets;
+    const struct fm_port *last_target;
+    /* One of them, and to a host if any is. */
+    struct route_switch *start;
+    const struct fm_port *target;
+    uint16_t lid;
+};
+
+/* A switch that has hosts. */
+struct source {
+    struct route_switch *at;
+    /* A target has several LIDs with LMC, and still counts once for each fate. */
+    const struct fm_port *counted[FATE_UNKNOWN + 1];
+};
+
+struct survey {
+    struct route_graph graph;
+    ARRAY(struct source) sources;
+    uint8_t *owners; /* by LID: 0, 1, or 2 for more */
+    size_t shared_lids;
+    struct tally tallies[FATE_UNKNOWN + 1];
+};
+
+static unsigned last_lid(const struct fm_port *port)
+{
+    return MIN(port->lid + (1 << MAX(port->lmc, 0)) - 1, FM_MAX_UNICAST_LID);
+}
+
+static bool prepare(struct survey *survey, const struct fm_fabric *fabric)
+{
+    survey->owners = calloc(FM_MAX_UNICAST_LID + 1, sizeof *survey->owners);
+    if (!survey->owners || !route_graph_build(&survey->graph, fabric))
+        return false;
+    for (const struct fm_port *port = NULL; (port = fm_fabric_next_port(fabric, port));) {
+        if (!route_reaches(port))
+            continue;
+        for (unsigned lid = port->lid; lid <= last_lid(port); lid++)
+            if (survey->owners[lid] < 2 && ++survey->owners[lid] == 2)
+                survey->shared_lids++;
+    }
+    for (size_t i = 0; i < survey->graph.switch_count; i++) {
+        struct source source = {.at = &survey->graph.switches[i]};
+        if (source.at->host_count && !ARRAY_PUSH(survey->sources, source))
+            return false;
+    }
+    return true;
+}
+
+static void follow_lid(struct survey *survey, const struct fm_port *target, uint16_t lid)
+{
+    bool to_host = route_is_host(target);
+    for (size_t i = 0; i < survey->sources.count; i++) {
+        struct source *source = &survey->sources.items[i];
+        bool is_own = to_host && source->at->channels->port->node == target->peer->node;
+        unsigned senders = source->at->host_count - is_own;
+        enum fate fate =
+            senders ? route_follow(source->at, lid, target, to_host).fate : FATE_DELIVERED;
+        if (fate == FATE_DELIVERED || source->counted[fate] == target)
+            continue;
+        source->counted[fate] = target;
+        struct tally *tally = &survey->tallies[fate];
+        if (!tally->target || (to_host && !tally->host_pairs)) {
+            tally->start = source->at;
+            tally->target = target;
+            tally->lid = lid;
+        }
+        tally->host_pairs += to_host ? senders : 0;
+        tally->targets += tally->last_target != target;
+        tally->last_target = target;
+    }
+}
+
+static const char *plural(uint64_t count)
+{
+    return count == 1 ? "" : "s";
+}
+
+static struct fm_label end_label(const struct fm_port *port)
+{
+    return port->number ? fm_port_label(port) : fm_label_format("%s", port->node->name);
+}
+
+static void list_culprits(const struct route_graph *graph, enum fate fate,
+                          struct fm_findings *findings)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < graph->channel_count; i++) {
+        const struct fm_port *port = graph->channels[i].port;
+        if (!(graph->channels[i].blamed_for >> fate & 1))
+            continue;
+        if (count++ < LISTED_PLACES)
+            fm_findings_append(findings, "%s%s", count > 1 ? ", " : "", end_label(port).text);
+        if (!port->number)
+            fm_findings_at_node(findings, port->node);
+        else if (fate == FATE_MISDELIVERED) /* the host beyond is not at fault */
+            fm_findings_at_port(findings, port);
+        else
+            fm_findings_at_link(findings, port);
+    }
+    if (count > LISTED_PLACES)
+        fm_findings_append(findings, " and %zu more", count - LISTED_PLACES);
+}
+
+static const struct fm_port *a_sender(const struct tally *tally)
+{
+    for (const struct channel *channel = tally->start->channels;; channel++) {
+        const struct fm_port *peer = channel->port->peer;
+        if (peer && peer != tally->target && route_is_host(peer))
+            return peer;
+    }
+}
+
+static void show_example(const struct tally *tally, struct fm_findings *findings)
+{
+    fm_findings_append(findings, ". For example, to %s (LID %u): %s", end_label(tally->target).text,
+                       tally->lid, fm_port_label(a_sender(tally)).text);
+    struct route_end end = route_follow(tally->start, tally->lid, tally->target, false);
+    const struct channel *hop = tally->start->exit;
+    for (unsigned hops = 0; hop != end.last; hop = hop->next->exit, hops++)
+        if (hops <= LISTED_HOPS)
+            fm_findings_append(findings, " -> %s",
+                               hops < LISTED_HOPS ? fm_port_label(hop->port).text : "...");
+    fm_findings_append(findings, " -> %s", end_label(hop->port).text);
+    if (end.fate == FATE_LOOP)
+        fm_findings_append(findings, " -> %s again", hop->port->peer->node->name);
+    else if (end.fate == FATE_MISDELIVERED && hop->port->peer)
+        fm_findings_append(findings, " -> %s", fm_port_label(hop->port->peer).text);
+}
+
+static void report_broken(const struct survey *survey, enum fate fate, struct fm_findings *findings)
+{
+    static const char *const what_happens[FAULTY_FATES] = {
+        [FATE_NO_ENTRY] = "have no entry in the table of",
+        [FATE_PORT_DOWN] = "end where the link is down, at",
+        [FATE_LINK_INACTIVE] = "end where the link is not Active, at",
+        [FATE_MISDELIVERED] = "lead to the wrong node at",
+        [FATE_LOOP] = "go round in a loop through",
+    };
+    const struct tally *tally = &survey->tallies[fate];
+    fm_findings_add(findings, "route-broken",
+                    tally->host_pairs ? FM_SEVERITY_ERROR : FM_SEVERITY_WARNING,
+                    "Routes to %zu destination%s %s ", tally->targets, plural(tally->targets),
+                    what_happens[fate]);
+    list_culprits(&survey->graph, fate, findings);
+    if (tally->host_pairs)
+        fm_findings_append(findings, "; that breaks %" PRIu64 " host-to-host path%s",
+                           tally->host_pairs, plural(tally->host_pairs));
+    else
+        fm_findings_append(findings, "; only management traffic is lost");
+    route_start_over(&survey->graph);
+    show_example(tally, findings);
+    fm_findings_advise(findings,
+                       "Check with 'fabricmap sm' that a master is working, make it sweep (SIGHUP "
+                       "for OpenSM) and check again. If the fault stays, read the SM's log.");
+}
+
+/* Whether adaptive routing is on is in vendor attributes that have no public description. */
+static bool can_route_adaptively(const struct fm_node *node)
+{
+    static const int32_t models[] = {0xcb20, 0xcf08, 0xd2f0, 0xd2f2, 0xd2f4};
+    for (size_t i = 0; i < COUNT_OF(models); i++)
+        if (node->vendor_id == VENDOR_MELLANOX && node->device_id == models[i])
+            return true;
+    return false;
+}
+
+static void report_limits(const struct survey *survey, struct fm_findings *findings)
+{
+    size_t unknown = survey->tallies[FATE_UNKNOWN].targets;
+    if (unknown)
+        fm_findings_add_unread(findings,
+                               "routes to %zu destination%s: they lead to a table or a node that "
+                               "was not read",
+                               unknown, plural(unknown));
+    if (!survey->sources.count)
+        fm_findings_skip(findings, "routes", "no host has a LID and an active link to a switch");
+    if (survey->shared_lids)
+        fm_findings_skip(findings, "routes", "those to %zu duplicate LID%s", survey->shared_lids,
+                         plural(survey->shared_lids));
+    size_t adaptive = 0;
+    for (size_t i = 0; i < survey->graph.switch_count; i++)
+        adaptive += can_route_adaptively(survey->graph.switches[i].channels->port->node);
+    if (adaptive)
+        fm_findings_skip(findings, "adaptive-routing",
+                         "%zu of the switches can route adaptively; where that is on, packets also "
+                         "take paths that the forwarding tables do not show",
+                         adaptive);
+}
+
+static bool judge(struct survey *survey, const struct fm_fabric *fabric,
+                  struct fm_findings *findings)
+{
+    for (const struct fm_port *port = NULL; (port = fm_fabric_next_port(fabric, port));) {
+        if (!route_reaches(port))
+            continue;
+        for (unsigned lid = port->lid; lid <= last_lid(port); lid++)
+            if (survey->owners[lid] == 1)
+                follow_lid(survey, port, (uint16_t)lid);
+    }
+    for (enum fate fate = 0; fate < FAULTY_FATES; fate++)
+        if (survey->tallies[fate].target)
+            report_broken(survey, fate, findings);
+    report_limits(survey, findings);
+    return route_find_credit_loop(&survey->graph, findings);
+}
+
+void check_routes(const struct fm_fabric *fabric, struct fm_findings *findings)
+{
+    if (!(fm_fabric_parts(fabric) & FM_PART_ROUTES)) {
+        fm_findings_skip(findings, "routes", "the forwarding tables were not read");
+        return;
+    }
+    struct survey survey = {0};
+    if (!prepare(&survey, fabric) || !judge(&survey, fabric, findings))
+        fm_findings_add_unread(findings, "the routes: out of memory");
+    route_graph_free(&survey.graph);
+    free(survey.sources.items);
+    free(survey.owners);
+}

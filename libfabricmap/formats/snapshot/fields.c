@@ -1,0 +1,162 @@
+#include "formats/snapshot/fields.h"
+
+#include <json-c/json_object_iterator.h>
+#include <json-c/json_util.h>
+
+enum {
+    MAX_ATTRIBUTES = 256, /* of one node or port, which keeps them in a list */
+    MAX_ATTRIBUTE_BYTES = 1 << 24,
+    PATH_RECORD_BYTES = 64,
+    GENERAL_INFO_BYTES = 88,
+};
+
+bool field_refuse(struct fields *fields, const char *key, const char *expected)
+{
+    if (!fields->fault.kind)
+        fm_fail(&fields->fault, FM_ERROR_INPUT, "\"%s\" must be %s", key, expected);
+    return false;
+}
+
+bool field_allocated(struct fields *fields, bool succeeded)
+{
+    return succeeded || fm_fail_memory(&fields->fault);
+}
+
+struct json_object *field_of_type(struct fields *fields, struct json_object *object,
+                                  const char *key, enum json_type type)
+{
+    struct json_object *value = json_object_object_get(object, key);
+    if (!value || json_object_is_type(value, type))
+        return value;
+    field_refuse(fields, key, fm_label_format("of the type %s", json_type_to_name(type)).text);
+    return NULL;
+}
+
+const char *field_text(struct fields *fields, struct json_object *object, const char *key)
+{
+    return json_object_get_string(field_of_type(fields, object, key, json_type_string));
+}
+
+int64_t field_integer(struct fields *fields, struct json_object *object, const char *key,
+                      int64_t max)
+{
+    struct json_object *value = field_of_type(fields, object, key, json_type_int);
+    if (!value)
+        return FM_UNKNOWN;
+    int64_t number = json_object_get_int64(value);
+    if (number >= 0 && number <= max)
+        return number;
+    field_refuse(fields, key, fm_label_format("from 0 to %jd", (intmax_t)max).text);
+    return FM_UNKNOWN;
+}
+
+uint64_t field_guid(struct fields *fields, struct json_object *object, const char *key)
+{
+    const char *text = field_text(fields, object, key);
+    uint64_t guid = 0;
+    if (text && !fm_number_parse(text, 16, 0, UINT64_MAX, &guid))
+        field_refuse(fields, key, "a GUID");
+    return guid;
+}
+
+enum fm_attribute field_attribute(struct fields *fields, const char *key, const char *text)
+{
+    uint64_t attribute = FM_ATTR_UNKNOWN;
+    if (!text || !fm_number_parse(text, 16, 1, FM_ATTRIBUTE(UINT8_MAX, UINT16_MAX), &attribute))
+        field_refuse(fields, key, "an attribute's class and ID, such as 0x010015");
+    return (enum fm_attribute)attribute;
+}
+
+unsigned field_word(struct fields *fields, struct json_object *object, const char *key,
+                    const char *(*name_of)(unsigned value))
+{
+    const char *text = field_text(fields, object, key);
+    for (unsigned value = 1; text && name_of(value); value++)
+        if (strcmp(text, name_of(value)) == 0)
+            return value;
+    return 0;
+}
+
+/* Decoders trust these lengths. Those of tables and counters go by the length that is stored. */
+static bool has_valid_length(enum fm_attribute attribute, size_t length)
+{
+    switch (attribute) {
+    case FM_ATTR_LINEAR_FORWARDING:
+        return length <= FM_MAX_UNICAST_LID + 1;
+    case FM_ATTR_PKEY_TABLE:
+        return length % sizeof(uint16_t) == 0;
+    case FM_ATTR_PATH_RECORD:
+        return length >= PATH_RECORD_BYTES;
+    case FM_ATTR_MELLANOX_GENERAL_INFO:
+        return length >= GENERAL_INFO_BYTES;
+    default:
+        return FM_ATTRIBUTE_CLASS(attribute) != FM_CLASS_SMP || length % FM_SMP_DATA_SIZE == 0;
+    }
+}
+
+/* Above 15 for what is no digit. */
+static unsigned digit_value(unsigned char digit)
+{
+    if (digit >= '0' && digit <= '9')
+        return digit - '0';
+    return digit >= 'a' && digit <= 'f' ? digit - 'a' + 10U : UINT8_MAX;
+}
+
+static bool decode_bytes(struct fields *fields, const char *key, struct json_object *value)
+{
+    static const char expected[] = "pairs of lower-case hexadecimal digits";
+    size_t digit_count = json_object_get_string_len(value);
+    size_t length = digit_count / 2;
+    if (!length || digit_count % 2 || length > MAX_ATTRIBUTE_BYTES)
+        return field_refuse(fields, key, expected);
+    if (!field_allocated(fields,
+                         array_reserve(&fields->bytes.items, &fields->bytes.capacity, length, 1)))
+        return false;
+    const char *digits = json_object_get_string(value);
+    for (size_t i = 0; i < length; i++) {
+        unsigned high = digit_value(digits[2 * i]);
+        unsigned low = digit_value(digits[2 * i + 1]);
+        if ((high | low) > 0xf)
+            return field_refuse(fields, key, expected);
+        fields->bytes.items[i] = (uint8_t)(high << 4 | low);
+    }
+    fields->bytes.count = length;
+    return true;
+}
+
+static bool decode_attribute(struct fields *fields, const struct json_object_iterator *member,
+                             enum fm_attribute *attribute)
+{
+    const char *key = json_object_iter_peek_name(member);
+    *attribute = field_attribute(fields, key, key);
+    if (!*attribute || !decode_bytes(fields, key, json_object_iter_peek_value(member)))
+        return false;
+    return has_valid_length(*attribute, fields->bytes.count) ||
+           field_refuse(fields, key,
+                        fm_label_format("a whole %s, not %zu bytes",
+                                        fm_attribute_label(*attribute).text, fields->bytes.count)
+                            .text);
+}
+
+void field_store_attributes(struct fields *fields, struct json_object *object,
+                            struct fm_fabric *fabric, const struct fm_node *node,
+                            const struct fm_port *port)
+{
+    struct json_object *attributes = field_of_type(fields, object, "attributes", json_type_object);
+    if (!attributes)
+        return;
+    if (json_object_object_length(attributes) > MAX_ATTRIBUTES) {
+        field_refuse(fields, "attributes", fm_label_format("at most %d", MAX_ATTRIBUTES).text);
+        return;
+    }
+    struct json_object_iterator member = json_object_iter_begin(attributes);
+    struct json_object_iterator end = json_object_iter_end(attributes);
+    enum fm_attribute attribute;
+    for (; !json_object_iter_equal(&member, &end) && decode_attribute(fields, &member, &attribute);
+         json_object_iter_next(&member)) {
+        const uint8_t *bytes = fields->bytes.items;
+        size_t length = fields->bytes.count;
+        field_allocated(fields, port ? port_store(fabric, port, attribute, bytes, length)
+                                     : node_store(fabric, node, attribute, bytes, length));
+    }
+}

@@ -1,0 +1,276 @@
+#include "formats/snapshot/snapshot.h"
+
+#include "formats/snapshot/fields.h"
+#include "formats/snapshot/json_walk.h"
+
+#include <limits.h>
+
+enum { MAX_VENDOR_ID = 0xffffff, MAX_LMC = 7 };
+
+/* A node by its number, and perhaps one of its ports. */
+struct place {
+    int64_t node, port;
+};
+
+struct named_peer {
+    const struct fm_port *port;
+    struct place peer;
+    size_t offset; /* of its node in the input */
+};
+
+struct reader {
+    struct fm_fabric *fabric;
+    struct fields fields;
+    ARRAY(struct named_peer) peers;
+    /* The record that is being read, or has the fault. */
+    const char *record;
+    size_t record_number, offset;
+};
+
+const char *snapshot_part_name(unsigned bit)
+{
+    static const char *const names[] = {"port-info", "sms",      "counters",  "traffic",
+                                        "routes",    "firmware", "partitions"};
+    return bit < COUNT_OF(names) ? names[bit] : NULL;
+}
+
+const char *snapshot_cause_name(unsigned cause)
+{
+    static const char *const names[] = {
+        [FM_ERROR_LOCAL] = "no-local-lid", [FM_ERROR_NO_ANSWER] = "no-answer",
+        [FM_ERROR_REFUSED] = "refused",    [FM_ERROR_BAD_REPLY] = "bad-reply",
+        [FM_ERROR_INPUT] = "no-address",   [FM_ERROR_STOPPED] = "stopped",
+    };
+    return cause < COUNT_OF(names) ? names[cause] : NULL;
+}
+
+bool snapshot_recognises(const struct input *input)
+{
+    return input->bytes[strspn(input->bytes, " \t\r\n")] == '{';
+}
+
+static struct fm_rate read_rate(struct fields *fields, struct json_object *object)
+{
+    const char *width = field_text(fields, object, "width");
+    const char *speed = field_text(fields, object, "speed");
+    struct fm_rate rate = {0};
+    struct fm_rate part;
+    if (width && fm_rate_parse(width, &part))
+        rate.lanes = part.lanes;
+    if (speed && fm_rate_parse(speed, &part))
+        rate.speed = part.speed;
+    return rate;
+}
+
+/* Attributes come last: where they were saved, this release's reading of them counts. */
+static void read_port(struct reader *reader, struct json_object *object, const struct fm_port *port)
+{
+    struct fields *fields = &reader->fields;
+    if (field_integer(fields, object, "port", FM_MAX_PORT) != port->number)
+        field_refuse(fields, "ports", "all of the node's ports, in order");
+    if (port == fm_port_end_port(port)) {
+        port_set_guid(port, field_guid(fields, object, "guid"));
+        port_set_lid(port, (int32_t)field_integer(fields, object, "lid", UINT16_MAX),
+                     (int)field_integer(fields, object, "lmc", MAX_LMC));
+    }
+    struct fm_port *edited = port_edit(port);
+    edited->state = (uint8_t)field_word(fields, object, "state", fm_port_state_name);
+    edited->physical_state =
+        (uint8_t)field_word(fields, object, "physical_state", fm_physical_state_name);
+    edited->rate = read_rate(fields, object);
+    field_store_attributes(fields, object, reader->fabric, port->node, port);
+
+    struct named_peer named = {.port = port, .offset = reader->offset};
+    named.peer.node = field_integer(fields, object, "peer_node", FM_MAX_NODES);
+    named.peer.port = field_integer(fields, object, "peer_port", FM_MAX_PORT);
+    if (named.peer.node != FM_UNKNOWN || named.peer.port != FM_UNKNOWN)
+        field_allocated(fields, ARRAY_PUSH(reader->peers, named));
+}
+
+static void describe_node(struct reader *reader, struct json_object *object, struct fm_node *node)
+{
+    struct fields *fields = &reader->fields;
+    struct fm_fabric *fabric = reader->fabric;
+    node->system_guid = field_guid(fields, object, "system_guid");
+    node->vendor_id = (int32_t)field_integer(fields, object, "vendor_id", MAX_VENDOR_ID);
+    node->device_id = (int32_t)field_integer(fields, object, "device_id", UINT16_MAX);
+    node->enhanced_port0 = (int8_t)field_integer(fields, object, "enhanced_port0", 1);
+    const char *id = field_text(fields, object, "file_id");
+    const char *description = field_text(fields, object, "description");
+    field_allocated(fields, !id || node_set_file_id(fabric, node, id));
+    field_allocated(fields, !description || node_set_description(fabric, node, description,
+                                                                 strlen(description)));
+    field_store_attributes(fields, object, fabric, node, NULL);
+    field_allocated(fields, node_set_name(fabric, node, field_text(fields, object, "name")));
+}
+
+static void read_node(struct json_object *object, size_t offset, void *user)
+{
+    struct reader *reader = user;
+    struct fields *fields = &reader->fields;
+    if (fields->fault.kind)
+        return;
+    reader->record = "node";
+    reader->record_number = fm_fabric_node_count(reader->fabric);
+    reader->offset = offset;
+    if (field_integer(fields, object, "node", FM_MAX_NODES) != (int64_t)reader->record_number)
+        field_refuse(fields, "node", "the node's place in the list, from 0");
+    enum fm_node_type type = field_word(fields, object, "type", fm_node_type_name);
+    if (!type)
+        field_refuse(fields, "type", "switch, adapter or router");
+    uint64_t guid = field_guid(fields, object, "guid");
+    struct json_object *ports = field_of_type(fields, object, "ports", json_type_array);
+    size_t listed = ports ? json_object_array_length(ports) : 0;
+    unsigned first = type == FM_NODE_SWITCH ? 0 : 1;
+    if (listed + first <= 1 || listed + first - 1 > FM_MAX_PORT)
+        field_refuse(fields, "ports", "a list whose last port is from 1 to 254");
+    if (fields->fault.kind)
+        return;
+    struct fm_node *node =
+        fabric_add_node(reader->fabric, type, guid, (unsigned)listed + first - 1, &fields->fault);
+    if (!node)
+        return;
+    describe_node(reader, object, node);
+    for (unsigned i = 0; i < listed; i++)
+        read_port(reader, json_object_array_get_idx(ports, i), fm_node_port(node, first + i));
+}
+
+static const struct fm_port *port_at(const struct reader *reader, struct place place)
+{
+    const struct fm_node *node = fm_fabric_node(reader->fabric, (size_t)place.node);
+    return node && place.port >= 0 ? fm_node_port(node, (unsigned)place.port) : NULL;
+}
+
+static void link_peers(struct reader *reader)
+{
+    for (size_t i = 0; i < reader->peers.count; i++)
+        port_edit(reader->peers.items[i].port)->peer = port_at(reader, reader->peers.items[i].peer);
+    for (size_t i = 0; i < reader->peers.count && !reader->fields.fault.kind; i++) {
+        const struct fm_port *port = reader->peers.items[i].port;
+        if (port->number && port->peer && port->peer != port && port->peer->peer == port)
+            continue;
+        reader->record_number = port->node->index;
+        reader->offset = reader->peers.items[i].offset;
+        fm_fail(&reader->fields.fault, FM_ERROR_INPUT,
+                "the peer of port %u is missing, or does not lead back to it", port->number);
+    }
+}
+
+static struct place read_place(struct fields *fields, struct json_object *object)
+{
+    int64_t node = field_integer(fields, object, "node", FM_MAX_NODES);
+    return (struct place){node, field_integer(fields, object, "port", FM_MAX_PORT)};
+}
+
+static void read_gap(struct reader *reader, struct json_object *object)
+{
+    struct fields *fields = &reader->fields;
+    struct place place = read_place(fields, object);
+    int64_t status = field_integer(fields, object, "mad_status", UINT16_MAX);
+    struct fm_gap gap = {
+        .node = fm_fabric_node(reader->fabric, (size_t)place.node),
+        .port = port_at(reader, place),
+        .attribute = field_attribute(fields, "attribute", field_text(fields, object, "attribute")),
+        .cause = field_word(fields, object, "cause", snapshot_cause_name),
+        .mad_status = status == FM_UNKNOWN ? 0 : (uint16_t)status,
+    };
+    if (!gap.node)
+        field_refuse(fields, "node", "the number of a node");
+    else if (!gap.port && place.port != FM_UNKNOWN)
+        field_refuse(fields, "port", "a port of that node");
+    else
+        field_allocated(fields, fabric_add_gap(reader->fabric, gap));
+}
+
+static unsigned read_parts(struct fields *fields, struct json_object *top)
+{
+    struct json_object *names = field_of_type(fields, top, "parts", json_type_array);
+    unsigned parts = 0;
+    for (size_t i = 0; names && i < json_object_array_length(names); i++) {
+        const char *name = json_object_get_string(json_object_array_get_idx(names, i));
+        for (unsigned bit = 0; name && snapshot_part_name(bit); bit++)
+            if (strcmp(name, snapshot_part_name(bit)) == 0)
+                parts |= 1U << bit;
+    }
+    return parts;
+}
+
+static void read_top(struct reader *reader, struct json_object *top)
+{
+    struct fields *fields = &reader->fields;
+    struct fm_fabric *fabric = reader->fabric;
+    reader->record = NULL;
+    reader->offset = 0;
+    if (!fm_fabric_node_count(fabric))
+        field_refuse(fields, "nodes", "a list of at least one node");
+    fabric->time = field_integer(fields, top, "time_us", INT64_MAX);
+    fabric->parts = read_parts(fields, top);
+    struct json_object *origin = field_of_type(fields, top, "origin", json_type_object);
+    fabric->origin = port_at(reader, read_place(fields, origin));
+    if (origin && !fabric->origin)
+        field_refuse(fields, "origin", "a node's number and one of its ports");
+    /* Without its gaps, a partial map would look whole. */
+    struct json_object *gaps = field_of_type(fields, top, "gaps", json_type_array);
+    if (!gaps)
+        field_refuse(fields, "gaps", "a list");
+    for (size_t i = 0; !fields->fault.kind && i < json_object_array_length(gaps); i++) {
+        reader->record = "gap";
+        reader->record_number = i;
+        read_gap(reader, json_object_array_get_idx(gaps, i));
+    }
+}
+
+static bool check_version(const struct input *input, struct json_object *top,
+                          struct fm_error *error)
+{
+    struct fields fields = {0};
+    const char *format = field_text(&fields, top, "format");
+    int64_t version = field_integer(&fields, top, "version", INT_MAX);
+    if (!format || strcmp(format, SNAPSHOT_FORMAT) != 0 || version < 1)
+        return fm_fail_at(error, input->name, 0,
+                          "this JSON is not a snapshot; save one with 'fabricmap snapshot'");
+    if (version > SNAPSHOT_VERSION)
+        return fm_fail_at(error, input->name, 0,
+                          "a snapshot of version %d, and this release reads up to version %d; "
+                          "use a newer fabricmap",
+                          (int)version, SNAPSHOT_VERSION);
+    return true;
+}
+
+static bool fail_damaged(const struct reader *reader, const struct input *input,
+                         struct fm_error *error)
+{
+    const struct fm_error *fault = &reader->fields.fault;
+    if (fault->kind != FM_ERROR_INPUT)
+        return fm_fail_memory(error);
+    struct fm_label record = {""};
+    if (reader->record)
+        record = fm_label_format(" at %s %zu", reader->record, reader->record_number);
+    return fm_fail_at(error, input->name, reader->offset ? json_line_at(input, reader->offset) : 0,
+                      "the snapshot is damaged%s: %s", record.text, fault->message);
+}
+
+/* Keys come in any order, so a fault in a node counts only once the version is known. */
+static bool read_all(struct reader *reader, const struct input *input, struct fm_error *error)
+{
+    struct json_object *top = json_walk(input, "nodes", read_node, reader, error);
+    bool ok = top && check_version(input, top, error);
+    if (ok && !reader->fields.fault.kind)
+        link_peers(reader);
+    if (ok && !reader->fields.fault.kind)
+        read_top(reader, top);
+    json_object_put(top);
+    return ok && (!reader->fields.fault.kind || fail_damaged(reader, input, error));
+}
+
+struct fm_fabric *snapshot_read(const struct input *input, struct fm_error *error)
+{
+    struct reader reader = {.fabric = fabric_new(error)};
+    bool ok = reader.fabric && read_all(&reader, input, error);
+    free(reader.peers.items);
+    free(reader.fields.bytes.items);
+    if (ok)
+        return reader.fabric;
+    fm_fabric_free(reader.fabric);
+    return NULL;
+}

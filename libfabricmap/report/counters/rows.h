@@ -1,0 +1,47 @@
+/* What the views of counters share: a port's values, as totals or as growth. */
+#ifndef REPORT_COUNTERS_ROWS_H
+#define REPORT_COUNTERS_ROWS_H
+
+#include "base/memory.h"
+
+#include <fabricmap/metrics.h>
+
+enum { BYTES_PER_WORD = 4 };
+
+/* A counter's name in CSV, JSON and metrics, where data is in bytes. NULL past the last. */
+const char *counter_key(enum fm_counter counter);
+
+static inline bool counts_words(enum fm_counter counter)
+{
+    return counter == FM_COUNTER_TRANSMIT_DATA || counter == FM_COUNTER_RECEIVE_DATA;
+}
+
+/* A count in decimal; words become bytes, which can pass 64 bits. Returns the start, in buffer. */
+enum { DECIMAL_SIZE = 24 };
+const char *counter_decimal(enum fm_counter counter, uint64_t value, char buffer[DECIMAL_SIZE]);
+
+struct counter_row {
+    const struct fm_port *port;
+    struct fm_count counts[FM_COUNTER_LIMIT];
+    double seconds; /* that the growth took; 0 for totals, and where it is unknown */
+};
+
+/* False if the port's counters were not read. */
+bool counter_row_read(struct counter_row *row, const struct fm_monitor *monitor,
+                      const struct fm_port *port, bool growth);
+
+/* Of a row of growth; NaN if unknown. Utilisation is the share of the link's data rate. */
+double counter_row_bytes_per_second(const struct counter_row *row, enum fm_counter data);
+double counter_row_utilisation(const struct counter_row *row, enum fm_counter data);
+
+/* The sum of the counters of faults, which leaves out waits and what FEC corrected. */
+double counter_row_errors(const struct counter_row *row);
+
+/* "symbol_error=3 link_downed=255+", "none", or "" if unknown. */
+struct fm_label counter_row_errors_label(const struct counter_row *row);
+
+/* "1.25 GB" or "97.3 Gb/s"; "" for NaN. */
+struct fm_label scaled_label(double value, const char *unit);
+struct fm_label percent_label(double share);
+
+#endif
