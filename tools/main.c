@@ -62,6 +62,8 @@ static int run(const struct command *command, int argc, char **argv)
 {
     /* A process that a signal kills keeps its place in ibsim, so a closed pipe is an error. */
     signal(SIGPIPE, SIG_IGN);
+    /* Likewise a file past its size limit, whose draft must then be removed. */
+    signal(SIGXFSZ, SIG_IGN);
     static char output_buffer[128 * 1024];
     if (!isatty(STDOUT_FILENO))
         setvbuf(stdout, output_buffer, _IOFBF, sizeof output_buffer);

@@ -13,6 +13,7 @@ FM_BEGIN_DECLS
 enum {
     FM_MAX_NODES = 1 << 18,
     FM_MAX_PORT = 254,
+    FM_MAX_FABRIC_PORTS = 1 << 22, /* of all nodes together */
 };
 
 enum fm_node_type {

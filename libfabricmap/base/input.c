@@ -7,12 +7,30 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <uniconv.h>
 
-enum { READ_SIZE = 64 * 1024 };
+enum { READ_SIZE = 64 * 1024, MOST_RETURNS = 64 };
+
+static bool fail_too_large(const struct input *input, struct fm_error *error)
+{
+    return fm_fail_at(error, input->name, 0, "larger than the limit of %d GiB",
+                      INPUT_MAX_BYTES >> 30);
+}
+
+/* A lack of memory is this host's fault, and not the file's. */
+static bool fail_to(const char *verb, const struct input *input, struct fm_error *error)
+{
+    return fm_fail_errno(error, errno == ENOMEM ? FM_ERROR_LOCAL : FM_ERROR_INPUT, errno,
+                         "cannot %s %s", verb, input->name);
+}
 
 static bool read_stream(struct input *input, FILE *stream, struct fm_error *error)
 {
+    struct stat file;
+    if (fstat(fileno(stream), &file) == 0 && S_ISREG(file.st_mode) &&
+        file.st_size > INPUT_MAX_BYTES)
+        return fail_too_large(input, error);
     size_t capacity = 0;
     do {
         if (!array_reserve(&input->bytes, &capacity, input->length + READ_SIZE + 1, 1))
@@ -20,9 +38,9 @@ static bool read_stream(struct input *input, FILE *stream, struct fm_error *erro
         input->length += fread(input->bytes + input->length, 1, READ_SIZE, stream);
         input->bytes[input->length] = '\0';
         if (ferror(stream))
-            return fm_fail_errno(error, FM_ERROR_INPUT, errno, "cannot read %s", input->name);
+            return fail_to("read", input, error);
         if (input->length > INPUT_MAX_BYTES)
-            return fm_fail_at(error, input->name, 0, "larger than the limit of 1 GiB");
+            return fail_too_large(input, error);
     } while (!feof(stream));
     return true;
 }
@@ -36,7 +54,7 @@ bool input_read(struct input *input, const char *path, struct fm_error *error)
     *input = (struct input){.name = path};
     FILE *stream = fopen(path, "rbe");
     if (!stream)
-        return fm_fail_errno(error, FM_ERROR_INPUT, errno, "cannot open %s", path);
+        return fail_to("open", input, error);
     bool ok = read_stream(input, stream, error);
     fclose(stream);
     return ok;
@@ -59,7 +77,7 @@ static bool decode_utf16(struct input *input, struct fm_error *error)
     uint8_t *text = u8_conv_from_encoding("UTF-16", iconveh_question_mark, input->bytes,
                                           input->length, NULL, NULL, &length);
     if (!text)
-        return fm_fail_errno(error, FM_ERROR_INPUT, errno, "cannot decode %s", input->name);
+        return fail_to("decode", input, error);
     char *ended = realloc(text, length + 1);
     if (!ended) {
         free(text);
@@ -83,13 +101,48 @@ bool input_decode(struct input *input, struct fm_error *error)
     return true;
 }
 
-bool input_read_text(struct input *input, const char *path, struct fm_error *error)
+/* At its LF or CR, or at the end of the input. A terminal log may have NULs on the way. */
+static char *end_of_line(const struct input *input, char *line)
 {
-    if (!input_read(input, path, error) || !input_decode(input, error))
-        return false;
+    char *end = line + strcspn(line, "\r\n");
+    while (end < input->bytes + input->length && !*end)
+        end += 1 + strcspn(end + 1, "\r\n");
+    return end;
+}
+
+/* Terminal logs end some lines with several CRs and one LF. */
+static char *after_line_end(char *end)
+{
+    size_t returns = 0;
+    while (returns < MOST_RETURNS && end[returns] == '\r')
+        returns++;
+    return end + (end[returns] == '\n' ? returns + 1 : 1);
+}
+
+bool input_check_lines(const struct input *input, struct fm_error *error)
+{
+    unsigned number = 1;
+    for (char *line = input->bytes; line < input->bytes + input->length; number++) {
+        char *end = end_of_line(input, line);
+        if ((size_t)(end - line) > INPUT_MAX_LINE)
+            return fm_fail_at(error, input->name, number,
+                              "the line is longer than the limit of %d MiB", INPUT_MAX_LINE >> 20);
+        line = after_line_end(end);
+    }
+    return true;
+}
+
+bool input_check_text(const struct input *input, struct fm_error *error)
+{
     if (strlen(input->bytes) != input->length)
         return fm_fail_at(error, input->name, 0, "not text: it has NUL bytes. Save it as UTF-8");
-    return true;
+    return input_check_lines(input, error);
+}
+
+bool input_read_text(struct input *input, const char *path, struct fm_error *error)
+{
+    return input_read(input, path, error) && input_decode(input, error) &&
+           input_check_text(input, error);
 }
 
 char *input_next_line(struct input *input)
@@ -97,13 +150,8 @@ char *input_next_line(struct input *input)
     if (input->position >= input->length)
         return NULL;
     char *line = input->bytes + input->position;
-    char *last = input->bytes + input->length;
-    char *end = line + strcspn(line, "\r\n");
-    while (end < last && !*end)
-        end += 1 + strcspn(end + 1, "\r\n");
-    /* Terminal logs end some lines with several CRs and one LF. */
-    size_t returns = strspn(end, "\r");
-    input->position = end - input->bytes + (end[returns] == '\n' ? returns + 1 : 1);
+    char *end = end_of_line(input, line);
+    input->position = after_line_end(end) - input->bytes;
     input->line++;
     *end = '\0';
     return line;

@@ -4,7 +4,7 @@
 
 #include <fabricmap/error.h>
 
-enum { INPUT_MAX_BYTES = 1 << 30 };
+enum { INPUT_MAX_BYTES = 1 << 30, INPUT_MAX_LINE = 1 << 20 };
 
 struct input {
     const char *name; /* for messages */
@@ -21,7 +21,13 @@ void input_free(struct input *input);
 /* Drops a byte-order mark, and turns UTF-16 that has one into UTF-8. */
 bool input_decode(struct input *input, struct fm_error *error);
 
-/* input_read, then input_decode; refuses a file with NUL bytes. */
+/* Refuses a line that is past the limit. */
+bool input_check_lines(const struct input *input, struct fm_error *error);
+
+/* The same, and refuses NUL bytes. */
+bool input_check_text(const struct input *input, struct fm_error *error);
+
+/* input_read, input_decode and input_check_text. */
 bool input_read_text(struct input *input, const char *path, struct fm_error *error);
 
 /* The next line, ended in place at its LF, CRLF or CR. NULL after the last. */

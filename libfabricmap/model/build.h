@@ -38,6 +38,7 @@ struct fm_fabric {
     ARRAY(struct node *) nodes;
     ARRAY(struct fm_gap) gaps;
     struct node *by_guid;
+    size_t port_count;
     const struct fm_port *origin;
     unsigned parts;
     int64_t time;
@@ -45,7 +46,7 @@ struct fm_fabric {
 
 struct fm_fabric *fabric_new(struct fm_error *error);
 
-/* Everything else about the node starts unknown. Also fails past FM_MAX_NODES or FM_MAX_PORT. */
+/* Everything else about the node starts unknown. Also fails past the limits in fabric.h. */
 struct fm_node *fabric_add_node(struct fm_fabric *fabric, enum fm_node_type type, uint64_t guid,
                                 unsigned port_count, struct fm_error *error);
 

@@ -97,15 +97,29 @@ struct pma_offer pma_offer_of(const struct fm_port *port)
     };
 }
 
-enum fec_layout fec_layout_of(const struct fm_port *port)
+enum fec_layout fec_layout_of(const uint8_t *port_info_extended)
 {
-    if (!read_field(port, FM_ATTR_PORT_INFO_EXTENDED, FEC_MODE_IS_REPORTED).value)
-        return FEC_UNKNOWN;
-    uint64_t mode = read_field(port, FM_ATTR_PORT_INFO_EXTENDED, FEC_MODE_ACTIVE).value;
+    bool reported = port_info_extended && fm_field_get(port_info_extended, FEC_MODE_IS_REPORTED);
+    uint64_t mode = reported ? fm_field_get(port_info_extended, FEC_MODE_ACTIVE) : 0;
+    if (!mode)
+        return FEC_NONE;
     /* Sources disagree on the layout for mode 3, low-latency RS-FEC, and give none above 4. */
     if (mode == RS_FEC || mode == RS_FEC_544)
         return FEC_REED_SOLOMON;
     return mode == FIRE_CODE ? FEC_PER_LANE : FEC_UNKNOWN;
+}
+
+static enum fec_layout port_fec_layout(const struct fm_port *port)
+{
+    size_t length = 0;
+    const uint8_t *data = fm_port_attribute(port, FM_ATTR_PORT_INFO_EXTENDED, &length);
+    return fec_layout_of(length >= FM_SMP_DATA_SIZE ? data : NULL);
+}
+
+bool port_has_fec_counters(const struct fm_port *port)
+{
+    enum fec_layout layout = port_fec_layout(port);
+    return layout == FEC_PER_LANE || layout == FEC_REED_SOLOMON;
 }
 
 static struct fm_count fec_word(const struct fm_port *port, unsigned byte)
@@ -115,7 +129,7 @@ static struct fm_count fec_word(const struct fm_port *port, unsigned byte)
 
 static struct fm_count fec_count(const struct fm_port *port, const struct layout *layout)
 {
-    enum fec_layout kind = fec_layout_of(port);
+    enum fec_layout kind = port_fec_layout(port);
     if (kind == FEC_REED_SOLOMON)
         return fec_word(port, layout->reed_solomon);
     struct fm_count sum = {0};

@@ -74,11 +74,14 @@ static struct node *make_node(struct fm_fabric *fabric, enum fm_node_type type, 
 struct fm_node *fabric_add_node(struct fm_fabric *fabric, enum fm_node_type type, uint64_t guid,
                                 unsigned port_count, struct fm_error *error)
 {
-    if (fabric->nodes.count == FM_MAX_NODES || port_count > FM_MAX_PORT) {
-        fm_fail(error, FM_ERROR_INPUT, "past the limit of %d nodes with %d ports each",
-                FM_MAX_NODES, FM_MAX_PORT);
+    if (fabric->nodes.count == FM_MAX_NODES || port_count > FM_MAX_PORT ||
+        fabric->port_count + port_count > FM_MAX_FABRIC_PORTS) {
+        fm_fail(error, FM_ERROR_INPUT,
+                "past the limit of %d nodes, %d ports on one or %d ports in all", FM_MAX_NODES,
+                FM_MAX_PORT, FM_MAX_FABRIC_PORTS);
         return NULL;
     }
+    fabric->port_count += port_count;
     struct node *node = make_node(fabric, type, guid, port_count);
     if (!node || !ARRAY_PUSH(fabric->nodes, node) || !index_guid(fabric, node)) {
         fm_fail_memory(error);

@@ -11,9 +11,11 @@ struct pma_offer {
 
 struct pma_offer pma_offer_of(const struct fm_port *port);
 
-enum fec_layout { FEC_UNKNOWN, FEC_PER_LANE, FEC_REED_SOLOMON };
+enum fec_layout { FEC_NONE, FEC_PER_LANE, FEC_REED_SOLOMON, FEC_UNKNOWN };
 
-/* How the port's PortExtendedSpeedsCounters are laid out, by its PortInfoExtended. */
-enum fec_layout fec_layout_of(const struct fm_port *port);
+/* How PortExtendedSpeedsCounters is laid out, by a PortInfoExtended. Takes NULL. */
+enum fec_layout fec_layout_of(const uint8_t *port_info_extended);
+
+bool port_has_fec_counters(const struct fm_port *port);
 
 #endif

@@ -1,16 +1,15 @@
 #include <fabricmap/pma.h>
 
+#include "model/pma.h"
+
 #include <fabricmap/smp.h>
 
 enum { RESET_TRIES = 3 };
-enum { HAS_FEC_MODES = 0x1, FEC_FIRE_CODE = 1, FEC_RS = 2, FEC_RS_544 = 4 };
 
 #define FIELD(byte, bits) ((enum fm_field)FM_FIELD(byte, 0, bits))
 #define COUNTERS_SELECT2 FIELD(18, 8)
 #define EXTENDED_SELECT2 FIELD(4, 32)
 #define SPEEDS_SELECT FIELD(8, 64)
-#define PORT_EXTENDED_CAPABILITIES FIELD(0, 32)
-#define PORT_EXTENDED_FEC_MODE FIELD(4, 16)
 
 static uint64_t all_counters(const struct fm_pma *pma)
 {
@@ -160,8 +159,10 @@ bool fm_pma_fec_layout(struct fm_context *context, const struct fm_pma *pma, uns
             *error = why;
         return why.kind == FM_ERROR_REFUSED && !why.mad_status;
     }
-    uint64_t mode = fm_field_get(data, PORT_EXTENDED_FEC_MODE);
-    if (fm_field_get(data, PORT_EXTENDED_CAPABILITIES) & HAS_FEC_MODES && mode > FEC_FIRE_CODE)
-        *layout = mode == FEC_RS || mode == FEC_RS_544 ? FM_FEC_LAYOUT_RS : FM_FEC_LAYOUT_UNKNOWN;
+    enum fec_layout found = fec_layout_of(data);
+    if (found == FEC_REED_SOLOMON)
+        *layout = FM_FEC_LAYOUT_RS;
+    else if (found == FEC_UNKNOWN)
+        *layout = FM_FEC_LAYOUT_UNKNOWN;
     return true;
 }

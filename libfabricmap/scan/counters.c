@@ -49,7 +49,7 @@ static const struct reading fec = {.attribute = FM_ATTR_EXTENDED_SPEEDS_COUNTERS
 static bool fec_mode_answered(struct scan *scan, const struct job *job,
                               const struct fm_reply *reply)
 {
-    if (scan_store(scan, job, reply) && fec_layout_of(job->port) != FEC_UNKNOWN)
+    if (scan_store(scan, job, reply) && port_has_fec_counters(job->port))
         scan_read_port(scan, &fec, job->port);
     return true;
 }
@@ -72,7 +72,7 @@ static bool may_report_fec_mode(const struct fm_port *port)
 
 static void read_fec(struct scan *scan, const struct fm_port *port)
 {
-    if (fec_layout_of(port) != FEC_UNKNOWN)
+    if (port_has_fec_counters(port))
         scan_read_port(scan, &fec, port);
     else if (!fm_port_attribute(port, FM_ATTR_PORT_INFO_EXTENDED, NULL) &&
              may_report_fec_mode(port))

@@ -14,7 +14,7 @@ struct delivery {
     bool is_smp;
     const struct scripted_node *capped_node;
     size_t length;
-    uint8_t mad[];
+    uint8_t *mad; /* in the same allocation */
 };
 
 static void schedule(struct scripted_fabric *fabric, struct delivery details, const uint8_t *mad)
@@ -23,6 +23,7 @@ static void schedule(struct scripted_fabric *fabric, struct delivery details, co
     if (!delivery || !ARRAY_PUSH(fabric->pending, delivery))
         abort();
     *delivery = details;
+    delivery->mad = (uint8_t *)(delivery + 1);
     memcpy(delivery->mad, mad, details.length);
 }
 

@@ -1,4 +1,5 @@
 import signal
+import subprocess
 from contextlib import contextmanager
 
 import pytest
@@ -22,13 +23,14 @@ def sim():
 @contextmanager
 def server(sim, program, node, *options):
     """ibsim's preload crashes on a ping that comes before the server has said that it is ready."""
-    with sim.popen([program, "-S", "-d", *options], at=node, env={"SIM_SET_ISSM": 1}) as process:
+    argv = ["stdbuf", "-oL"] * (program == DEBIANS) + [program, "-S", "-d", *options]
+    with sim.popen(argv, at=node, env={"SIM_SET_ISSM": 1}, stderr=subprocess.STDOUT) as process:
         try:
-            assert any("to serve" in line for line in process.stderr)
+            assert any("to serve" in line for line in process.stdout)
             yield
         finally:
             process.terminate()
-        assert_no_sanitizer_report(process.communicate()[1])
+        assert_no_sanitizer_report(process.communicate()[0])
         assert program == DEBIANS or process.returncode == 0
 
 

@@ -1,7 +1,5 @@
 #include "cli/address.h"
 
-#include <fabricmap/trace.h>
-
 struct tracer {
     struct cli *cli;
     struct fm_trace_options options;

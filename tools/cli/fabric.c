@@ -8,10 +8,15 @@
 bool cli_load_name_map(struct cli *cli)
 {
     const char *path = cli_value(cli, "node-name-map");
-    if (cli->name_map || (!path && access(SYSTEM_NAME_MAP, R_OK) != 0))
+    if (cli->has_read_name_map || (!path && access(SYSTEM_NAME_MAP, R_OK) != 0))
         return true;
     cli->name_map = fm_name_map_read(path ? path : SYSTEM_NAME_MAP, &cli->error);
-    return cli->name_map != NULL;
+    /* Scripts for infiniband-diags name a map on hosts that have none, and it goes on without. */
+    bool excused = !cli->name_map && cli->command->classic && cli->error.kind == FM_ERROR_INPUT;
+    if (excused)
+        cli_warn(cli, "%s; going on without this node-name map", cli->error.message);
+    cli->has_read_name_map = cli->name_map || excused;
+    return cli->has_read_name_map;
 }
 
 static struct fm_fabric *adopt(struct cli *cli, struct fm_fabric *fabric)

@@ -143,8 +143,6 @@ bool plan_csv_read(struct fm_plan *plan, struct input *input, char delimiter,
 {
     struct plan_table table = {plan, plan_add_source(plan, input->name, NULL, error), choice,
                                .error = error};
-    if (strlen(input->bytes) != input->length)
-        return fm_fail_at(error, input->name, 0, "not text: it has NUL bytes. Save it as UTF-8");
-    return table.source && split(input, delimiter, add_row, &table, error) &&
-           plan_table_finish(&table);
+    return table.source && input_check_text(input, error) &&
+           split(input, delimiter, add_row, &table, error) && plan_table_finish(&table);
 }

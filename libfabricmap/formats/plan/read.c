@@ -87,7 +87,7 @@ static bool read_any(struct fm_plan *plan, const char *path, struct input *input
     if (delimiter)
         return plan_csv_read(plan, input, delimiter, choice, error);
     if (plan_topo_recognise(input))
-        return plan_topo_read(plan, input, error);
+        return input_check_lines(input, error) && plan_topo_read(plan, input, error);
     return read_fabric(plan, path, input, choice, error);
 }
 

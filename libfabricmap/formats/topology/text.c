@@ -210,6 +210,8 @@ static bool finish(struct reader *reader)
 
 struct fm_fabric *topology_text_read(struct input *input, struct fm_error *error)
 {
+    if (!input_check_lines(input, error))
+        return NULL;
     terminal_log_clean(input);
     struct reader reader = {
         .input = input,

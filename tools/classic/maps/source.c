@@ -3,7 +3,6 @@
 #include "cli/address.h"
 
 #include <fabricmap/smp.h>
-#include <fabricmap/trace.h>
 #include <string.h>
 
 unsigned source_last_choice(const struct cli *cli, const struct choice *options)

@@ -4,8 +4,6 @@
 
 #include "cli/cli.h"
 
-#include <fabricmap/forwarding.h>
-
 #define OPTION_ALL_ENTRIES "all", 'a', NULL, "also the entries that lead nowhere"
 #define OPTION_NO_DESTINATIONS "no_dests", 'n', NULL, "no destinations; multicast ports as a mask"
 #define OPTION_MULTICAST "Multicast", 'M', NULL, "the multicast table, not the unicast one"

@@ -33,6 +33,7 @@ void sim_prepare_child(const struct sim *sim)
 int sim_exec(const struct cli *cli, char *const *argv)
 {
     signal(SIGPIPE, SIG_DFL);
+    signal(SIGXFSZ, SIG_DFL);
     execvp(argv[0], argv);
     int cause = errno;
     cli_warn(cli, "cannot run %s: %s", argv[0], strerror(cause));

@@ -202,7 +202,8 @@ bool sim_start_sms(struct sim *sim)
                      "its log",
                      sm->node->name);
     }
-    return sim_show_repeated_guids(sim, true);
+    /* The master can miss the trap by which a later one announces itself. */
+    return (sim->sm_count < 2 || sim_sweep(sim)) && sim_show_repeated_guids(sim, true);
 }
 
 bool sim_stop_sm(struct sim *sim, struct sm *sm, enum sm_state state)
