@@ -1,6 +1,6 @@
 pkg_check_modules(CORE REQUIRED IMPORTED_TARGET
   expat
-  json-c
+  libcjson
   libibmad
   libibumad
   libzip)

@@ -1,7 +1,7 @@
 #include <fabricmap/json.h>
 
+#include <cjson/cJSON.h>
 #include <inttypes.h>
-#include <json-c/json_object.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -9,8 +9,7 @@
 /* Down to LINE_DEPTH each value starts a line, so a list has one record on each line. */
 enum { MAX_DEPTH = 32, LINE_DEPTH = 2 };
 
-/* json-c spells the values. Only the nesting is written here, so no fabric is ever held as a tree.
- */
+/* cJSON spells the values. Only the nesting is written here, so no fabric is held as a tree. */
 struct fm_json {
     FILE *stream;
     char closers[MAX_DEPTH];
@@ -19,19 +18,19 @@ struct fm_json {
     bool failed;
 };
 
-static void put_value(struct fm_json *json, struct json_object *value, int flags)
+static void put_value(struct fm_json *json, const cJSON *value)
 {
-    const char *text = value ? json_object_to_json_string_ext(value, flags) : NULL;
+    char *text = value ? cJSON_PrintUnformatted(value) : NULL;
     json->failed |= !text;
     fputs(text ? text : "null", json->stream);
-    json_object_put(value);
+    cJSON_free(text);
 }
 
 static void put_text(struct fm_json *json, const char *text)
 {
     char *copy = strdup(text);
-    put_value(json, copy ? json_object_new_string(fm_text_clean(copy)) : NULL,
-              JSON_C_TO_STRING_NOSLASHESCAPE);
+    put_value(json,
+              copy ? &(cJSON){.type = cJSON_String, .valuestring = fm_text_clean(copy)} : NULL);
     free(copy);
 }
 
@@ -138,7 +137,7 @@ void fm_json_real(struct fm_json *json, const char *key, double value)
 {
     start_value(json, key);
     if (isfinite(value))
-        put_value(json, json_object_new_double(value), JSON_C_TO_STRING_PLAIN);
+        put_value(json, &(cJSON){.type = cJSON_Number, .valuedouble = value});
     else
         fputs("null", json->stream);
 }

@@ -3,7 +3,10 @@
 #include <mxml.h>
 #include <string.h>
 
-/* Mini-XML takes a NULL node, so a failed allocation is only noted, and reported at the end. */
+/*
+ * Mini-XML takes a NULL node, so a failed allocation is only noted, and reported at the end. It
+ * also returns nodes whose text it failed to copy.
+ */
 struct suite {
     mxml_node_t *node;
     struct fm_label title;
@@ -14,7 +17,7 @@ struct suite {
 static mxml_node_t *add_element(struct suite *suite, mxml_node_t *parent, const char *name)
 {
     mxml_node_t *element = parent ? mxmlNewElement(parent, name) : NULL;
-    suite->out_of_memory |= !element;
+    suite->out_of_memory |= !mxmlGetElement(element);
     return element;
 }
 
@@ -26,8 +29,8 @@ static void set(struct suite *suite, mxml_node_t *element, const char *name, con
 
 static void add_line(struct suite *suite, mxml_node_t *element, const char *text)
 {
-    suite->out_of_memory |=
-        !element || !mxmlNewOpaque(element, text) || !mxmlNewOpaque(element, "\n");
+    suite->out_of_memory |= !element || !mxmlGetOpaque(mxmlNewOpaque(element, text)) ||
+                            !mxmlGetOpaque(mxmlNewOpaque(element, "\n"));
 }
 
 static mxml_node_t *add_test(struct suite *suite, const char *name)
@@ -120,6 +123,7 @@ bool fm_report_junit(const struct fm_findings *findings, const char *title, FILE
     struct suite suite = {.title = fm_label_format("%s", title)};
     fm_text_clean(suite.title.text);
     mxml_node_t *document = mxmlNewXML("1.0");
+    suite.out_of_memory = !mxmlGetElement(document);
     suite.node = add_element(&suite, add_element(&suite, document, "testsuites"), "testsuite");
     fill(&suite, findings);
     if (!suite.out_of_memory)

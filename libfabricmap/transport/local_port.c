@@ -4,6 +4,7 @@
 
 #include <dirent.h>
 #include <endian.h>
+#include <errno.h>
 #include <infiniband/umad.h>
 #include <stdio.h>
 #include <string.h>
@@ -44,9 +45,10 @@ static bool add_device(struct candidates *all, const char *device)
     all->devices =
         fm_label_format("%s%s%s", all->devices.text, *all->devices.text ? ", " : "", device);
     umad_ca_t adapter;
+    errno = 0;
     if (umad_get_ca(device, &adapter) < 0) {
         all->unreadable = fm_label_format("%s", device);
-        return true;
+        return errno != ENOMEM;
     }
     bool ok = true;
     for (int number = 0; ok && number < UMAD_CA_MAX_PORTS; number++)
@@ -69,11 +71,12 @@ static bool list_ports(struct candidates *all)
     /* libibumad prints warnings of its own where there is no such folder. */
     DIR *folder = opendir(SYS_INFINIBAND);
     if (!folder)
-        return true;
+        return errno != ENOMEM;
     closedir(folder);
 
+    errno = 0;
     struct umad_device_node *devices = umad_get_ca_device_list();
-    bool ok = true;
+    bool ok = devices || errno != ENOMEM;
     for (struct umad_device_node *device = devices; ok && device; device = device->next)
         ok = add_device(all, device->ca_name);
     umad_free_ca_device_list(devices);

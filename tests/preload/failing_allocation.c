@@ -1,26 +1,45 @@
 /*
- * Makes one allocation fail: the FAIL_ALLOCATION-th since main began. If the program ends before it
- * has come to that one, this says so on standard error.
+ * Makes one allocation fail: the FAIL_ALLOCATION-th of the main thread since main began. If the
+ * program ends before it has come to that one, this says so on standard error.
  */
 #include <dlfcn.h>
 #include <errno.h>
+#include <execinfo.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 typedef int main_function(int argc, char **argv, char **environment);
 
-static long countdown;
+enum { MOST_FRAMES = 32 };
+
+static _Thread_local long countdown __attribute__((tls_model("initial-exec")));
 static main_function *program;
 
 #define FIND_NEXT(pointer, name)                                                                   \
     if (!(pointer))                                                                                \
     *(void **)&(pointer) = dlsym(RTLD_NEXT, name)
 
+/* ibsim's preload stands for the kernel, and does not survive a failure. */
+static bool is_for_simulator(void)
+{
+    void *frames[MOST_FRAMES];
+    Dl_info caller;
+    for (int i = backtrace(frames, MOST_FRAMES); i-- > 0;)
+        if (dladdr(frames[i], &caller) && strstr(caller.dli_fname, "umad2sim"))
+            return true;
+    return false;
+}
+
 static bool fails(void)
 {
     if (countdown <= 0 || --countdown > 0)
         return false;
+    if (is_for_simulator()) {
+        countdown = 1;
+        return false;
+    }
     errno = ENOMEM;
     return true;
 }

@@ -26,7 +26,7 @@ PRINTING = [
     "dump_fts", "ibtracert 9 12", "saquery", "sminfo", "perfquery 3 1", "smpquery portinfo 3 1",
 ]
 # Times, and counts that the queries themselves raise.
-CHANGING = re.compile(r"[\d.e-]*\d|\b[0-9a-f]{32,}\b")
+CHANGING = re.compile(r"[0-9a-f]{32,}| *[\d.e-]*\d(?: ?[kMG]?B)? *")
 
 
 @pytest.fixture(scope="module")
@@ -100,7 +100,11 @@ def test_a_failed_allocation_is_an_error_or_harmless(sim, folder, line):
         if "no allocation failed" in result.err:
             break
         if (result.status, text) != (usual.status, usual_text):
-            assert result.status == failure_status(line), f"allocation {number}: {result.err}"
-            assert_earlier_file_is_whole(folder)
+            # As the original does, iblinkinfo ends with 1 if it cannot scan.
+            statuses = (1, 255) if line == "iblinkinfo" else (failure_status(line),)
+            assert result.status in statuses, f"allocation {number}: {result.err}"
+            # Stale metrics would look healthy, so a failed sweep saves that it failed.
+            if "sweep_success 0\n" not in (folder / "saved").read_text(errors="replace"):
+                assert_earlier_file_is_whole(folder)
             errors += 1
     assert errors

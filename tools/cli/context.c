@@ -20,7 +20,7 @@ static bool load_config(struct cli *cli, struct fm_options *options)
     const char *path = cli_value(cli, "config");
     if (fm_options_load(options, path ? path : FM_DEFAULT_CONFIG, &cli->error))
         return true;
-    if (path || !cli->error.system_error)
+    if (path || !cli->error.system_error || cli->error.kind != FM_ERROR_INPUT)
         return false;
     /* A site may hide the file from users, for the keys in it. */
     if (cli->error.system_error != ENOENT)

@@ -126,8 +126,8 @@ static bool link_ports(struct loader *loader)
         const struct loaded_port *far =
             bsearch(&(struct loaded_port){.record = &wanted}, loader->ports.items,
                     loader->ports.count, sizeof *far, compare_ports);
-        if (far && far->record->has_peer && near->port->number && far->port->number &&
-            !near->port->peer && !far->port->peer &&
+        if (far && far->port != near->port && far->record->has_peer && near->port->number &&
+            far->port->number && !near->port->peer && !far->port->peer &&
             cache_key_compare(far->record->peer, near->record->key) == 0)
             port_link(near->port, far->port);
     }

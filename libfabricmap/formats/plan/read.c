@@ -4,6 +4,7 @@
 #include "formats/plan/readers.h"
 #include "formats/snapshot/snapshot.h"
 
+#include <errno.h>
 #include <string.h>
 
 #define ZIP_MARK "PK\x03\x04"
@@ -101,10 +102,14 @@ bool fm_plan_read(struct fm_plan *plan, const char *path, const struct fm_plan_o
         return false;
     size_t before = plan->cables.count;
     struct input input;
+    errno = 0;
     bool ok =
         input_read(&input, path, error) &&
         read_any(plan, path, &input, given.sheet, &choice, error) &&
         (plan->cables.count > before || fm_fail_at(error, input.name, 0, "it lists no cables"));
+    /* To the parsers, a lack of memory can look like a fault in the file. */
+    if (!ok && errno == ENOMEM)
+        fm_fail_memory(error);
     input_free(&input);
     return ok;
 }

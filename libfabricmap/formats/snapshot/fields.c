@@ -1,8 +1,5 @@
 #include "formats/snapshot/fields.h"
 
-#include <json-c/json_object_iterator.h>
-#include <json-c/json_util.h>
-
 enum {
     MAX_ATTRIBUTES = 256, /* of one node or port, which keeps them in a list */
     MAX_ATTRIBUTE_BYTES = 1 << 24,
@@ -22,35 +19,48 @@ bool field_allocated(struct fields *fields, bool succeeded)
     return succeeded || fm_fail_memory(&fields->fault);
 }
 
-struct json_object *field_of_type(struct fields *fields, struct json_object *object,
-                                  const char *key, enum json_type type)
+static const char *type_name(int type)
 {
-    struct json_object *value = json_object_object_get(object, key);
-    if (!value || json_object_is_type(value, type))
+    switch (type) {
+    case cJSON_Number:
+        return "a number";
+    case cJSON_String:
+        return "a string";
+    case cJSON_Array:
+        return "a list";
+    default:
+        return "an object";
+    }
+}
+
+const cJSON *field_of_type(struct fields *fields, const cJSON *object, const char *key, int type)
+{
+    const cJSON *value = cJSON_GetObjectItemCaseSensitive(object, key);
+    if (value && value->type == type)
         return value;
-    field_refuse(fields, key, fm_label_format("of the type %s", json_type_to_name(type)).text);
+    if (value && !cJSON_IsNull(value))
+        field_refuse(fields, key, type_name(type));
     return NULL;
 }
 
-const char *field_text(struct fields *fields, struct json_object *object, const char *key)
+const char *field_text(struct fields *fields, const cJSON *object, const char *key)
 {
-    return json_object_get_string(field_of_type(fields, object, key, json_type_string));
+    return cJSON_GetStringValue(field_of_type(fields, object, key, cJSON_String));
 }
 
-int64_t field_integer(struct fields *fields, struct json_object *object, const char *key,
-                      int64_t max)
+int64_t field_integer(struct fields *fields, const cJSON *object, const char *key, int64_t max)
 {
-    struct json_object *value = field_of_type(fields, object, key, json_type_int);
+    const cJSON *value = field_of_type(fields, object, key, cJSON_Number);
     if (!value)
         return FM_UNKNOWN;
-    int64_t number = json_object_get_int64(value);
-    if (number >= 0 && number <= max)
-        return number;
-    field_refuse(fields, key, fm_label_format("from 0 to %jd", (intmax_t)max).text);
+    double number = value->valuedouble;
+    if (number >= 0 && number <= (double)max && number == (double)(int64_t)number)
+        return (int64_t)number;
+    field_refuse(fields, key, fm_label_format("a whole number from 0 to %jd", (intmax_t)max).text);
     return FM_UNKNOWN;
 }
 
-uint64_t field_guid(struct fields *fields, struct json_object *object, const char *key)
+uint64_t field_guid(struct fields *fields, const cJSON *object, const char *key)
 {
     const char *text = field_text(fields, object, key);
     uint64_t guid = 0;
@@ -67,7 +77,7 @@ enum fm_attribute field_attribute(struct fields *fields, const char *key, const 
     return (enum fm_attribute)attribute;
 }
 
-unsigned field_word(struct fields *fields, struct json_object *object, const char *key,
+unsigned field_word(struct fields *fields, const cJSON *object, const char *key,
                     const char *(*name_of)(unsigned value))
 {
     const char *text = field_text(fields, object, key);
@@ -102,17 +112,17 @@ static unsigned digit_value(unsigned char digit)
     return digit >= 'a' && digit <= 'f' ? digit - 'a' + 10U : UINT8_MAX;
 }
 
-static bool decode_bytes(struct fields *fields, const char *key, struct json_object *value)
+static bool decode_bytes(struct fields *fields, const char *key, const cJSON *value)
 {
     static const char expected[] = "pairs of lower-case hexadecimal digits";
-    size_t digit_count = json_object_get_string_len(value);
+    const char *digits = cJSON_GetStringValue(value);
+    size_t digit_count = digits ? strlen(digits) : 0;
     size_t length = digit_count / 2;
     if (!length || digit_count % 2 || length > MAX_ATTRIBUTE_BYTES)
         return field_refuse(fields, key, expected);
     if (!field_allocated(fields,
                          array_reserve(&fields->bytes.items, &fields->bytes.capacity, length, 1)))
         return false;
-    const char *digits = json_object_get_string(value);
     for (size_t i = 0; i < length; i++) {
         unsigned high = digit_value(digits[2 * i]);
         unsigned low = digit_value(digits[2 * i + 1]);
@@ -124,12 +134,12 @@ static bool decode_bytes(struct fields *fields, const char *key, struct json_obj
     return true;
 }
 
-static bool decode_attribute(struct fields *fields, const struct json_object_iterator *member,
+static bool decode_attribute(struct fields *fields, const cJSON *member,
                              enum fm_attribute *attribute)
 {
-    const char *key = json_object_iter_peek_name(member);
+    const char *key = member->string;
     *attribute = field_attribute(fields, key, key);
-    if (!*attribute || !decode_bytes(fields, key, json_object_iter_peek_value(member)))
+    if (!*attribute || !decode_bytes(fields, key, member))
         return false;
     return has_valid_length(*attribute, fields->bytes.count) ||
            field_refuse(fields, key,
@@ -138,22 +148,19 @@ static bool decode_attribute(struct fields *fields, const struct json_object_ite
                             .text);
 }
 
-void field_store_attributes(struct fields *fields, struct json_object *object,
-                            struct fm_fabric *fabric, const struct fm_node *node,
-                            const struct fm_port *port)
+void field_store_attributes(struct fields *fields, const cJSON *object, struct fm_fabric *fabric,
+                            const struct fm_node *node, const struct fm_port *port)
 {
-    struct json_object *attributes = field_of_type(fields, object, "attributes", json_type_object);
+    const cJSON *attributes = field_of_type(fields, object, "attributes", cJSON_Object);
     if (!attributes)
         return;
-    if (json_object_object_length(attributes) > MAX_ATTRIBUTES) {
+    if (cJSON_GetArraySize(attributes) > MAX_ATTRIBUTES) {
         field_refuse(fields, "attributes", fm_label_format("at most %d", MAX_ATTRIBUTES).text);
         return;
     }
-    struct json_object_iterator member = json_object_iter_begin(attributes);
-    struct json_object_iterator end = json_object_iter_end(attributes);
     enum fm_attribute attribute;
-    for (; !json_object_iter_equal(&member, &end) && decode_attribute(fields, &member, &attribute);
-         json_object_iter_next(&member)) {
+    for (const cJSON *member = attributes->child;
+         member && decode_attribute(fields, member, &attribute); member = member->next) {
         const uint8_t *bytes = fields->bytes.items;
         size_t length = fields->bytes.count;
         field_allocated(fields, port ? port_store(fabric, port, attribute, bytes, length)

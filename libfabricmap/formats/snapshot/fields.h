@@ -7,7 +7,7 @@
 
 #include "model/build.h"
 
-#include <json-c/json_object.h>
+#include <cjson/cJSON.h>
 
 struct fields {
     struct fm_error fault; /* its kind is unknown while there is none */
@@ -20,21 +20,19 @@ bool field_refuse(struct fields *fields, const char *key, const char *expected);
 /* Records a lack of memory unless succeeded, which it returns. */
 bool field_allocated(struct fields *fields, bool succeeded);
 
-struct json_object *field_of_type(struct fields *fields, struct json_object *object,
-                                  const char *key, enum json_type type);
-const char *field_text(struct fields *fields, struct json_object *object, const char *key);
-int64_t field_integer(struct fields *fields, struct json_object *object, const char *key,
-                      int64_t max);
-uint64_t field_guid(struct fields *fields, struct json_object *object, const char *key);
+/* type is cJSON_Number, cJSON_String, cJSON_Array or cJSON_Object. */
+const cJSON *field_of_type(struct fields *fields, const cJSON *object, const char *key, int type);
+const char *field_text(struct fields *fields, const cJSON *object, const char *key);
+int64_t field_integer(struct fields *fields, const cJSON *object, const char *key, int64_t max);
+uint64_t field_guid(struct fields *fields, const cJSON *object, const char *key);
 enum fm_attribute field_attribute(struct fields *fields, const char *key, const char *text);
 
 /* The value from 1 up that name_of calls by this text; 0 for a word that this release lacks. */
-unsigned field_word(struct fields *fields, struct json_object *object, const char *key,
+unsigned field_word(struct fields *fields, const cJSON *object, const char *key,
                     const char *(*name_of)(unsigned value));
 
 /* Stores the object's "attributes" at the port or, if that is NULL, at the node. */
-void field_store_attributes(struct fields *fields, struct json_object *object,
-                            struct fm_fabric *fabric, const struct fm_node *node,
-                            const struct fm_port *port);
+void field_store_attributes(struct fields *fields, const cJSON *object, struct fm_fabric *fabric,
+                            const struct fm_node *node, const struct fm_port *port);
 
 #endif

@@ -1,13 +1,13 @@
 #include "formats/snapshot/json_walk.h"
 
-#include <json-c/json_tokener.h>
+#include <errno.h>
 #include <string.h>
 
 struct walk {
     const struct input *input;
     size_t at;
-    struct json_tokener *tokener;
-    struct json_object *rest;
+    bool out_of_memory;
+    cJSON *rest;
     const char *array_key;
     json_element_handler *handler;
     void *user;
@@ -34,14 +34,16 @@ static bool take(struct walk *walk, char punctuation)
     return found;
 }
 
-/* JSON's null is a NULL value. */
-static bool take_value(struct walk *walk, struct json_object **value)
+static cJSON *take_value(struct walk *walk)
 {
-    json_tokener_reset(walk->tokener);
-    *value = json_tokener_parse_ex(walk->tokener, walk->input->bytes + walk->at,
-                                   (int)(walk->input->length - walk->at));
-    walk->at += json_tokener_get_parse_end(walk->tokener);
-    return json_tokener_get_error(walk->tokener) == json_tokener_success;
+    const struct input *input = walk->input;
+    const char *end = input->bytes + walk->at;
+    errno = 0;
+    /* With the NUL after the input, cJSON can place a fault at its very end. */
+    cJSON *value = cJSON_ParseWithLengthOpts(end, input->length - walk->at + 1, &end, false);
+    walk->out_of_memory = !value && errno == ENOMEM;
+    walk->at = end - input->bytes;
+    return value;
 }
 
 static bool take_elements(struct walk *walk)
@@ -51,11 +53,11 @@ static bool take_elements(struct walk *walk)
     do {
         skip_space(walk);
         size_t start = walk->at;
-        struct json_object *element;
-        if (!take_value(walk, &element))
+        cJSON *element = take_value(walk);
+        if (!element)
             return false;
         walk->handler(element, start, walk->user);
-        json_object_put(element);
+        cJSON_Delete(element);
     } while (take(walk, ','));
     return take(walk, ']');
 }
@@ -64,19 +66,19 @@ static bool take_member_value(struct walk *walk, const char *key)
 {
     if (strcmp(key, walk->array_key) == 0 && take(walk, '['))
         return take_elements(walk);
-    struct json_object *value;
-    if (take_value(walk, &value) && json_object_object_add(walk->rest, key, value) == 0)
-        return true;
-    json_object_put(value);
+    cJSON *value = take_value(walk);
+    if (!value || cJSON_AddItemToObject(walk->rest, key, value))
+        return value != NULL;
+    walk->out_of_memory = true;
+    cJSON_Delete(value);
     return false;
 }
 
 static bool take_member(struct walk *walk)
 {
-    struct json_object *key;
-    bool ok = take_value(walk, &key) && json_object_is_type(key, json_type_string) &&
-              take(walk, ':') && take_member_value(walk, json_object_get_string(key));
-    json_object_put(key);
+    cJSON *key = take_value(walk);
+    bool ok = cJSON_IsString(key) && take(walk, ':') && take_member_value(walk, key->valuestring);
+    cJSON_Delete(key);
     return ok;
 }
 
@@ -93,10 +95,18 @@ static bool take_object(struct walk *walk)
     return take(walk, '}');
 }
 
+/* A string or keyword that the end of the input cuts short is blamed where it starts. */
+static bool is_in_last_word(const struct walk *walk)
+{
+    return !strchr(walk->input->bytes + walk->at, '}');
+}
+
 static bool take_document(struct walk *walk, struct fm_error *error)
 {
     const struct input *input = walk->input;
     bool whole = take_object(walk);
+    if (walk->out_of_memory)
+        return fm_fail_memory(error);
     skip_space(walk);
     bool at_end = walk->at >= input->length;
     if (whole && at_end)
@@ -106,23 +116,19 @@ static bool take_document(struct walk *walk, struct fm_error *error)
         return fm_fail_at(error, input->name, line,
                           "more follows the JSON; keep only one snapshot");
     return fm_fail_at(error, input->name, line, "the JSON is %s here; copy or save it again",
-                      at_end ? "cut off" : "damaged");
+                      at_end || is_in_last_word(walk) ? "cut off" : "damaged");
 }
 
-struct json_object *json_walk(const struct input *input, const char *array_key,
-                              json_element_handler *handler, void *user, struct fm_error *error)
+cJSON *json_walk(const struct input *input, const char *array_key, json_element_handler *handler,
+                 void *user, struct fm_error *error)
 {
     struct walk walk = {.input = input,
-                        .tokener = json_tokener_new(),
-                        .rest = json_object_new_object(),
+                        .rest = cJSON_CreateObject(),
                         .array_key = array_key,
                         .handler = handler,
                         .user = user};
-    bool ok = walk.tokener && walk.rest ? take_document(&walk, error) : fm_fail_memory(error);
-    if (walk.tokener)
-        json_tokener_free(walk.tokener);
-    if (ok)
+    if (walk.rest ? take_document(&walk, error) : fm_fail_memory(error))
         return walk.rest;
-    json_object_put(walk.rest);
+    cJSON_Delete(walk.rest);
     return NULL;
 }

@@ -1,23 +1,23 @@
 /*
  * Reads one JSON object a piece at a time, since a large snapshot would take gigabytes as one tree.
- * json-c parses the pieces.
+ * cJSON parses the pieces; json-c would drop values in silence when memory runs out.
  */
 #ifndef FORMATS_SNAPSHOT_JSON_WALK_H
 #define FORMATS_SNAPSHOT_JSON_WALK_H
 
 #include "base/input.h"
 
-#include <json-c/json_object.h>
+#include <cjson/cJSON.h>
 
 /* element lives until this returns; offset is where it starts in the input. */
-typedef void json_element_handler(struct json_object *element, size_t offset, void *user);
+typedef void json_element_handler(const cJSON *element, size_t offset, void *user);
 
 /*
  * Passes each element of the array under array_key to the handler. Returns an object with all other
- * keys, which the caller puts, or NULL if the input is not one whole JSON object.
+ * keys, which the caller deletes, or NULL if the input is not one whole JSON object.
  */
-struct json_object *json_walk(const struct input *input, const char *array_key,
-                              json_element_handler *handler, void *user, struct fm_error *error);
+cJSON *json_walk(const struct input *input, const char *array_key, json_element_handler *handler,
+                 void *user, struct fm_error *error);
 
 /* From 1. */
 unsigned json_line_at(const struct input *input, size_t offset);

@@ -5,6 +5,8 @@
 
 #include <limits.h>
 
+#define LARGEST_EXACT_NUMBER (INT64_C(1) << 53)
+
 enum { MAX_VENDOR_ID = 0xffffff, MAX_LMC = 7 };
 
 /* A node by its number, and perhaps one of its ports. */
@@ -49,7 +51,7 @@ bool snapshot_recognises(const struct input *input)
     return input->bytes[strspn(input->bytes, " \t\r\n")] == '{';
 }
 
-static struct fm_rate read_rate(struct fields *fields, struct json_object *object)
+static struct fm_rate read_rate(struct fields *fields, const cJSON *object)
 {
     const char *width = field_text(fields, object, "width");
     const char *speed = field_text(fields, object, "speed");
@@ -63,7 +65,7 @@ static struct fm_rate read_rate(struct fields *fields, struct json_object *objec
 }
 
 /* Attributes come last: where they were saved, this release's reading of them counts. */
-static void read_port(struct reader *reader, struct json_object *object, const struct fm_port *port)
+static void read_port(struct reader *reader, const cJSON *object, const struct fm_port *port)
 {
     struct fields *fields = &reader->fields;
     if (field_integer(fields, object, "port", FM_MAX_PORT) != port->number)
@@ -87,7 +89,7 @@ static void read_port(struct reader *reader, struct json_object *object, const s
         field_allocated(fields, ARRAY_PUSH(reader->peers, named));
 }
 
-static void describe_node(struct reader *reader, struct json_object *object, struct fm_node *node)
+static void describe_node(struct reader *reader, const cJSON *object, struct fm_node *node)
 {
     struct fields *fields = &reader->fields;
     struct fm_fabric *fabric = reader->fabric;
@@ -104,7 +106,7 @@ static void describe_node(struct reader *reader, struct json_object *object, str
     field_allocated(fields, node_set_name(fabric, node, field_text(fields, object, "name")));
 }
 
-static void read_node(struct json_object *object, size_t offset, void *user)
+static void read_node(const cJSON *object, size_t offset, void *user)
 {
     struct reader *reader = user;
     struct fields *fields = &reader->fields;
@@ -119,8 +121,8 @@ static void read_node(struct json_object *object, size_t offset, void *user)
     if (!type)
         field_refuse(fields, "type", "switch, adapter or router");
     uint64_t guid = field_guid(fields, object, "guid");
-    struct json_object *ports = field_of_type(fields, object, "ports", json_type_array);
-    size_t listed = ports ? json_object_array_length(ports) : 0;
+    const cJSON *ports = field_of_type(fields, object, "ports", cJSON_Array);
+    size_t listed = cJSON_GetArraySize(ports);
     unsigned first = type == FM_NODE_SWITCH ? 0 : 1;
     if (listed + first <= 1 || listed + first - 1 > FM_MAX_PORT)
         field_refuse(fields, "ports", "a list whose last port is from 1 to 254");
@@ -131,8 +133,10 @@ static void read_node(struct json_object *object, size_t offset, void *user)
     if (!node)
         return;
     describe_node(reader, object, node);
-    for (unsigned i = 0; i < listed; i++)
-        read_port(reader, json_object_array_get_idx(ports, i), fm_node_port(node, first + i));
+    unsigned number = first;
+    const cJSON *port;
+    cJSON_ArrayForEach (port, ports)
+        read_port(reader, port, fm_node_port(node, number++));
 }
 
 static const struct fm_port *port_at(const struct reader *reader, struct place place)
@@ -156,13 +160,13 @@ static void link_peers(struct reader *reader)
     }
 }
 
-static struct place read_place(struct fields *fields, struct json_object *object)
+static struct place read_place(struct fields *fields, const cJSON *object)
 {
     int64_t node = field_integer(fields, object, "node", FM_MAX_NODES);
     return (struct place){node, field_integer(fields, object, "port", FM_MAX_PORT)};
 }
 
-static void read_gap(struct reader *reader, struct json_object *object)
+static void read_gap(struct reader *reader, const cJSON *object)
 {
     struct fields *fields = &reader->fields;
     struct place place = read_place(fields, object);
@@ -182,12 +186,13 @@ static void read_gap(struct reader *reader, struct json_object *object)
         field_allocated(fields, fabric_add_gap(reader->fabric, gap));
 }
 
-static unsigned read_parts(struct fields *fields, struct json_object *top)
+static unsigned read_parts(struct fields *fields, const cJSON *top)
 {
-    struct json_object *names = field_of_type(fields, top, "parts", json_type_array);
+    const cJSON *names = field_of_type(fields, top, "parts", cJSON_Array);
     unsigned parts = 0;
-    for (size_t i = 0; names && i < json_object_array_length(names); i++) {
-        const char *name = json_object_get_string(json_object_array_get_idx(names, i));
+    const cJSON *item;
+    cJSON_ArrayForEach (item, names) {
+        const char *name = cJSON_GetStringValue(item);
         for (unsigned bit = 0; name && snapshot_part_name(bit); bit++)
             if (strcmp(name, snapshot_part_name(bit)) == 0)
                 parts |= 1U << bit;
@@ -195,7 +200,7 @@ static unsigned read_parts(struct fields *fields, struct json_object *top)
     return parts;
 }
 
-static void read_top(struct reader *reader, struct json_object *top)
+static void read_top(struct reader *reader, const cJSON *top)
 {
     struct fields *fields = &reader->fields;
     struct fm_fabric *fabric = reader->fabric;
@@ -203,25 +208,27 @@ static void read_top(struct reader *reader, struct json_object *top)
     reader->offset = 0;
     if (!fm_fabric_node_count(fabric))
         field_refuse(fields, "nodes", "a list of at least one node");
-    fabric->time = field_integer(fields, top, "time_us", INT64_MAX);
+    fabric->time = field_integer(fields, top, "time_us", LARGEST_EXACT_NUMBER);
     fabric->parts = read_parts(fields, top);
-    struct json_object *origin = field_of_type(fields, top, "origin", json_type_object);
+    const cJSON *origin = field_of_type(fields, top, "origin", cJSON_Object);
     fabric->origin = port_at(reader, read_place(fields, origin));
     if (origin && !fabric->origin)
         field_refuse(fields, "origin", "a node's number and one of its ports");
     /* Without its gaps, a partial map would look whole. */
-    struct json_object *gaps = field_of_type(fields, top, "gaps", json_type_array);
+    const cJSON *gaps = field_of_type(fields, top, "gaps", cJSON_Array);
     if (!gaps)
         field_refuse(fields, "gaps", "a list");
-    for (size_t i = 0; !fields->fault.kind && i < json_object_array_length(gaps); i++) {
+    const cJSON *gap;
+    cJSON_ArrayForEach (gap, gaps) {
+        if (fields->fault.kind)
+            break;
         reader->record = "gap";
-        reader->record_number = i;
-        read_gap(reader, json_object_array_get_idx(gaps, i));
+        reader->record_number = fm_fabric_gap_count(fabric);
+        read_gap(reader, gap);
     }
 }
 
-static bool check_version(const struct input *input, struct json_object *top,
-                          struct fm_error *error)
+static bool check_version(const struct input *input, const cJSON *top, struct fm_error *error)
 {
     struct fields fields = {0};
     const char *format = field_text(&fields, top, "format");
@@ -253,13 +260,13 @@ static bool fail_damaged(const struct reader *reader, const struct input *input,
 /* Keys come in any order, so a fault in a node counts only once the version is known. */
 static bool read_all(struct reader *reader, const struct input *input, struct fm_error *error)
 {
-    struct json_object *top = json_walk(input, "nodes", read_node, reader, error);
+    cJSON *top = json_walk(input, "nodes", read_node, reader, error);
     bool ok = top && check_version(input, top, error);
     if (ok && !reader->fields.fault.kind)
         link_peers(reader);
     if (ok && !reader->fields.fault.kind)
         read_top(reader, top);
-    json_object_put(top);
+    cJSON_Delete(top);
     return ok && (!reader->fields.fault.kind || fail_damaged(reader, input, error));
 }
 

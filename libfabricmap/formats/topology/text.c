@@ -67,10 +67,12 @@ static bool add_node(struct reader *reader, const struct node_line *line)
     if (!line->guid_in_id && link_ends_node(&reader->ends, line->id))
         return FAIL(reader, "a second node is called \"%s\"; give each node its own ID", line->id);
     uint64_t guid = reader->identity.guid ? reader->identity.guid : line->guid_in_id;
+    struct fm_error cause;
     struct fm_node *node =
-        fabric_add_node(reader->fabric, line->type, guid, line->port_count, reader->error);
+        fabric_add_node(reader->fabric, line->type, guid, line->port_count, &cause);
     if (!node)
-        return false;
+        return cause.kind == FM_ERROR_INPUT ? FAIL(reader, "%s", cause.message)
+                                            : fm_fail_memory(reader->error);
     if (!describe_node(reader, node, line))
         return fm_fail_memory(reader->error);
     reader->node = node;
