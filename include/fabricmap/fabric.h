@@ -107,6 +107,9 @@ void fm_fabric_free(struct fm_fabric *fabric);
 /* A set of enum fm_part. */
 unsigned fm_fabric_parts(const struct fm_fabric *fabric);
 
+/* Drops the other parts' gaps and their bits, as if discovery had been asked for only these. */
+void fm_fabric_narrow(struct fm_fabric *fabric, unsigned parts);
+
 /* When discovery began, in microseconds since 1970; FM_UNKNOWN if a file does not say. */
 int64_t fm_fabric_time(const struct fm_fabric *fabric);
 

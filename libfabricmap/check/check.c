@@ -4,6 +4,7 @@
 #include "check/expectations.h"
 #include "check/groups.h"
 #include "check/rules/routes.h"
+#include "model/build.h"
 
 static const struct need {
     enum fm_rules rules;
@@ -63,22 +64,9 @@ static bool can_run(struct check *check, enum fm_rules family)
 /* A snapshot may have gaps in parts that nobody asked about. */
 static bool gap_matters(const struct fm_gap *gap, unsigned rules)
 {
-    switch (gap->attribute) {
-    case FM_ATTR_PATH_RECORD:
-        return false; /* the rules about the SM say what it means */
-    case FM_ATTR_SM_INFO:
-        return rules & FM_RULES_SM;
-    case FM_ATTR_LINEAR_FORWARDING:
-        return rules & FM_RULES_ROUTES;
-    case FM_ATTR_PKEY_TABLE:
-        return rules & FM_RULES_PARTITIONS;
-    case FM_ATTR_MELLANOX_GENERAL_INFO:
-        return rules & FM_RULES_FIRMWARE;
-    case FM_ATTR_PORT_INFO_EXTENDED:
-        return rules & FM_RULES_COUNTERS;
-    default:
-        return FM_ATTRIBUTE_CLASS(gap->attribute) != FM_CLASS_PMA || rules & FM_RULES_COUNTERS;
-    }
+    /* The rules about the SM say what a missing path means. */
+    return gap->attribute != FM_ATTR_PATH_RECORD &&
+           gap_part(gap) & (fm_rules_parts(rules) | FM_PART_PORT_INFO);
 }
 
 static struct fm_label gap_text(const struct check *check, const struct fm_gap *gap)

@@ -90,6 +90,9 @@ static inline void port_set_counted_at(const struct fm_port *port, int64_t time)
 void node_forget(const struct fm_node *node, enum fm_attribute attribute);
 void port_forget(const struct fm_port *port, enum fm_attribute attribute);
 
+/* The part that a gap is in; FM_PART_PORT_INFO for the map itself. */
+enum fm_part gap_part(const struct fm_gap *gap);
+
 bool fabric_add_gap(struct fm_fabric *fabric, struct fm_gap gap);
 void fabric_keep_gaps(struct fm_fabric *fabric, bool (*keep)(const struct fm_gap *gap));
 

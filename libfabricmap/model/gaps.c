@@ -26,6 +26,37 @@ void fabric_keep_gaps(struct fm_fabric *fabric, bool (*keep)(const struct fm_gap
     fabric->gaps.count = kept;
 }
 
+enum fm_part gap_part(const struct fm_gap *gap)
+{
+    switch (gap->attribute) {
+    case FM_ATTR_PATH_RECORD:
+    case FM_ATTR_SM_INFO:
+        return FM_PART_SMS;
+    case FM_ATTR_LINEAR_FORWARDING:
+        return FM_PART_ROUTES;
+    case FM_ATTR_PKEY_TABLE:
+        return FM_PART_PARTITIONS;
+    case FM_ATTR_MELLANOX_GENERAL_INFO:
+        return FM_PART_FIRMWARE;
+    case FM_ATTR_PORT_INFO_EXTENDED:
+        return FM_PART_COUNTERS;
+    default:
+        return FM_ATTRIBUTE_CLASS(gap->attribute) == FM_CLASS_PMA ? FM_PART_COUNTERS
+                                                                  : FM_PART_PORT_INFO;
+    }
+}
+
+void fm_fabric_narrow(struct fm_fabric *fabric, unsigned parts)
+{
+    parts |= FM_PART_PORT_INFO | (parts & FM_PART_TRAFFIC ? FM_PART_COUNTERS : 0);
+    fabric->parts &= parts;
+    size_t kept = 0;
+    for (size_t i = 0; i < fabric->gaps.count; i++)
+        if (gap_part(&fabric->gaps.items[i]) & parts)
+            fabric->gaps.items[kept++] = fabric->gaps.items[i];
+    fabric->gaps.count = kept;
+}
+
 static bool is_unfilled(const struct fm_gap *gap)
 {
     return !gap->port || gap->attribute != FM_ATTR_NODE_INFO || !gap->port->peer;

@@ -52,6 +52,15 @@ def test_nothing_is_lost_by_loading_or_reformatting(saved, layout):
     assert resave(json.dumps(json.loads(text), **layout)).out == text
 
 
+def test_a_gap_counts_only_for_a_command_that_needs_its_part(tmp_path):
+    with Sim(TOPOLOGIES / "leaf-spine.topo", "--no-sm") as sim:
+        assert sim.fabricmap("snapshot", tmp_path / "saved").status == 1
+        for command in ["links", "--json"], ["export", "plan"], ["check", "--json"]:
+            live, saved = sim.fabricmap(*command), fabricmap(*command, "--from", tmp_path / "saved")
+            assert (saved.status, saved.out) == (live.status, live.out)
+            assert saved.status == (command[0] == "check")
+
+
 def test_links_only_reads_nothing_else(sim):
     assert sim.fabricmap("snapshot", "--links-only").json["parts"] == ["port-info"]
 

@@ -134,7 +134,7 @@ void cli_progress_end(const struct cli_progress *progress);
 bool cli_load_name_map(struct cli *cli);
 /* Discovers, with a progress line on a terminal, and applies the name map. options may be NULL. */
 struct fm_fabric *cli_discover(struct cli *cli, const struct fm_scan_options *options);
-/* The file of --from if there is one, else the live fabric with these parts. */
+/* The file of --from if there is one, else the live fabric; either with only these parts. */
 struct fm_fabric *cli_fabric(struct cli *cli, unsigned parts);
 
 #endif

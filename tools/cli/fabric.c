@@ -47,5 +47,8 @@ struct fm_fabric *cli_fabric(struct cli *cli, unsigned parts)
     const char *path = cli_value(cli, "from");
     if (!path)
         return cli_discover(cli, &FM_INIT(fm_scan_options, .parts = parts));
-    return cli_load_name_map(cli) ? adopt(cli, fm_fabric_read(path, &cli->error)) : NULL;
+    if (!cli_load_name_map(cli) || !adopt(cli, fm_fabric_read(path, &cli->error)))
+        return NULL;
+    fm_fabric_narrow(cli->fabric, parts);
+    return cli->fabric;
 }

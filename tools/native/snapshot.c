@@ -1,6 +1,6 @@
 #include "cli/save.h"
 
-#include <fabricmap/snapshot.h>
+#include <limits.h>
 
 enum {
     USUAL_PARTS =
@@ -9,6 +9,8 @@ enum {
 
 static unsigned parts_wanted(const struct cli *cli)
 {
+    if (cli_flag(cli, "from"))
+        return UINT_MAX;
     if (cli_flag(cli, "links-only"))
         return 0;
     return USUAL_PARTS | (cli_flag(cli, "routes") ? FM_PART_ROUTES : 0);
