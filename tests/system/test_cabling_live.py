@@ -108,3 +108,10 @@ def test_watch_prints_json_at_each_change_until_interrupted(sim):
             pass
         watch.send_signal(signal.SIGINT)
         assert watch.wait(TIMEOUT) == 1
+
+
+@pytest.mark.parametrize("interval", [0.001, 0.3, 1000])
+def test_watch_ends_at_the_deadline_with_the_last_verdict(sim, interval):
+    result = sim.fabricmap("cabling", "--plan", PLAN, "--watch", "--interval", interval,
+                           "--deadline", 2)
+    assert result.status == 0 and result.out.endswith("No problems found.\n"), result.err

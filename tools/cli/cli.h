@@ -63,6 +63,7 @@ struct cli {
     bool bad_usage;
     bool stopped; /* Ctrl-C or --deadline cut a scan short, so the exit status is never 0 */
     struct fm_context *context;
+    double deadline; /* of the context, by cli_now; HUGE_VAL if it has none */
     bool has_read_name_map;
     struct fm_name_map *name_map;
     struct fm_fabric *fabric;

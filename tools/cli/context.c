@@ -3,6 +3,7 @@
 
 #include <ctype.h>
 #include <errno.h>
+#include <math.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -72,6 +73,7 @@ struct fm_context *cli_context(struct cli *cli)
     if (cli->context || !cli_seconds(cli, "deadline", &deadline) || !load_config(cli, &options) ||
         !apply_options(cli, &options))
         return cli->context;
+    cli->deadline = deadline > 0 ? cli_now() + deadline : HUGE_VAL;
     cli->context = fm_context_open(&options, &cli->error);
     if (cli->context)
         fm_context_set_deadline(cli->context, (uint64_t)(deadline * 1000));

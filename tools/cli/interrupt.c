@@ -40,7 +40,7 @@ void cli_end_scan(struct cli *cli, const struct fm_fabric *fabric)
     scanning = NULL;
     if (before_scan.sa_handler == SIG_DFL)
         sigaction(SIGINT, &before_scan, NULL);
-    cli->stopped |= interrupted;
+    cli->stopped |= interrupted || (!fabric && cli->error.kind == FM_ERROR_STOPPED);
     for (size_t i = 0; fabric && i < fm_fabric_gap_count(fabric); i++)
         cli->stopped |= fm_fabric_gap(fabric, i)->cause == FM_ERROR_STOPPED;
 }

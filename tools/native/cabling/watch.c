@@ -1,6 +1,7 @@
 /* cabling --watch */
 #include "native/cabling/session.h"
 
+#include <sys/param.h>
 #include <time.h>
 
 /* A longer list would scroll the changes away. */
@@ -35,6 +36,13 @@ static bool goes_on(const struct cli *cli, int status)
     return status != EXIT_OK || !cli_flag(cli, "until-done");
 }
 
+/* False at Ctrl-C, or at the deadline. */
+static bool wait_for_next(const struct cli *cli, double interval)
+{
+    double next = cli_now() + interval;
+    return cli_pause_until(MIN(next, cli->deadline)) && next < cli->deadline;
+}
+
 int session_watch(struct session *session, double interval)
 {
     struct cli *cli = session->cli;
@@ -42,7 +50,7 @@ int session_watch(struct session *session, double interval)
     cli_pause_until(0);
     int status = session_print(session);
     bool failing = false;
-    while (goes_on(cli, status) && cli_pause_until(cli_now() + interval)) {
+    while (goes_on(cli, status) && wait_for_next(cli, interval)) {
         struct session other = {.cli = cli, .plan = session->plan};
         bool checked = session_check(&other);
         /* A scan that was cut short shows nothing about the cables. */
@@ -59,5 +67,7 @@ int session_watch(struct session *session, double interval)
         failing = !checked;
         session_free_outcome(&other);
     }
+    /* The status is that of the last check that was shown, and an incomplete one never passes. */
+    cli->stopped = false;
     return status;
 }
