@@ -1,16 +1,60 @@
-"""Reading saved fabrics of fattree 64 40 (40,960 hosts)"""
+"""every --from command on saved fabrics of fattree 64 40 (40,960 hosts)"""
+import json
+import re
+from functools import partial
+from pathlib import Path
+
 from bench.report import Report
-from bench.rig import fattree
+from bench.rig import Fabric, fattree
+
+PMA_CLASS = "0x04"
+FOUND = 1  # with no SM, there is always something to report
+
+# Each is followed by the saved fabric.
+COMMANDS = ["links --from", "links --json --from", "check --from", "check --html page --from",
+            "cabling --plan plan.csv --from", "diff text", "snapshot copy --from",
+            "export plan --from", "export slurm --from", "export dot --from",
+            "export name-map --from", "export ibsim --from"]
+
+
+def add_counters(path: Path) -> None:
+    """OpenSM takes a quarter of an hour on this fabric, so a small one lends its counters."""
+    with fattree(4, 2) as small:
+        model = json.loads(small.ours("snapshot", "-", wire=False).out)
+
+    def counters(record: dict[str, dict[str, str]]) -> dict[str, str]:
+        return {key: value for key, value in record.get("attributes", {}).items()
+                if key.startswith(PMA_CLASS)}
+
+    host = next(node for node in model["nodes"] if node["type"] == "adapter")
+    snapshot = json.loads(path.read_text())
+    snapshot["parts"] += ["sms", "counters", "traffic"]
+    for node in snapshot["nodes"]:
+        node["attributes"] |= counters(host)
+        for port in node["ports"]:
+            port["attributes"] |= counters(host["ports"][0])
+    path.write_text(json.dumps(snapshot))
+
+
+def prepare(fabric: Fabric) -> None:
+    text = fabric.topology.read_text()
+    (fabric.folder / "text").write_text(text)
+    (fabric.folder / "nameless").write_text(
+        re.sub(r'# "(?!node0000 )[^"]+"', '# "Mellanox Technologies"', text))
+    plan = fabric.ours("export", "plan", "--from", "text", wire=False).out
+    (fabric.folder / "plan.csv").write_text(re.sub(r",(0x\w+|[AZ]-GUID)", "", plan))
+    fabric.ours("snapshot", "--links-only", "snapshot", wire=False)
+    add_counters(fabric.folder / "snapshot")
 
 
 def run(report: Report) -> None:
+    lines = [f"{command} {file}" for file in ("text", "snapshot") for command in COMMANDS]
+    lines += ["sm --from snapshot", "counters --from snapshot",
+              "counters --prometheus --from snapshot", "cabling --plan plan.csv --from nameless"]
     with fattree(64, 40, "--no-sm") as fabric:
-        fabric.ours("snapshot", "--links-only", "fabric.json", wire=False)
-        topology = str(fabric.topology)
-        text, snapshot, _ = report.measure({
-            "topology text": lambda: fabric.ours("links", "1", "--from", topology, wire=False),
-            "snapshot": lambda: fabric.ours("links", "1", "--from", "fabric.json", wire=False),
-            "diff of the two": lambda: fabric.ours("diff", topology, "fabric.json", wire=False),
-        })
-    report.at_most("topology text", text.seconds, 1, " s")
-    report.at_most("snapshot", snapshot.seconds, 2, " s")
+        prepare(fabric)
+        all_series = report.measure({
+            line: partial(fabric.ours, *line.split(), wire=False,
+                          status=FOUND if re.match(r"(check|sm) .*snapshot", line) else 0)
+            for line in lines}, runs=3)
+    report.at_most("the slowest", max(series.seconds for series in all_series), 3, " s")

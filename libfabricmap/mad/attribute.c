@@ -45,6 +45,8 @@ uint64_t fm_field_get(const uint8_t *data, enum fm_field field)
     unsigned at = field >> 8;
     unsigned end = at + FM_FIELD_BITS(field);
     uint64_t value = 0;
+    for (; at % 8 == 0 && end - at >= 8; at += 8)
+        value = value << 8 | data[at / 8];
     while (at < end) {
         unsigned bits = MIN(8 - at % 8, end - at);
         unsigned shift = 8 - at % 8 - bits;

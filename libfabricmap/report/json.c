@@ -22,12 +22,27 @@ static void put_value(struct fm_json *json, const cJSON *value)
 {
     char *text = value ? cJSON_PrintUnformatted(value) : NULL;
     json->failed |= !text;
-    fputs(text ? text : "null", json->stream);
+    fputs_unlocked(text ? text : "null", json->stream);
     cJSON_free(text);
+}
+
+static bool is_plain(char byte)
+{
+    return byte >= ' ' && byte <= '~' && byte != '"' && byte != '\\';
 }
 
 static void put_text(struct fm_json *json, const char *text)
 {
+    /* Nearly all text is keys and digits, which need neither cleaning nor escapes. */
+    size_t plain = 0;
+    while (is_plain(text[plain]))
+        plain++;
+    if (!text[plain]) {
+        fputc_unlocked('"', json->stream);
+        fwrite_unlocked(text, 1, plain, json->stream);
+        fputc_unlocked('"', json->stream);
+        return;
+    }
     char *copy = strdup(text);
     put_value(json,
               copy ? &(cJSON){.type = cJSON_String, .valuestring = fm_text_clean(copy)} : NULL);
@@ -37,13 +52,13 @@ static void put_text(struct fm_json *json, const char *text)
 static void start_value(struct fm_json *json, const char *key)
 {
     if (!json->empty)
-        fputs(json->depth > LINE_DEPTH ? ", " : ",", json->stream);
+        fputs_unlocked(json->depth > LINE_DEPTH ? ", " : ",", json->stream);
     if (json->depth <= LINE_DEPTH)
         fprintf(json->stream, "\n%*s", 2 * json->depth, "");
     json->empty = false;
     if (key) {
         put_text(json, key);
-        fputs(": ", json->stream);
+        fputs_unlocked(": ", json->stream);
     }
 }
 
@@ -53,7 +68,7 @@ static void open_container(struct fm_json *json, const char *brackets)
         json->failed = true;
         return;
     }
-    fputc(brackets[0], json->stream);
+    fputc_unlocked(brackets[0], json->stream);
     json->closers[json->depth++] = brackets[1];
     json->empty = true;
 }
@@ -75,7 +90,7 @@ bool fm_json_close(struct fm_json *json, struct fm_error *error)
 {
     while (json->depth)
         fm_json_end(json);
-    fputc('\n', json->stream);
+    fputc_unlocked('\n', json->stream);
     bool failed = json->failed;
     free(json);
     return !failed || fm_fail_memory(error);
@@ -99,20 +114,20 @@ void fm_json_end(struct fm_json *json)
         return;
     if (json->depth-- <= LINE_DEPTH && !json->empty)
         fprintf(json->stream, "\n%*s", 2 * json->depth, "");
-    fputc(json->closers[json->depth], json->stream);
+    fputc_unlocked(json->closers[json->depth], json->stream);
     json->empty = false;
 }
 
 void fm_json_null(struct fm_json *json, const char *key)
 {
     start_value(json, key);
-    fputs("null", json->stream);
+    fputs_unlocked("null", json->stream);
 }
 
 void fm_json_bool(struct fm_json *json, const char *key, bool value)
 {
     start_value(json, key);
-    fputs(value ? "true" : "false", json->stream);
+    fputs_unlocked(value ? "true" : "false", json->stream);
 }
 
 void fm_json_text(struct fm_json *json, const char *key, const char *text)
@@ -121,7 +136,7 @@ void fm_json_text(struct fm_json *json, const char *key, const char *text)
     if (text)
         put_text(json, text);
     else
-        fputs("null", json->stream);
+        fputs_unlocked("null", json->stream);
 }
 
 void fm_json_integer(struct fm_json *json, const char *key, int64_t value)
@@ -130,7 +145,7 @@ void fm_json_integer(struct fm_json *json, const char *key, int64_t value)
     if (value >= 0)
         fprintf(json->stream, "%" PRId64, value);
     else
-        fputs("null", json->stream);
+        fputs_unlocked("null", json->stream);
 }
 
 void fm_json_real(struct fm_json *json, const char *key, double value)
@@ -139,7 +154,7 @@ void fm_json_real(struct fm_json *json, const char *key, double value)
     if (isfinite(value))
         put_value(json, &(cJSON){.type = cJSON_Number, .valuedouble = value});
     else
-        fputs("null", json->stream);
+        fputs_unlocked("null", json->stream);
 }
 
 void fm_json_guid(struct fm_json *json, const char *key, uint64_t guid)

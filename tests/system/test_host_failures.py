@@ -5,7 +5,7 @@ import resource
 
 import pytest
 
-from harness import BUILD, TOPOLOGIES, Sim, fabricmap
+from harness import BUILD, TOPOLOGIES, Sim
 from plans import workbook
 
 FABRIC = TOPOLOGIES / "leaf-spine.topo"

@@ -82,7 +82,8 @@ def test_ibstatus_as_debian(sysfs, arguments):
 
 
 def test_ibstatus_sees_the_simulator(sim):
-    assert "'ibsim0' port 1 status:\n\tdefault gid:\t fe80:0000:0000:0000:0002:c903:0010:0011\n" in ours(sim, "ibstatus").out
+    gid = "fe80:0000:0000:0000:0002:c903:0010:0011"
+    assert f"'ibsim0' port 1 status:\n\tdefault gid:\t {gid}\n" in ours(sim, "ibstatus").out
 
 
 @pytest.mark.parametrize("command, words", [

@@ -104,32 +104,26 @@ static bool has_valid_length(enum fm_attribute attribute, size_t length)
     }
 }
 
-/* Above 15 for what is no digit. */
+/* Of a digit or a lower-case letter, without a branch: most of a snapshot passes through here. */
 static unsigned digit_value(unsigned char digit)
 {
-    if (digit >= '0' && digit <= '9')
-        return digit - '0';
-    return digit >= 'a' && digit <= 'f' ? digit - 'a' + 10U : UINT8_MAX;
+    return (digit & 0xfU) + 9 * (digit >> 6U);
 }
 
 static bool decode_bytes(struct fields *fields, const char *key, const cJSON *value)
 {
-    static const char expected[] = "pairs of lower-case hexadecimal digits";
+
     const char *digits = cJSON_GetStringValue(value);
-    size_t digit_count = digits ? strlen(digits) : 0;
+    size_t digit_count = digits ? strspn(digits, "0123456789abcdef") : 0;
     size_t length = digit_count / 2;
-    if (!length || digit_count % 2 || length > MAX_ATTRIBUTE_BYTES)
-        return field_refuse(fields, key, expected);
+    if (!length || digits[digit_count] || digit_count % 2 || length > MAX_ATTRIBUTE_BYTES)
+        return field_refuse(fields, key, "pairs of lower-case hexadecimal digits");
     if (!field_allocated(fields,
                          array_reserve(&fields->bytes.items, &fields->bytes.capacity, length, 1)))
         return false;
-    for (size_t i = 0; i < length; i++) {
-        unsigned high = digit_value(digits[2 * i]);
-        unsigned low = digit_value(digits[2 * i + 1]);
-        if ((high | low) > 0xf)
-            return field_refuse(fields, key, expected);
-        fields->bytes.items[i] = (uint8_t)(high << 4 | low);
-    }
+    uint8_t *bytes = fields->bytes.items;
+    for (size_t i = 0; i < length; i++)
+        bytes[i] = (uint8_t)(digit_value(digits[2 * i]) << 4 | digit_value(digits[2 * i + 1]));
     fields->bytes.count = length;
     return true;
 }

@@ -69,9 +69,12 @@ static void write_json_row(struct fm_json *json, const struct counter_row *row, 
     if (growth)
         fm_json_real(json, "seconds", row->seconds > 0 ? row->seconds : NAN);
     fm_json_object(json, growth ? "growth" : "counters");
-    for (enum fm_counter counter = 1; counter_key(counter); counter++)
+    char buffer[DECIMAL_SIZE];
+    for (enum fm_counter counter = 1; counter_key(counter); counter++) {
+        struct fm_count count = row->counts[counter];
         fm_json_text(json, counter_key(counter),
-                     row->counts[counter].bits ? count_label(row, counter).text : NULL);
+                     count.bits ? counter_decimal(counter, count.value, buffer) : NULL);
+    }
     fm_json_end(json);
     fm_json_array(json, "saturated");
     for (enum fm_counter counter = 1; counter_key(counter); counter++)
