@@ -2,6 +2,10 @@
  * An RDMA bandwidth and latency test that verifies its data and explains its failures. It is in
  * libfabricmap-rdma. Whatever goes wrong with a device, the path or the peer is a finding in the
  * result: a call fails only on bad options, or for want of memory or a socket.
+ *
+ * A test blocks the calling thread until it ends, and keeps one processor busy. Tests may run in
+ * several threads at once, each with a server and a result of its own; api.h has the other rules.
+ * Options are copied, but not the text that they point to, and options may always be NULL.
  */
 #ifndef FABRICMAP_BANDWIDTH_H
 #define FABRICMAP_BANDWIDTH_H
@@ -11,6 +15,7 @@
 
 FM_BEGIN_DECLS
 
+/* The default port, and the most that options may ask for. */
 enum {
     FM_BW_TCP_PORT = 18515,
     FM_BW_MAX_MESSAGE_SIZE = 1 << 30,
@@ -33,21 +38,22 @@ const char *fm_bw_operation_name(enum fm_bw_operation operation);
 /* For a field below where 0 is a value of its own: .gid_index = FM_BW_SET(0). */
 #define FM_BW_SET(value) ((value) + 1)
 
+/* Make it with FM_INIT. Zero selects the default, which a comment gives where there is one. */
 struct fm_bw_options {
     size_t size;
 
     /* This end. What is left out is chosen by the route to the peer. */
     const char *device;
-    unsigned port;
+    unsigned port;      /* of the device */
     unsigned gid_index; /* with FM_BW_SET */
-    unsigned tcp_port;  /* of the control connection */
+    unsigned tcp_port;  /* of the control connection, FM_BW_TCP_PORT */
 
     /* The test, which the client chooses. */
     enum fm_bw_operation operation;
-    bool latency;
+    bool latency; /* in place of bandwidth */
     bool bidirectional;
-    bool sweep; /* every power of two from 2 bytes to 8 MiB */
-    bool rdma_cm;
+    bool sweep;             /* every power of two from 2 bytes to 8 MiB */
+    bool rdma_cm;           /* connect in no other way */
     uint32_t message_size;  /* 65536; for latency, 2 */
     uint64_t iterations;    /* for each queue pair and size; give this or duration_ms */
     uint32_t duration_ms;   /* for each size: 2000; in a sweep, 250 */
@@ -67,17 +73,20 @@ struct fm_bw_options {
 
     /* A server. */
     const char *bind_address; /* all addresses */
-    uint64_t max_memory;      /* bytes that a client may have registered, 1 GiB */
+    uint64_t max_memory;      /* of buffers and queues that a client may ask for, 1 GiB */
     unsigned max_seconds;     /* that a client may measure for, 600 */
-    /* Called with a line for each connection that is turned away. */
+    /* fm_bw_serve calls it for each connection that is turned away. line lives for the call. */
     void (*log)(const char *line, void *user);
     void *log_user;
 };
 
-/* Sets min_gbps or min_percent from "90%", "180Gb/s", "20Mb/s", "22GB/s" or, in Gb/s, "180". */
+/*
+ * Sets min_gbps or min_percent from "90%", "180Gb/s", "20Mb/s", "22GB/s" or, in Gb/s, "180". With
+ * any other text it returns false and changes nothing.
+ */
 bool fm_bw_parse_minimum(const char *text, struct fm_bw_options *options);
 
-/* One size. Figures that the test does not measure are NaN. */
+/* One size. Figures that the test does not measure are NaN. It may gain fields at its end. */
 struct fm_bw_measurement {
     uint32_t message_size;
     uint32_t depth;    /* below the option's where the path is too slow to drain that many */
@@ -85,7 +94,7 @@ struct fm_bw_measurement {
     uint64_t bytes;
     double seconds;
     double gbps;
-    double peak_gbps; /* over a tenth of a second */
+    double peak_gbps; /* over a tenth of a second; both ways, the same as gbps */
     double percent;   /* of the slower port's data rate, or of twice that both ways */
     /* Half a round trip; for a read, a whole one. */
     double min_us, median_us, p99_us, p999_us, max_us, mean_us, deviation_us;
@@ -93,35 +102,49 @@ struct fm_bw_measurement {
 
 struct fm_bw_result;
 
-/* Tests against the server at host. options may be NULL. The caller frees the result. */
+/* Tests against the server at host, a name or an IP address. The caller frees the result. */
 struct fm_bw_result *fm_bw_run(const char *host, const struct fm_bw_options *options,
                                struct fm_error *error);
 
-/* Runs both ends on this host, the serving one in a thread. It opens no TCP port. */
+/* The same with both ends on this host. It opens no TCP port; its second thread ends with it. */
 struct fm_bw_result *fm_bw_loopback(const struct fm_bw_options *options, struct fm_error *error);
 
 struct fm_bw_server;
 
-/* Fails with FM_ERROR_LOCAL if there is no such device. The options' text must outlive it. */
+/*
+ * Starts to listen. Fails with FM_ERROR_LOCAL if no device fits the options, or the TCP port is
+ * taken. The options' text and log_user must outlive the server, which the caller closes.
+ */
 struct fm_bw_server *fm_bw_server_open(const struct fm_bw_options *options, struct fm_error *error);
+
+/* Takes NULL. Results outlive their server. */
 void fm_bw_server_close(struct fm_bw_server *server);
 
-/* Waits for a client, however long, and serves one test. The result is the client's. */
+/*
+ * Waits for a client, however long, and serves one test; call it again for the next. The caller
+ * frees the result. Its figures and findings are those that the client sent, as printable text.
+ */
 struct fm_bw_result *fm_bw_serve(struct fm_bw_server *server, struct fm_error *error);
 
+/* Takes NULL. */
 void fm_bw_result_free(struct fm_bw_result *result);
 
-/* They live as long as the result. */
-struct fm_findings *fm_bw_findings(struct fm_bw_result *result);
-/* NULL past the end. A test that failed has none. */
-const struct fm_bw_measurement *fm_bw_measurement(const struct fm_bw_result *result, size_t index);
+/* The verdict, worst first. The result owns it. */
+struct fm_findings *fm_bw_result_findings(struct fm_bw_result *result);
 
-/* False if this host had no usable port, so that nothing was tried. */
-bool fm_bw_started(const struct fm_bw_result *result);
+/* Smallest size first, and NULL past the end. A test that failed has none. The result owns it. */
+const struct fm_bw_measurement *fm_bw_result_measurement(const struct fm_bw_result *result,
+                                                         size_t index);
+
+/* False if this host had no usable port, so that nothing was tried. The first finding says why. */
+bool fm_bw_result_started(const struct fm_bw_result *result);
 
 /* What was chosen and measured, without the findings. */
 bool fm_bw_report_text(const struct fm_bw_result *result, FILE *stream, struct fm_error *error);
+
+/* The same, as keys added to the open object. */
 void fm_bw_report_json(const struct fm_bw_result *result, struct fm_json *json);
+
 /* perftest's result table, in MiB/s or Gb/s. Writes nothing for a test that failed. */
 void fm_bw_report_perftest(const struct fm_bw_result *result, bool gigabits, FILE *stream);
 

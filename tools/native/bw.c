@@ -133,7 +133,7 @@ static void write_json(struct fm_json *json, void *result)
 /* Standard output has the table and nothing else. */
 static int print_perftest(struct cli *cli, struct fm_bw_result *result)
 {
-    struct fm_findings *findings = fm_bw_findings(result);
+    struct fm_findings *findings = fm_bw_result_findings(result);
     fm_bw_report_perftest(result, cli_flag(cli, "report_gbits"), stdout);
     if (fm_findings_pass(findings))
         return EXIT_OK;
@@ -147,17 +147,17 @@ static int report(struct cli *cli, struct fm_bw_result *result)
 {
     if (!result)
         return cli_fail(cli);
-    struct cli_verdict verdict = {.findings = fm_bw_findings(result),
+    struct cli_verdict verdict = {.findings = fm_bw_result_findings(result),
                                   .write_text = write_text,
                                   .write_json = write_json,
                                   .user = result};
     int status = EXIT_CANNOT_RUN;
-    if (fm_bw_started(result)) {
+    if (fm_bw_result_started(result)) {
         status = cli_flag(cli, "perftest") ? print_perftest(cli, result)
                                            : cli_print_verdict(cli, &verdict);
     } else {
         const struct fm_finding *cause = fm_findings_get(verdict.findings, 0);
-        cli_warn(cli, "%s%s%s", cause->message, *cause->advice ? ". " : "", cause->advice);
+        cli_warn(cli, "%s. %s", cause->message, cause->advice);
         if (cli_flag(cli, "json"))
             cli_print_verdict(cli, &verdict);
     }
@@ -246,11 +246,11 @@ const struct command bw_command = {
             {"peer-port", 0, "N", "with --loopback, the other end's port"},
             {"stay", 0, NULL, "keep serving after a test"},
             {"bind", 0, "ADDRESS", "serve on this address only"},
-            {"max-memory", 0, "BYTES", "the most buffer that a client may ask for (1G)"},
+            {"max-memory", 0, "BYTES", "the most memory that a client may ask for (1G)"},
             {"max-time", 0, "SECONDS", "the longest that a client may measure (600)"},
             {"perftest", 0, NULL, "print perftest's result table"},
             {"report_gbits", 0, NULL, "in that table, Gb/s in place of MiB/s"},
-            {"CPU-freq", 'F', NULL, "as in perftest: no warning about the CPU's frequency"},
+            {"CPU-freq", 'F', NULL, "ignored; scripts for perftest give it"},
             {0},
         },
     .shared = OPTIONS_JSON,

@@ -1,140 +1,21 @@
 #include "rdma/bw/plan.h"
 
-#include "base/memory.h"
-#include "rdma/bw/clock.h"
+#include "rdma/bw/labels.h"
 
-#include <inttypes.h>
-#include <math.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
 #include <unistd.h>
 
-enum { KIB = 1 << 10, MIB = 1 << 20, GIB = 1 << 30, CACHE_LINE = 64, RING_BYTES = 8 * KIB };
-enum { SWEEP_FROM = 2, SWEEP_TO = 8 * MIB, SWEEP_SIZES = 23, SPARE_SECONDS = 120 };
+enum { CACHE_LINE = 64, RING_BYTES = 8 * KIB, MIN_QUEUE = 16 };
 
-#define OR_DEFAULT(field, value) ((field) = (field) ? (field) : (value))
-
-const char *fm_bw_operation_name(enum fm_bw_operation operation)
-{
-    static const char *const names[] = {NULL, "write", "read", "send"};
-    return (size_t)operation < COUNT_OF(names) ? names[operation] : NULL;
-}
-
-static double gbps_per(const char *unit)
-{
-    if (!*unit)
-        return 1;
-    double scale = strchr("Gg", *unit) ? 1 : strchr("Mm", *unit) ? 1e-3 : 0;
-    unit++;
-    if (strcmp(unit, "B/s") == 0 || strcmp(unit, "B") == 0)
-        return 8 * scale;
-    static const char *const bits[] = {"", "b", "b/s", "bps", "bit", "bit/s"};
-    for (size_t i = 0; i < COUNT_OF(bits); i++)
-        if (strcmp(unit, bits[i]) == 0)
-            return scale;
-    return 0;
-}
-
-bool fm_bw_parse_minimum(const char *text, struct fm_bw_options *options)
-{
-    char *unit;
-    double number = strtod(text, &unit);
-    if (unit != text + strspn(text, "0123456789.") || !(number > 0) || !isfinite(number))
-        return false;
-    unit += *unit == ' ';
-    bool share = strcmp(unit, "%") == 0;
-    if (share ? number > 100 : gbps_per(unit) == 0)
-        return false;
-    options->min_percent = share ? number : 0;
-    options->min_gbps = share ? 0 : number * gbps_per(unit);
-    return true;
-}
-
-static const char *conflict_in(const struct fm_bw_options *options)
-{
-    if (options->sweep && options->message_size)
-        return "give one size or a sweep, not both";
-    if (options->iterations && options->duration_ms)
-        return "give a count or a duration, not both";
-    if (options->mtu && (options->mtu < 256 || options->mtu > 4096 || !powerof2(options->mtu)))
-        return "the MTU must be 256, 512, 1024, 2048 or 4096";
-    if (!options->latency)
-        return NULL;
-    if (options->bidirectional || options->queue_pairs > 1 || options->depth > 1)
-        return "a latency test has one message in flight, on one queue pair, in one direction";
-    if (options->min_gbps > 0 || options->min_percent > 0)
-        return "a latency test has no rate to compare with a minimum";
-    return options->iterations > FM_BW_MAX_LATENCY_SAMPLES
-               ? "a latency test takes at most 10 million samples"
-               : NULL;
-}
-
-static bool in_range(const struct fm_bw_options *options)
-{
-    return fm_bw_operation_name(options->operation) && options->port <= UINT8_MAX &&
-           options->gid_index <= FM_BW_SET(UINT8_MAX) && options->tcp_port <= UINT16_MAX &&
-           options->message_size <= FM_BW_MAX_MESSAGE_SIZE && options->iterations <= INT64_MAX &&
-           options->queue_pairs <= FM_BW_MAX_QUEUE_PAIRS && options->depth <= FM_BW_MAX_DEPTH &&
-           options->service_level <= FM_BW_SET(15) && options->ack_timeout <= 31 &&
-           options->traffic_class <= FM_BW_SET(UINT8_MAX) &&
-           options->deadline_s <= FM_BW_MAX_SECONDS && options->max_seconds <= FM_BW_MAX_SECONDS;
-}
-
-static uint64_t measuring_seconds(const struct fm_bw_options *options)
-{
-    return (uint64_t)options->duration_ms * (options->sweep ? SWEEP_SIZES : 1) / MS_PER_S;
-}
-
-bool options_complete(struct fm_bw_options *options, const struct fm_bw_options *given,
-                      struct fm_error *error)
-{
-    sized_copy(options, sizeof *options, given);
-    const char *conflict = conflict_in(options);
-    if (conflict)
-        return fm_fail(error, FM_ERROR_INPUT, "%s", conflict);
-    OR_DEFAULT(options->tcp_port, FM_BW_TCP_PORT);
-    OR_DEFAULT(options->operation, FM_BW_WRITE);
-    OR_DEFAULT(options->message_size, options->latency ? 2 : 64 * KIB);
-    OR_DEFAULT(options->queue_pairs, 1);
-    OR_DEFAULT(options->depth, options->latency ? 1 : 128);
-    OR_DEFAULT(options->ack_timeout, 16);
-    OR_DEFAULT(options->max_memory, GIB);
-    OR_DEFAULT(options->max_seconds, 600);
-    if (!options->iterations)
-        OR_DEFAULT(options->duration_ms, options->sweep ? 250 : 2000);
-    OR_DEFAULT(options->deadline_s,
-               (unsigned)MIN(measuring_seconds(options) + SPARE_SECONDS, FM_BW_MAX_SECONDS));
-    if (options->deadline_s <= measuring_seconds(options))
-        return fm_fail(error, FM_ERROR_INPUT,
-                       "the test takes over %" PRIu64
-                       " s, which its deadline of %u s does not allow",
-                       measuring_seconds(options), options->deadline_s);
-    return in_range(options) || fm_fail(error, FM_ERROR_INPUT, "an option is out of range");
-}
+/* A request with room for inline data, or one without, each with its completion. */
+enum { SEND_ENTRY_BYTES = 512, RECEIVE_ENTRY_BYTES = 128 };
 
 void host_name(char name[NAME_SIZE])
 {
     memset(name, 0, NAME_SIZE);
     gethostname(name, NAME_SIZE - 1);
     fm_text_clean(name);
-}
-
-struct plan plan_from(const struct fm_bw_options *options)
-{
-    struct plan plan = {
-        .operation = options->operation,
-        .latency = options->latency,
-        .bidirectional = options->bidirectional,
-        .smallest = options->sweep ? SWEEP_FROM : options->message_size,
-        .largest = options->sweep ? SWEEP_TO : options->message_size,
-        .queue_pairs = options->queue_pairs,
-        .depth = options->depth,
-        .duration_s = (uint32_t)measuring_seconds(options),
-        .deadline_ms = options->deadline_s * MS_PER_S,
-    };
-    host_name(plan.host);
-    return plan;
 }
 
 struct fm_label plan_objection(const struct plan *plan, const struct fm_bw_options *options)
@@ -144,7 +25,7 @@ struct fm_label plan_objection(const struct plan *plan, const struct fm_bw_optio
         return fm_label_format("the test contradicts itself");
     if (plan_memory(plan, SERVER) > options->max_memory)
         return fm_label_format("the test needs %s of memory, and the server's --max-memory is %s",
-                               size_label(plan_memory(plan, SERVER)).text,
+                               size_label(roundup(plan_memory(plan, SERVER), MIB)).text,
                                size_label(options->max_memory).text);
     if (plan->duration_s >= options->max_seconds)
         return fm_label_format("the test takes over %u s, and the server's --max-time is %u s",
@@ -182,22 +63,20 @@ struct slots plan_slots(const struct plan *plan, uint32_t size)
     return slots;
 }
 
+struct queues plan_queues(const struct plan *plan, enum side side)
+{
+    struct role role = plan_role(plan, side);
+    uint32_t depth = MAX(plan->depth, MIN_QUEUE);
+    return (struct queues){.send = role.initiates || role.echoes ? depth : 1,
+                           .receive = role.receives ? 4 * depth : 0};
+}
+
 uint64_t plan_memory(const struct plan *plan, enum side side)
 {
     struct role role = plan_role(plan, side);
-    return (uint64_t)plan_lane_bytes(plan) * (role.has_source + role.has_sink * plan->queue_pairs);
-}
-
-struct fm_label size_label(uint64_t bytes)
-{
-    if (bytes && bytes % MIB == 0)
-        return fm_label_format("%" PRIu64 " MiB", bytes / MIB);
-    if (bytes && bytes % KIB == 0)
-        return fm_label_format("%" PRIu64 " KiB", bytes / KIB);
-    return fm_label_format("%" PRIu64 " %s", bytes, bytes == 1 ? "byte" : "bytes");
-}
-
-struct fm_label gbps_label(double gbps)
-{
-    return gbps < 1 ? fm_label_format("%.2f Mb/s", gbps * 1e3) : fm_label_format("%.2f Gb/s", gbps);
+    struct queues queues = plan_queues(plan, side);
+    uint64_t lane = plan_lane_bytes(plan);
+    uint64_t each_pair = role.has_sink * lane + (uint64_t)queues.send * SEND_ENTRY_BYTES +
+                         (uint64_t)queues.receive * RECEIVE_ENTRY_BYTES;
+    return role.has_source * lane + plan->queue_pairs * each_pair;
 }

@@ -29,26 +29,22 @@ void fm_bw_result_free(struct fm_bw_result *result)
     free(result);
 }
 
-struct fm_findings *fm_bw_findings(struct fm_bw_result *result)
+struct fm_findings *fm_bw_result_findings(struct fm_bw_result *result)
 {
     return result->findings;
 }
 
-const struct fm_bw_measurement *fm_bw_measurement(const struct fm_bw_result *result, size_t index)
+const struct fm_bw_measurement *fm_bw_result_measurement(const struct fm_bw_result *result,
+                                                         size_t index)
 {
     return result->summary.passed && index < result->measurement_count
                ? &result->measurements[index]
                : NULL;
 }
 
-bool fm_bw_started(const struct fm_bw_result *result)
+bool fm_bw_result_started(const struct fm_bw_result *result)
 {
     return result->started;
-}
-
-const char *side_name(enum side side)
-{
-    return side == CLIENT ? "client" : "server";
 }
 
 struct fm_label result_port_label(const struct fm_bw_result *result, enum side side)
@@ -76,6 +72,12 @@ void result_at_ends(const struct fm_bw_result *result)
 {
     result_at_end(result, CLIENT);
     result_at_end(result, SERVER);
+}
+
+void result_no_device(const struct fm_bw_result *result, const struct fm_error *why)
+{
+    fm_findings_add(result->findings, "no-device", FM_SEVERITY_ERROR, "%s", why->message);
+    fm_findings_advise(result->findings, "'fabricmap local' lists this host's ports and GIDs.");
 }
 
 void result_lost_peer(const struct fm_bw_result *result, enum side peer,

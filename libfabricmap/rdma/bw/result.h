@@ -2,7 +2,8 @@
 #ifndef RDMA_BW_RESULT_H
 #define RDMA_BW_RESULT_H
 
-#include "rdma/bw/channel.h"
+#include "rdma/bw/control/channel.h"
+#include "rdma/bw/labels.h"
 
 struct fm_bw_result {
     struct fm_findings *findings;
@@ -19,8 +20,6 @@ struct fm_bw_result *result_new(struct fm_error *error);
 /* Returns the result with its findings in order, or frees it and fails. */
 struct fm_bw_result *result_finish(struct fm_bw_result *result, struct fm_error *error);
 
-const char *side_name(enum side side);
-
 /* "the server's mlx5_0 port 1" */
 struct fm_label result_port_label(const struct fm_bw_result *result, enum side side);
 
@@ -31,17 +30,10 @@ double result_port_gbps(const struct fm_bw_result *result);
 void result_at_end(const struct fm_bw_result *result, enum side side);
 void result_at_ends(const struct fm_bw_result *result);
 
+void result_no_device(const struct fm_bw_result *result, const struct fm_error *why);
+
 /* Adds the finding for a control connection that failed. own is this end's last outcome. */
 void result_lost_peer(const struct fm_bw_result *result, enum side peer,
                       const struct channel *channel, const struct outcome *own);
-
-/* verdict.c. cpu_nodes is where each end ran. */
-void verdict_judge(const struct fm_bw_result *result, const struct fm_bw_options *options,
-                   const int32_t cpu_nodes[SIDES]);
-void verdict_counters(const struct fm_bw_result *result);
-
-/* statistics.c. Sorts the round trips, in ns, and divides each by legs. */
-void latency_summarize(float *round_trips, size_t count, unsigned legs,
-                       struct fm_bw_measurement *measurement);
 
 #endif

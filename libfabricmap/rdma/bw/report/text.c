@@ -1,0 +1,74 @@
+/* A result for people. */
+#include "base/memory.h"
+#include "rdma/bw/result.h"
+
+#include <fabricmap/table.h>
+#include <inttypes.h>
+#include <math.h>
+
+static void write_choices(const struct fm_bw_result *result, FILE *stream)
+{
+    const struct summary *summary = &result->summary;
+    const struct plan *plan = &result->plan;
+    for (enum side side = CLIENT; side < SIDES; side++) {
+        const struct offer *end = &summary->ends[side];
+        fprintf(stream, "%s  %s %s", side == CLIENT ? "Client" : "Server", result->hosts[side],
+                offer_label(end).text);
+        fprintf(stream, end->mbps ? ", %g Gb/s\n" : "\n", end->mbps / 1e3);
+    }
+    const struct settings *settings = &summary->settings;
+    if (summary->connected) {
+        fprintf(stream, "Path    MTU %u, SL %u, ", settings->mtu, settings->service_level);
+        if (settings->hop_limit)
+            fprintf(stream, "hop limit %u, traffic class %u, ", settings->hop_limit,
+                    settings->traffic_class);
+        fprintf(stream, "connected %s rdma_cm\n", summary->rdma_cm ? "with" : "without");
+    }
+    fprintf(stream, "Test    RC %s%s, %s, %u queue pair%s%s\n",
+            fm_bw_operation_name(plan->operation), plan->latency ? " latency" : "",
+            plan->bidirectional ? "both ways" : "one way", plan->queue_pairs,
+            plan->queue_pairs == 1 ? "" : "s", summary->passed ? ", data verified" : "");
+    for (enum side side = CLIENT; side < SIDES; side++) {
+        struct fm_label grown = counters_label(&summary->growth[side], COUNTS_ANYTHING);
+        if (*grown.text)
+            fprintf(stream, "Counted at the %s: %s\n", side_name(side), grown.text);
+    }
+    fputc('\n', stream);
+}
+
+static void add_row(struct fm_table *table, const struct fm_bw_measurement *row, bool latency)
+{
+    fm_table_add(table, "%u", row->message_size);
+    fm_table_add(table, "%" PRIu64, row->messages);
+    if (latency) {
+        const double times[] = {row->min_us, row->median_us, row->p99_us, row->max_us};
+        for (size_t i = 0; i < COUNT_OF(times); i++)
+            fm_table_add(table, "%.2f us", times[i]);
+        return;
+    }
+    fm_table_add(table, "%.3f", row->seconds);
+    fm_table_add(table, "%s", gbps_label(row->gbps).text);
+    fm_table_add(table, "%s",
+                 isnan(row->percent) ? "" : fm_label_format("%.1f%%", row->percent).text);
+    fm_table_add(table, "%.0f", (double)row->messages / row->seconds);
+}
+
+bool fm_bw_report_text(const struct fm_bw_result *result, FILE *stream, struct fm_error *error)
+{
+    static const char *const rates[] = {"BYTES",   "MESSAGES",   "SECONDS", "RATE",
+                                        "OF PORT", "MESSAGES/S", NULL};
+    static const char *const times[] = {"BYTES", "MESSAGES", "MIN", "MEDIAN", "99%", "MAX", NULL};
+    if (result->summary.chosen)
+        write_choices(result, stream);
+    if (!fm_bw_result_measurement(result, 0))
+        return true;
+    struct fm_table *table = fm_table_new(result->plan.latency ? times : rates, error);
+    if (!table)
+        return false;
+    for (size_t i = 0; i < result->measurement_count; i++)
+        add_row(table, &result->measurements[i], result->plan.latency);
+    bool ok = fm_table_write_text(table, stream, error);
+    fm_table_free(table);
+    fputc('\n', stream);
+    return ok;
+}
