@@ -2,7 +2,6 @@
 
 import json
 import os
-import resource
 import signal
 import subprocess
 import time
@@ -26,7 +25,6 @@ def run(script: str, seconds: float, path: str) -> dict[str, object]:
 
 
 def main() -> None:
-    resource.setrlimit(resource.RLIMIT_MEMLOCK, (resource.RLIM_INFINITY, resource.RLIM_INFINITY))
     while not (ports := list(Path("/dev").glob("vport*"))):
         time.sleep(0.05)
     port = os.open(ports[0], os.O_RDWR)

@@ -2,15 +2,22 @@
 
 from .guest import Guest, Result
 
+# A busy host can hold up the guest for longer than the default timeout, which looks like loss.
+PATIENT = "-u 20"
+LOOPBACK = f"fabricmap bw --loopback -d rxe0 {PATIENT}"
+# Root may lock any amount only by this capability.
+LIMITED = "prlimit --memlock=65536 setpriv --bounding-set=-ipc_lock"
+
 
 def across(guest: Guest, options: str = "", server: str = "", before: str = "",
            client: str = "fabricmap", meanwhile: str = "") -> Result:
     """Tests from rxa to rxb, through the router. The server's report goes to standard error."""
+    # Naming the devices spares each end a second of reading the others' GID tables.
     return guest.run(f"""
         {before}
-        fabricmap bw {server} >&2 & server=$!
+        fabricmap bw -d rxb {server} >&2 & server=$!
         await_listener
-        {client} bw --json {options} 10.2.0.2 & client=$!
+        {client} bw -d rxa --json {options} 10.2.0.2 & client=$!
         {meanwhile}
         wait $client""")
 

@@ -1,6 +1,11 @@
+import sys
+
 import pytest
 
 from .guest import Guest
+
+sys.dont_write_bytecode = True
+pytest.register_assert_rewrite("softroce.bw")
 
 
 @pytest.fixture(scope="session")

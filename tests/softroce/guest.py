@@ -14,6 +14,9 @@ from . import kernel
 HERE = Path(__file__).resolve().parent
 BUILD = Path(os.environ.get("FABRICMAP_BUILD", HERE.parents[1] / "build")).resolve()
 BOOT_SECONDS = 180
+# With norandmaps, QEMU translates each library once and not for every process.
+KERNEL_OPTIONS = ("console=ttyS0 quiet panic=-1 tsc=reliable norandmaps mitigations=off "
+                  "init_on_alloc=0 cryptomgr.notests")
 
 
 @dataclass
@@ -40,7 +43,7 @@ class Guest:
             ["qemu-system-x86_64", "-accel", "tcg", "-smp", "2", "-m", "1024", "-nodefaults",
              "-nic", "none", "-display", "none", "-no-reboot", "-serial", f"file:{self._console}",
              "-kernel", image / "vmlinuz", "-initrd", kernel.make_initrd(image, work),
-             "-append", "console=ttyS0 quiet panic=-1 mitigations=off tsc=reliable",
+             "-append", KERNEL_OPTIONS,
              "-virtfs",
              "local,path=/,mount_tag=host,security_model=none,readonly=on,multidevs=remap",
              "-chardev", "stdio,id=agent,signal=off", "-device", "virtio-serial",

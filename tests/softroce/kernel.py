@@ -6,6 +6,7 @@ import re
 import shutil
 import subprocess
 import tempfile
+from contextlib import suppress
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
@@ -22,19 +23,19 @@ def output_of(*argv: str | Path, cwd: Path | None = None, feed: bytes | None = N
     return done.stdout
 
 
-def current_package() -> str:
-    depends = output_of("apt-cache", "depends", "linux-image-amd64").decode()
+def current_package(apt_options: list[str]) -> str:
+    depends = output_of("apt-cache", *apt_options, "depends", "linux-image-amd64").decode()
     match = re.search(r"Depends: (linux-image-\S+)", depends)
     if not match:
-        raise RuntimeError("apt knows no amd64 kernel; run apt-get update")
+        raise RuntimeError("apt knows no amd64 kernel")
     return match[1]
 
 
-def extract(package: str, target: Path) -> None:
+def extract(package: str, target: Path, apt_options: list[str]) -> None:
     """Keeps only the kernel and the modules that the guest loads, numbered in loading order."""
     with tempfile.TemporaryDirectory(dir=CACHE) as name:
         work = Path(name)
-        output_of("apt-get", "download", package, cwd=work)
+        output_of("apt-get", *apt_options, "download", package, cwd=work)
         output_of("dpkg-deb", "-x", next(work.glob("*.deb")), work)
         if not (work / "lib").exists():
             (work / "lib").symlink_to("usr/lib")
@@ -54,15 +55,25 @@ def extract(package: str, target: Path) -> None:
         kept.rename(target)
 
 
-def fetch() -> Path:
-    """A folder with vmlinuz and modules/."""
-    package = current_package()
+def fetch_with(apt_options: list[str]) -> Path:
+    package = current_package(apt_options)
     folder = CACHE / package
     wanted = folder / "wanted"
     if not wanted.exists() or wanted.read_text().split() != MODULES:
         CACHE.mkdir(parents=True, exist_ok=True)
-        extract(package, folder)
+        extract(package, folder, apt_options)
     return folder
+
+
+def fetch() -> Path:
+    """A folder with vmlinuz and modules/."""
+    with suppress(RuntimeError):
+        return fetch_with([])
+    # The system's package lists may be missing or stale, and only root can renew those.
+    with tempfile.TemporaryDirectory() as lists:
+        options = ["-o", f"Dir::State::Lists={lists}", "-o", f"Dir::Cache={lists}"]
+        output_of("apt-get", *options, "update")
+        return fetch_with(options)
 
 
 def make_initrd(kernel: Path, work: Path) -> Path:

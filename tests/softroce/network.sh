@@ -77,8 +77,11 @@ mend_router() {
     tc -n router qdisc del dev rb root
 } 2>/dev/null
 
+# Without ss, which takes half a second under emulation. State 0A is LISTEN.
 await_listener() {
-    until [[ $(ss -Hltn "sport = ${1:-18515}") ]]; do sleep 0.05; done
+    local listening
+    printf -v listening ':%04X 0+:0000 0A' "${1:-18515}"
+    until [[ $(</proc/net/tcp)$(</proc/net/tcp6) =~ $listening ]]; do sleep 0.1; done
 }
 
 # Returns once rxb has received this many more packets.

@@ -4,15 +4,22 @@ import json
 
 import pytest
 
-from .bw import across, passed
-
-LOOPBACK = "fabricmap bw --loopback -d rxe0"
+from .bw import LOOPBACK, PATIENT, across, passed
 
 
-def test_finds_the_routable_gid_where_perftest_fails(guest):
-    theirs = guest.run("ib_write_bw -d rxb -n 5 -u 10 & await_listener\n"
-                       "timeout 4 ib_write_bw -d rxa -n 5 -u 10 10.2.0.2")
-    assert theirs.status != 0 and "GID: 00:00:00:00:00:00:00:00:00:00:255:255:172:16" in theirs.out
+def test_perftest_fails_across_the_router(guest):
+    # It starts to send when it prints the table's head, and five messages take milliseconds.
+    result = guest.run("""
+        ib_write_bw -d rxb -n 5 >&2 & await_listener
+        : >/run/perftest
+        stdbuf -oL ib_write_bw -d rxa -n 5 10.2.0.2 >>/run/perftest &
+        until grep -q '#bytes' /run/perftest; do sleep 0.1; done
+        sleep 1; cat /run/perftest""")
+    assert "GID: 00:00:00:00:00:00:00:00:00:00:255:255:172:16:01:02" in result.out
+    assert "#bytes" in result.out and "\n 65536 " not in result.out
+
+
+def test_finds_the_routable_gid_across_the_router(guest):
     ours = guest.run("fabricmap bw >/run/served & fabricmap bw -d rxa 10.2.0.2 && wait $!")
     assert ours.status == 0, ours.out + ours.err
     assert "rxa port 1, GID 2 (10.1.0.2, RoCE v2)" in ours.out
@@ -36,7 +43,8 @@ def test_verifies_from_one_byte_to_8_mib(guest, operation):
 
 @pytest.mark.parametrize("operation", ["write", "read", "send"])
 def test_both_ways_on_several_queue_pairs(guest, operation):
-    result = across(guest, f"--op {operation} -b -q 3 -n 301 -s 100 -t 16 -R -m 1024 -S 3")
+    options = f"--op {operation} -b -q 3 -n 301 -s 100 -t 16 -R -m 1024 -S 3 {PATIENT}"
+    result = across(guest, options)
     [row] = passed(result)
     assert row["messages"] == 2 * 3 * 301
     assert row["percent"] == pytest.approx(100 * row["gbps"] / 20, rel=1e-3)
@@ -55,6 +63,13 @@ def test_loopback_between_two_devices(guest):
     result = guest.run("fabricmap bw --loopback -d rxa --peer-device rxb -n 5 --json")
     passed(result)
     assert (result.json["client"]["ip"], result.json["server"]["ip"]) == ("10.1.0.2", "10.2.0.2")
+
+
+def test_many_queue_pairs_over_ipv6(guest):
+    result = guest.run("fabricmap bw -d rxe0 >&2 & await_listener\n"
+                       f"fabricmap bw -d rxe0 fd00::1 --json -q 24 -s 64 -n 2 {PATIENT}")
+    assert passed(result)[0]["messages"] == 48
+    assert result.json["client"]["ip"] == result.json["server"]["ip"] == "fd00::1"
 
 
 def test_a_path_shaped_to_20_mbit(router):
@@ -87,12 +102,13 @@ def test_perftest_table(guest):
 
 def test_a_server_that_stays_outlives_garbage_silence_and_greed(guest):
     result = guest.run("""
-        fabricmap bw --stay --bind 10.2.0.2 -p 4000 --max-memory 1M >&2 &
+        fabricmap bw -d rxb --stay --bind 10.2.0.2 -p 4000 --max-memory 1M >&2 &
         await_listener 4000
         ss -Hltn 'sport = 4000' >&2
         exec 3<>/dev/tcp/10.2.0.2/4000
         echo 'GET / HTTP/1.0' >/dev/tcp/10.2.0.2/4000
-        for size in 2M 1K 1K; do fabricmap bw 10.2.0.2 -p 4000 -s $size -n 5 --json; printf '\\0'
+        for size in 2M 1K 1K; do
+            fabricmap bw -d rxa 10.2.0.2 -p 4000 -s $size -n 5 --json; printf '\\0'
         done""")
     greedy, *modest = map(json.loads, result.out.split("\0")[:3])
     assert greedy["findings"][0]["code"] == "test-refused"

@@ -1,12 +1,11 @@
 """Each fault ends the test within 30 s, with its cause and without a rate."""
 
+import re
+
 import pytest
 
-from .bw import across, failed, passed
+from .bw import LIMITED, across, failed, passed
 from .guest import BUILD
-
-# Root may lock any amount only by this capability.
-LIMITED = "prlimit --memlock=65536 setpriv --bounding-set=-ipc_lock"
 
 
 def faulty(fault):
@@ -22,7 +21,7 @@ def test_a_corrupted_buffer(guest, operation, fault, receiver, offset):
     result = guest.run(f"{faulty(fault)} bw --loopback -d rxe0 --json --op {operation} -s 65537")
     words = failed(result, "data-corrupt")
     assert f"{receiver}: the first wrong byte is at offset {offset} " in words
-    assert "1 of 65537 bytes differ" in words
+    assert re.search(r"; 1 of \d+ bytes differ", words)
 
 
 def test_protection_error_above_64_kib(guest):
@@ -72,7 +71,8 @@ def test_a_killed_client(guest):
 def test_a_low_locked_memory_limit_at_either_end(guest):
     words = failed(across(guest, "-s 1M", client=f"{LIMITED} fabricmap"), "memlock-limit")
     assert "client: cannot register 1 MiB under a locked-memory limit of 64 KiB" in words
-    result = guest.run(f"{LIMITED} fabricmap bw >&2 & fabricmap bw --json -s 1M 10.2.0.2")
+    result = guest.run(f"{LIMITED} fabricmap bw -d rxb >&2 & await_listener\n"
+                       "fabricmap bw -d rxa --json -s 1M 10.2.0.2")
     assert "the server's rxb port 1 may not lock" in failed(result, "memlock-limit")
 
 
@@ -93,7 +93,7 @@ def test_a_port_that_is_down(guest):
 
 
 def test_no_server(guest):
-    failed(guest.run("fabricmap bw --json 10.2.0.2"), "no-server")
+    failed(guest.run("fabricmap bw -d rxa --json 10.2.0.2"), "no-server")
 
 
 def test_an_unknown_device(guest):

@@ -77,7 +77,7 @@ void result_at_ends(const struct fm_bw_result *result)
 void result_no_device(const struct fm_bw_result *result, const struct fm_error *why)
 {
     fm_findings_add(result->findings, "no-device", FM_SEVERITY_ERROR, "%s", why->message);
-    fm_findings_advise(result->findings, "'fabricmap local' lists this host's ports and GIDs.");
+    fm_findings_advise(result->findings, "'fabricmap local' shows what this host has.");
 }
 
 void result_lost_peer(const struct fm_bw_result *result, enum side peer,

@@ -125,10 +125,26 @@ static bool has_fault(const struct failure *failure, enum fault fault)
     return failure->outcomes[CLIENT].fault == fault || failure->outcomes[SERVER].fault == fault;
 }
 
-static void explain_transfer(struct client *client, const struct failure *failure)
+static void add_loss_error(const struct client *client, const struct failure *failure)
 {
     struct fm_findings *findings = client->result->findings;
     struct fm_label size = size_label(failure->size);
+    fm_findings_add(findings, "packet-loss", FM_SEVERITY_ERROR, "packet loss ");
+    if (has_fault(failure, FAULT_OVERTIME))
+        fm_findings_append(findings, "made the test so slow that it was stopped, at messages of %s",
+                           size.text);
+    else if (client->result->summary.largest_passed >= failure->size)
+        fm_findings_append(
+            findings, "grows with load: short bursts pass, but a stream of messages of %s does not",
+            size.text);
+    else
+        fm_findings_append(findings, "grows with size: messages of %s do not get through",
+                           size.text);
+}
+
+static void explain_transfer(struct client *client, const struct failure *failure)
+{
+    struct fm_findings *findings = client->result->findings;
     bool cut_short = client->deadline < client->agreed_deadline;
     if (has_fault(failure, FAULT_OVERTIME) && !cut_short &&
         !client_sees_loss(client, LOSSES_TO_SUSPECT)) {
@@ -146,18 +162,12 @@ static void explain_transfer(struct client *client, const struct failure *failur
                         "the path died during the test, and not even one byte passes now");
         fm_findings_advise(findings, "Look for a link or a route that went down.");
     } else if (loss || has_fault(failure, FAULT_RETRIES) || has_fault(failure, FAULT_STALL)) {
-        bool burst_passed = client->result->summary.largest_passed >= failure->size;
-        fm_findings_add(findings, "packet-loss", FM_SEVERITY_ERROR,
-                        burst_passed
-                            ? "packet loss grows with load: short bursts pass, but a "
-                              "stream of messages of %s does not"
-                            : "packet loss grows with size: messages of %s do not get through",
-                        size.text);
+        add_loss_error(client, failure);
         append_largest(client);
         append_loss_counters(client);
     } else {
         fm_findings_add(findings, "transfer-failed", FM_SEVERITY_ERROR, "messages of %s failed",
-                        size.text);
+                        size_label(failure->size).text);
         append_largest(client);
         fm_findings_advise(findings, "Look in dmesg on both hosts for what the driver reports.");
     }

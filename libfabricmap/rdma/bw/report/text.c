@@ -24,10 +24,14 @@ static void write_choices(const struct fm_bw_result *result, FILE *stream)
                     settings->traffic_class);
         fprintf(stream, "connected %s rdma_cm\n", summary->rdma_cm ? "with" : "without");
     }
-    fprintf(stream, "Test    RC %s%s, %s, %u queue pair%s%s\n",
-            fm_bw_operation_name(plan->operation), plan->latency ? " latency" : "",
-            plan->bidirectional ? "both ways" : "one way", plan->queue_pairs,
-            plan->queue_pairs == 1 ? "" : "s", summary->passed ? ", data verified" : "");
+    fprintf(stream, "Test    RC %s", fm_bw_operation_name(plan->operation));
+    if (plan->latency)
+        fprintf(stream, " latency, as %s round trip",
+                plan->operation == FM_BW_READ ? "a whole" : "half a");
+    else
+        fprintf(stream, ", %s, %u queue pair%s", plan->bidirectional ? "both ways" : "one way",
+                plan->queue_pairs, plan->queue_pairs == 1 ? "" : "s");
+    fputs(summary->passed ? ", data verified\n" : "\n", stream);
     for (enum side side = CLIENT; side < SIDES; side++) {
         struct fm_label grown = counters_label(&summary->growth[side], COUNTS_ANYTHING);
         if (*grown.text)

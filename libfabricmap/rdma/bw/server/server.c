@@ -11,6 +11,16 @@ struct fm_bw_server {
     struct lobby lobby;
 };
 
+static bool list_offers(const struct fm_bw_options *options, const char *control_ip,
+                        struct offers *offers, struct fm_error *error)
+{
+    struct survey survey;
+    bool ok = survey_take(&survey, options, error) &&
+              offers_list(&survey, options, control_ip, offers, error);
+    survey_free(&survey);
+    return ok;
+}
+
 struct fm_bw_server *fm_bw_server_open(const struct fm_bw_options *options, struct fm_error *error)
 {
     struct fm_bw_server *server = calloc(1, sizeof *server);
@@ -21,7 +31,7 @@ struct fm_bw_server *fm_bw_server_open(const struct fm_bw_options *options, stru
     struct offers offers;
     int listener = -1;
     if (options_complete(&server->options, options, error) &&
-        offers_list(&server->options, "", &offers, error))
+        list_offers(&server->options, "", &offers, error))
         listener = tcp_listen(server->options.bind_address, server->options.tcp_port, error);
     if (listener < 0) {
         free(server);
@@ -50,7 +60,7 @@ struct fm_bw_result *fm_bw_serve(struct fm_bw_server *server, struct fm_error *e
     /* Listed afresh, since ports and addresses may have changed during the wait. */
     struct offers offers;
     struct fm_error failure;
-    if (offers_list(&server->options, ip_of_socket(channel.socket).text, &offers, &failure)) {
+    if (list_offers(&server->options, ip_of_socket(channel.socket).text, &offers, &failure)) {
         session_serve(&channel, &plan, &offers, server->options.max_seconds, result);
     } else {
         channel_refuse(&channel, failure.message);

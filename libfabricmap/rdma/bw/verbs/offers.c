@@ -2,8 +2,6 @@
 
 #include "rdma/bw/control/ip.h"
 
-#include <fabricmap/local.h>
-#include <ifaddrs.h>
 #include <math.h>
 #include <net/if_arp.h>
 #include <netpacket/packet.h>
@@ -17,7 +15,7 @@ enum { IPOIB_ADDRESS_BYTES = 20 };
 struct listing {
     const struct fm_bw_options *options;
     const char *control_ip;
-    struct ifaddrs *interfaces;
+    const struct ifaddrs *interfaces;
     struct offers *offers;
 };
 
@@ -123,12 +121,12 @@ static void add_port(const struct listing *listing, const struct fm_host_port *p
         add_gid(listing, port, gid);
 }
 
-static bool explain_none(const struct fm_host *host, const struct fm_bw_options *options,
+static bool explain_none(const struct survey *survey, const struct fm_bw_options *options,
                          struct fm_error *error)
 {
     struct fm_label names = {""};
     const struct fm_host_device *match = NULL;
-    for (const struct fm_host_device *each = fm_host_devices(host); each; each = each->next) {
+    for (const struct fm_host_device *each = survey->devices; each; each = each->next) {
         names = fm_label_format("%s%s%s", names.text, *names.text ? ", " : "", each->name);
         if (options->device ? strcmp(options->device, each->name) == 0
                             : !match || each->verbs == FM_VERBS_USABLE)
@@ -159,17 +157,12 @@ static bool check_gid_index(const struct offers *offers, const struct fm_bw_opti
     return true;
 }
 
-bool offers_list(const struct fm_bw_options *options, const char *control_ip, struct offers *offers,
-                 struct fm_error *error)
+bool offers_list(const struct survey *survey, const struct fm_bw_options *options,
+                 const char *control_ip, struct offers *offers, struct fm_error *error)
 {
-    struct fm_host *host = fm_host_read(NULL, error);
-    if (!host)
-        return false;
-    struct listing listing = {.options = options, .control_ip = control_ip, .offers = offers};
-    if (getifaddrs(&listing.interfaces) != 0)
-        listing.interfaces = NULL;
+    struct listing listing = {options, control_ip, survey->interfaces, offers};
     offers->count = 0;
-    for (const struct fm_host_device *each = fm_host_devices(host); each; each = each->next) {
+    for (const struct fm_host_device *each = survey->devices; each; each = each->next) {
         if (each->verbs != FM_VERBS_USABLE ||
             (options->device && strcmp(options->device, each->name) != 0))
             continue;
@@ -177,9 +170,6 @@ bool offers_list(const struct fm_bw_options *options, const char *control_ip, st
             if (!options->port || options->port == port->number)
                 add_port(&listing, port);
     }
-    bool ok = offers->count ? check_gid_index(offers, options, error)
-                            : explain_none(host, options, error);
-    freeifaddrs(listing.interfaces);
-    fm_host_free(host);
-    return ok;
+    return offers->count ? check_gid_index(offers, options, error)
+                         : explain_none(survey, options, error);
 }

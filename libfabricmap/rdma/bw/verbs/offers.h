@@ -1,8 +1,9 @@
-/* The addresses that an end could use. */
+/* The addresses that an end could use. No I/O. */
 #ifndef RDMA_BW_OFFERS_H
 #define RDMA_BW_OFFERS_H
 
 #include "rdma/bw/control/protocol.h"
+#include "rdma/bw/verbs/survey.h"
 
 /* A port that is down, or has no GID, is one offer with no GID. */
 struct offers {
@@ -11,8 +12,8 @@ struct offers {
 };
 
 /* control_ip is this end of the control connection, or empty. Fails if nothing fits the options. */
-bool offers_list(const struct fm_bw_options *options, const char *control_ip, struct offers *offers,
-                 struct fm_error *error);
+bool offers_list(const struct survey *survey, const struct fm_bw_options *options,
+                 const char *control_ip, struct offers *offers, struct fm_error *error);
 
 bool offer_is_usable(const struct offer *offer);
 /* Whether any is usable and not excluded. */
