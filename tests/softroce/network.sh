@@ -29,7 +29,10 @@ address add 10.2.0.1/24 dev rb
 link set ra up
 link set rb up
 END
-    ip netns exec router sh -c 'echo 1 >/proc/sys/net/ipv4/ip_forward'
+    # One processor forwards everything: two would reorder packets, which RDMA counts as loss.
+    ip netns exec router sh -c 'echo 1 >/proc/sys/net/ipv4/ip_forward
+        echo 1 >/sys/class/net/ra/queues/rx-0/rps_cpus
+        echo 1 >/sys/class/net/rb/queues/rx-0/rps_cpus'
     route_through_router
     rdma -b - <<'END'
 link add rxe0 type rxe netdev d0

@@ -91,7 +91,8 @@ bool measure_all(struct client *client)
     verdict_judge(
         client->result, &client->options,
         (int32_t[]){client->outcomes[CLIENT].cpu_node, client->outcomes[SERVER].cpu_node});
-    if (client_sees_loss(client, LOSSES_TO_WARN))
+    /* In a latency test each loss costs a whole timeout, so there is time for only a few. */
+    if (client_sees_loss(client, client->plan->latency ? LOSSES_TO_SUSPECT : LOSSES_TO_WARN))
         explain_loss(client);
     return true;
 }
