@@ -39,8 +39,9 @@ class Guest:
         work = Path(self._work.name)
         self._console = work / "console"
         image = kernel.fetch()
+        # With two processors, packets are reordered, and on a busy host each waits for the other.
         self._qemu = subprocess.Popen(
-            ["qemu-system-x86_64", "-accel", "tcg", "-smp", "2", "-m", "1024", "-nodefaults",
+            ["qemu-system-x86_64", "-accel", "tcg", "-smp", "1", "-m", "1024", "-nodefaults",
              "-nic", "none", "-display", "none", "-no-reboot", "-serial", f"file:{self._console}",
              "-kernel", image / "vmlinuz", "-initrd", kernel.make_initrd(image, work),
              "-append", KERNEL_OPTIONS,

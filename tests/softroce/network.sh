@@ -9,6 +9,7 @@
 
 make_network() {
     echo guest >/proc/sys/kernel/hostname
+    mkfifo /run/silence
     ip netns add router
     ip -batch - <<'END'
 link set lo up
@@ -29,10 +30,7 @@ address add 10.2.0.1/24 dev rb
 link set ra up
 link set rb up
 END
-    # One processor forwards everything: two would reorder packets, which RDMA counts as loss.
-    ip netns exec router sh -c 'echo 1 >/proc/sys/net/ipv4/ip_forward
-        echo 1 >/sys/class/net/ra/queues/rx-0/rps_cpus
-        echo 1 >/sys/class/net/rb/queues/rx-0/rps_cpus'
+    ip netns exec router sh -c 'echo 1 >/proc/sys/net/ipv4/ip_forward'
     route_through_router
     rdma -b - <<'END'
 link add rxe0 type rxe netdev d0
@@ -80,16 +78,21 @@ mend_router() {
     tc -n router qdisc del dev rb root
 } 2>/dev/null
 
+# Starting sleep would take as long as it sleeps.
+nap() {
+    read -rt 0.1 <>/run/silence || true
+}
+
 # Without ss, which takes half a second under emulation. State 0A is LISTEN.
 await_listener() {
     local listening
     printf -v listening ':%04X 0+:0000 0A' "${1:-18515}"
-    until [[ $(</proc/net/tcp)$(</proc/net/tcp6) =~ $listening ]]; do sleep 0.1; done
+    until [[ $(</proc/net/tcp)$(</proc/net/tcp6) =~ $listening ]]; do nap; done
 }
 
 # Returns once rxb has received this many more packets.
 await_packets() {
     local counter=/sys/class/infiniband/rxb/ports/1/hw_counters/rcvd_pkts
     local target=$(($(<$counter) + $1))
-    until (($(<$counter) >= target)); do sleep 0.1; done
+    until (($(<$counter) >= target)); do nap; done
 }

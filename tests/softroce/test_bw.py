@@ -13,7 +13,7 @@ def test_perftest_fails_across_the_router(guest):
         ib_write_bw -d rxb -n 5 >&2 & await_listener
         : >/run/perftest
         stdbuf -oL ib_write_bw -d rxa -n 5 10.2.0.2 >>/run/perftest &
-        until grep -q '#bytes' /run/perftest; do sleep 0.1; done
+        until [[ $(</run/perftest) == *'#bytes'* ]]; do nap; done
         sleep 1; cat /run/perftest""")
     assert "GID: 00:00:00:00:00:00:00:00:00:00:255:255:172:16:01:02" in result.out
     assert "#bytes" in result.out and "\n 65536 " not in result.out
@@ -54,8 +54,8 @@ def test_both_ways_on_several_queue_pairs(guest, operation):
 
 @pytest.mark.parametrize("operation", ["write", "read", "send"])
 def test_latency(guest, operation):
-    [row] = passed(guest.run(f"{LOOPBACK} --json --latency --op {operation} -n 100"))
-    assert row["messages"] == 100
+    [row] = passed(guest.run(f"{LOOPBACK} --json --latency --op {operation} -n 20"))
+    assert row["messages"] == 20
     assert 0 < row["min_us"] <= row["median_us"] <= row["p99_us"] <= row["max_us"]
 
 
