@@ -115,6 +115,17 @@ TEST(the_port_whose_address_was_named_beats_a_faster_one)
     assert_best(client, server);
 }
 
+TEST(a_management_route_that_ends_at_no_rdma_port_does_not_count)
+{
+    start();
+    struct offer *management = roce(CLIENT, "10.1.0.2", 2);
+    management->on_route = true;
+    management->mbps = 25000;
+    roce(SERVER, "10.9.0.2", 2);
+    const struct offer *client = infiniband(CLIENT, "mlx5_0", "fe80::1", 1);
+    assert_best(client, infiniband(SERVER, "mlx5_0", "fe80::2", 1));
+}
+
 TEST(addresses_that_cannot_meet_make_no_pair)
 {
     start();
@@ -161,7 +172,8 @@ TEST(an_infiniband_port_needs_no_ip_address)
     assert_true(offer_is_usable(&offer[0]) && !offer_is_usable(&offer[1]));
     assert_string_equal(offer_label(offer).text, "mlx5_0 port 1, LID 12");
     assert_string_equal(offer->gid, "fe80::1234");
-    assert_true(!*offer->ip && !offer->on_route && offer->mbps == 200000);
+    assert_true(!*offer->ip && !offer->on_route && offer->mbps == 200000 &&
+                offer->port_guid == 0x1234);
     assert_string_equal(offer->pcie, "16 GT/s x16");
 }
 
@@ -216,6 +228,7 @@ int main(void)
         cmocka_unit_test(infiniband_without_ipoib_keeps_to_its_rail),
         cmocka_unit_test(infiniband_prefers_the_same_subnet_manager_and_then_the_faster_port),
         cmocka_unit_test(the_port_whose_address_was_named_beats_a_faster_one),
+        cmocka_unit_test(a_management_route_that_ends_at_no_rdma_port_does_not_count),
         cmocka_unit_test(addresses_that_cannot_meet_make_no_pair),
         cmocka_unit_test(an_infiniband_port_needs_no_ip_address),
         cmocka_unit_test(ipoib_is_found_by_the_guid_in_its_hardware_address),

@@ -59,13 +59,17 @@ double result_port_gbps(const struct fm_bw_result *result)
     return mbps ? mbps / 1e3 : NAN;
 }
 
+void result_at_offer(const struct fm_bw_result *result, enum side side, const struct offer *offer)
+{
+    fm_findings_at(result->findings,
+                   fm_label_format("%s %s", result->hosts[side], offer->device).text,
+                   offer->node_guid, offer->port_guid, (int)offer->port);
+}
+
 void result_at_end(const struct fm_bw_result *result, enum side side)
 {
-    const struct offer *end = &result->summary.ends[side];
-    if (*end->device)
-        fm_findings_at(result->findings,
-                       fm_label_format("%s %s", result->hosts[side], end->device).text,
-                       end->node_guid, 0, (int)end->port);
+    if (result->summary.chosen)
+        result_at_offer(result, side, &result->summary.ends[side]);
 }
 
 void result_at_ends(const struct fm_bw_result *result)

@@ -27,6 +27,7 @@ struct fm_label result_port_label(const struct fm_bw_result *result, enum side s
 double result_port_gbps(const struct fm_bw_result *result);
 
 /* These add to the newest finding. */
+void result_at_offer(const struct fm_bw_result *result, enum side side, const struct offer *offer);
 void result_at_end(const struct fm_bw_result *result, enum side side);
 void result_at_ends(const struct fm_bw_result *result);
 

@@ -43,9 +43,7 @@ void explain_down_ports(struct client *client, enum side side)
                            offer->state == FM_PORT_ACTIVE ? "has no address"
                            : unmanaged                    ? "waits for a subnet manager"
                                                           : "is down");
-        fm_findings_at(findings,
-                       fm_label_format("%s %s", client->result->hosts[side], offer->device).text,
-                       offer->node_guid, 0, (int)offer->port);
+        result_at_offer(client->result, side, offer);
     }
     fm_findings_advise(findings, lacks_manager
                                      ? "Start a subnet manager, such as opensm."

@@ -49,8 +49,11 @@ static uint64_t score_of(const struct offer *client, const struct offer *server,
     bool routed =
         client->ethernet && strcmp(find_route(server->ip, client->netdev).text, client->ip) == 0;
     bool same_name = strcmp(client->device, server->device) == 0;
-    /* Weightiest first. Hosts of one kind have like-named adapters on the same rail. */
-    uint64_t score = client->on_route + server->on_route;
+    /*
+     * Weightiest first. The client's route means nothing unless it leads to an RDMA port. Hosts of
+     * one kind have like-named adapters on the same rail.
+     */
+    uint64_t score = server->on_route ? 1 + client->on_route : 0;
     score = score << 1 | (client->ethernet ? reach_of(client) != REACH_LINK && routed
                                            : client->sm_lid == server->sm_lid);
     score = score << 1 | (client->roce_v2 || !client->ethernet);

@@ -95,7 +95,7 @@ static bool try_pair(struct client *client, const struct pair *pair, bool is_fir
 /* A rate through any other port than the one whose address was named would mislead. */
 static bool may_stand_in(const struct pair *pair, const struct pair *first)
 {
-    for (enum side side = CLIENT; side < SIDES; side++) {
+    for (enum side side = CLIENT; first->ends[SERVER]->on_route && side < SIDES; side++) {
         const struct offer *named = first->ends[side], *other = pair->ends[side];
         if (named->on_route &&
             (named->port != other->port || strcmp(named->device, other->device) != 0))

@@ -75,7 +75,7 @@ struct acceptance {
 struct offer {
     char device[NAME_SIZE];
     uint32_t port, gid_index;
-    uint64_t node_guid;
+    uint64_t node_guid, port_guid;
     uint32_t state; /* an enum fm_port_state */
     bool ethernet, roce_v2;
     bool excluded; /* by a GID index that the user gave; only ever tried to explain a failure */

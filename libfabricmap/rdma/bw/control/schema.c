@@ -60,6 +60,7 @@ static const struct field offer_fields[] = {
     NUMBER(port, 0, UINT8_MAX),
     NUMBER(gid_index, 0, UINT8_MAX),
     BITS(node_guid),
+    BITS(port_guid),
     NUMBER(state, 0, UINT8_MAX),
     FLAG(ethernet),
     FLAG(roce_v2),

@@ -64,6 +64,7 @@ static struct offer describe_port(const struct fm_host_port *port)
     struct offer offer = {
         .port = port->number,
         .node_guid = device->guid,
+        .port_guid = port->guid,
         .state = port->state,
         .ethernet = port->link_layer == FM_LINK_LAYER_ETHERNET,
         .lid = MAX(port->lid, 0),
