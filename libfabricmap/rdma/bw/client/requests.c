@@ -70,8 +70,9 @@ static void account(struct client *client)
         client->packets +=
             client->outcomes[side].messages * howmany(size, client->link.settings.mtu);
     }
+    /* The timer may be running already when a message is posted, so a wait can be shorter. */
     for (size_t i = 0; client->round_trips && i < own->messages; i++)
-        client->timeouts += client->round_trips[i] >= ack_timeout_ns(client);
+        client->timeouts += client->round_trips[i] >= ack_timeout_ns(client) / 4;
     if (!both_passed(client))
         return;
     summary->largest_passed = MAX(summary->largest_passed, size);
