@@ -20,13 +20,13 @@ enum channel_state {
 };
 
 struct channel {
-    int socket;
-    enum channel_state state;
-    unsigned peer_version;
     int64_t silence_ms;        /* that is borne */
     int64_t deadline;          /* as now_ms counts */
     int64_t heard_at, sent_at; /* likewise */
     size_t filled;
+    int socket;
+    enum channel_state state;
+    unsigned peer_version;
     char frame[FRAME_HEADER + MAX_BODY];
 };
 

@@ -45,19 +45,26 @@ static bool fail_locking(struct outcome *outcome, const char *action)
     return fail_setup(outcome, action);
 }
 
-static bool open_device(struct link *link, struct outcome *outcome)
+static struct ibv_context *open_by_name(const char *name)
 {
     struct ibv_device **devices = ibv_get_device_list(NULL);
-    if (devices)
-        errno = ENODEV;
-    for (struct ibv_device **device = devices; device && *device; device++)
-        if (strcmp(ibv_get_device_name(*device), link->local.device) == 0)
-            link->device = ibv_open_device(*device);
-    bool ok = link->device || fail_setup(outcome, "open the device");
-    if (devices)
-        ibv_free_device_list(devices);
-    if (!ok)
-        return false;
+    if (!devices)
+        return NULL;
+    struct ibv_device **device = devices;
+    while (*device && strcmp(ibv_get_device_name(*device), name) != 0)
+        device++;
+    struct ibv_context *context = *device ? ibv_open_device(*device) : NULL;
+    int cause = *device ? errno : ENODEV;
+    ibv_free_device_list(devices);
+    errno = cause;
+    return context;
+}
+
+static bool open_device(struct link *link, struct outcome *outcome)
+{
+    link->device = open_by_name(link->local.device);
+    if (!link->device)
+        return fail_setup(outcome, "open the device");
     if (link->device->device->transport_type != IBV_TRANSPORT_IB)
         return outcome_fail(outcome, FAULT_SETUP, "the device is neither InfiniBand nor RoCE");
     fcntl(link->device->async_fd, F_SETFL, O_NONBLOCK);
