@@ -8,9 +8,12 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
+# A script writes to it to leave its preparations out of its time.
+STOPWATCH = Path("/run/stopwatch")
+
 
 def run(script: str, seconds: float, path: str) -> dict[str, object]:
-    started = time.monotonic()
+    STOPWATCH.touch()
     with open("/run/out", "w+") as out, open("/run/err", "w+") as err:
         shell = subprocess.Popen(["/bin/bash", "-c", script], stdin=subprocess.DEVNULL, stdout=out,
                                  stderr=err, cwd="/run", env={"PATH": path}, start_new_session=True)
@@ -19,7 +22,7 @@ def run(script: str, seconds: float, path: str) -> dict[str, object]:
         # Nothing that a script started outlives it.
         with suppress(ProcessLookupError):
             os.killpg(shell.pid, signal.SIGKILL)
-    return {"status": shell.wait(), "seconds": time.monotonic() - started,
+    return {"status": shell.wait(), "seconds": time.time() - STOPWATCH.stat().st_mtime,
             "out": Path("/run/out").read_text(errors="replace"),
             "err": Path("/run/err").read_text(errors="replace")}
 

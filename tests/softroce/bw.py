@@ -17,6 +17,7 @@ def across(guest: Guest, options: str = "", server: str = "", before: str = "",
         {before}
         fabricmap bw -d rxb {server} >&2 & server=$!
         await_listener
+        echo >/run/stopwatch
         {client} bw -d rxa --json {options} 10.2.0.2 & client=$!
         {meanwhile}
         wait $client""")
