@@ -2,16 +2,18 @@
 
 import json
 import os
-import resource
 import signal
 import subprocess
 import time
 from contextlib import suppress
 from pathlib import Path
 
+# A script writes to it to leave its preparations out of its time.
+STOPWATCH = Path("/run/stopwatch")
+
 
 def run(script: str, seconds: float, path: str) -> dict[str, object]:
-    started = time.monotonic()
+    STOPWATCH.touch()
     with open("/run/out", "w+") as out, open("/run/err", "w+") as err:
         shell = subprocess.Popen(["/bin/bash", "-c", script], stdin=subprocess.DEVNULL, stdout=out,
                                  stderr=err, cwd="/run", env={"PATH": path}, start_new_session=True)
@@ -20,13 +22,12 @@ def run(script: str, seconds: float, path: str) -> dict[str, object]:
         # Nothing that a script started outlives it.
         with suppress(ProcessLookupError):
             os.killpg(shell.pid, signal.SIGKILL)
-    return {"status": shell.wait(), "seconds": time.monotonic() - started,
+    return {"status": shell.wait(), "seconds": time.time() - STOPWATCH.stat().st_mtime,
             "out": Path("/run/out").read_text(errors="replace"),
             "err": Path("/run/err").read_text(errors="replace")}
 
 
 def main() -> None:
-    resource.setrlimit(resource.RLIMIT_MEMLOCK, (resource.RLIM_INFINITY, resource.RLIM_INFINITY))
     while not (ports := list(Path("/dev").glob("vport*"))):
         time.sleep(0.05)
     port = os.open(ports[0], os.O_RDWR)

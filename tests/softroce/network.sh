@@ -9,6 +9,7 @@
 
 make_network() {
     echo guest >/proc/sys/kernel/hostname
+    mkfifo /run/silence
     ip netns add router
     ip -batch - <<'END'
 link set lo up
@@ -77,13 +78,21 @@ mend_router() {
     tc -n router qdisc del dev rb root
 } 2>/dev/null
 
+# Starting sleep would take as long as it sleeps.
+nap() {
+    read -rt 0.1 <>/run/silence || true
+}
+
+# Without ss, which takes half a second under emulation. State 0A is LISTEN.
 await_listener() {
-    until [[ $(ss -Hltn "sport = ${1:-18515}") ]]; do sleep 0.05; done
+    local listening
+    printf -v listening ':%04X 0+:0000 0A' "${1:-18515}"
+    until [[ $(</proc/net/tcp)$(</proc/net/tcp6) =~ $listening ]]; do nap; done
 }
 
 # Returns once rxb has received this many more packets.
 await_packets() {
     local counter=/sys/class/infiniband/rxb/ports/1/hw_counters/rcvd_pkts
     local target=$(($(<$counter) + $1))
-    until (($(<$counter) >= target)); do sleep 0.1; done
+    until (($(<$counter) >= target)); do nap; done
 }

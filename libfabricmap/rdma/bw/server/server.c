@@ -1,0 +1,71 @@
+#include "rdma/bw/server/server.h"
+
+#include "rdma/bw/control/ip.h"
+#include "rdma/bw/control/tcp.h"
+#include "rdma/bw/options.h"
+
+#include <stdlib.h>
+
+struct fm_bw_server {
+    struct fm_bw_options options;
+    struct lobby lobby;
+};
+
+static bool list_offers(const struct fm_bw_options *options, const char *control_ip,
+                        struct offers *offers, struct fm_error *error)
+{
+    struct survey survey;
+    bool ok = survey_take(&survey, options, error) &&
+              offers_list(&survey, options, control_ip, offers, error);
+    survey_free(&survey);
+    return ok;
+}
+
+struct fm_bw_server *fm_bw_server_open(const struct fm_bw_options *options, struct fm_error *error)
+{
+    struct fm_bw_server *server = calloc(1, sizeof *server);
+    if (!server) {
+        fm_fail_memory(error);
+        return NULL;
+    }
+    struct offers offers;
+    int listener = -1;
+    if (options_complete(&server->options, options, error) &&
+        list_offers(&server->options, "", &offers, error))
+        listener = tcp_listen(server->options.bind_address, server->options.tcp_port, error);
+    if (listener < 0) {
+        free(server);
+        return NULL;
+    }
+    lobby_open(&server->lobby, listener, &server->options);
+    return server;
+}
+
+void fm_bw_server_close(struct fm_bw_server *server)
+{
+    if (server)
+        lobby_close(&server->lobby);
+    free(server);
+}
+
+struct fm_bw_result *fm_bw_serve(struct fm_bw_server *server, struct fm_error *error)
+{
+    struct fm_bw_result *result = result_new(error);
+    if (!result)
+        return NULL;
+    struct channel channel;
+    struct plan plan;
+    while (!lobby_admit(&server->lobby, &channel, &plan))
+        continue;
+    /* Listed afresh, since ports and addresses may have changed during the wait. */
+    struct offers offers;
+    struct fm_error failure;
+    if (list_offers(&server->options, ip_of_socket(channel.socket).text, &offers, &failure)) {
+        session_serve(&channel, &plan, &offers, server->options.max_seconds, result);
+    } else {
+        channel_refuse(&channel, failure.message);
+        result_no_device(result, &failure);
+    }
+    channel_close(&channel);
+    return result_finish(result, error);
+}
