@@ -1,5 +1,5 @@
 # A library of its own, so that the core needs no verbs.
-pkg_check_modules(VERBS REQUIRED IMPORTED_TARGET json-c libibverbs librdmacm)
+pkg_check_modules(VERBS REQUIRED IMPORTED_TARGET libcjson libibverbs librdmacm)
 find_package(Threads REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)

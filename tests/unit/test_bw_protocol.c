@@ -49,17 +49,17 @@ TEST(the_longest_finding_fits_a_frame)
 TEST(every_field_must_be_there_and_in_range)
 {
     assert_true(
-        decodes(MESSAGE_DONE, "{\"failed\":false,\"messages\":1,\"fewest\":1,\"later\":[]}"));
+        decodes(MESSAGE_DONE, "{\"failed\":false,\"messages\":\"1\",\"fewest\":1,\"later\":[]}"));
     static const char *const wrong[] = {
         "",
         "[]",
-        "{\"failed\":false,\"messages\":1",
-        "{\"failed\":false,\"messages\":1}",
-        "{\"failed\":0,\"messages\":1,\"fewest\":1}",
-        "{\"failed\":false,\"messages\":-1,\"fewest\":1}",
-        "{\"failed\":false,\"messages\":\"1\",\"fewest\":1}",
-        "{\"failed\":false,\"messages\":1.5,\"fewest\":1}",
-        "{\"failed\":false,\"messages\":1,\"fewest\":4294967296}",
+        "{\"failed\":false,\"messages\":\"1\"",
+        "{\"failed\":false,\"messages\":\"1\"}",
+        "{\"failed\":0,\"messages\":\"1\",\"fewest\":1}",
+        "{\"failed\":false,\"messages\":\"-1\",\"fewest\":1}",
+        "{\"failed\":false,\"messages\":1,\"fewest\":1}",
+        "{\"failed\":false,\"messages\":\"1\",\"fewest\":1.5}",
+        "{\"failed\":false,\"messages\":\"1\",\"fewest\":4294967296}",
     };
     for (size_t i = 0; i < COUNT_OF(wrong); i++)
         assert_false(decodes(MESSAGE_DONE, wrong[i]));

@@ -2,51 +2,68 @@
 #include "rdma/bw/control/ip.h"
 #include "rdma/bw/control/schema.h"
 
-#include <json-c/json.h>
+#include <cjson/cJSON.h>
+#include <inttypes.h>
 #include <math.h>
 #include <stdarg.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* Structs nest only as deep as the schemas do. NOLINTBEGIN(misc-no-recursion) */
 
-static json_object *encode_struct(const struct field *fields, const char *base);
+static cJSON *encode_struct(const struct field *fields, const char *base);
 
-static json_object *encode_numbers(const uint32_t *numbers, size_t count)
+/* Takes over the value. If memory ran out, frees the parent too and returns NULL. */
+static cJSON *with_member(cJSON *parent, const char *key, cJSON *value)
+{
+    if (key ? cJSON_AddItemToObjectCS(parent, key, value) : cJSON_AddItemToArray(parent, value))
+        return parent;
+    cJSON_Delete(value);
+    cJSON_Delete(parent);
+    return NULL;
+}
+
+/* As a string, since a JSON number is exact only to 53 bits. */
+static cJSON *encode_int64(uint64_t value)
+{
+    return cJSON_CreateString(fm_label_format("%" PRIu64, value).text);
+}
+
+static cJSON *encode_numbers(const uint32_t *numbers, size_t count)
 {
     while (count && !numbers[count - 1])
         count--;
-    json_object *array = json_object_new_array();
-    for (size_t i = 0; array && i < count; i++)
-        json_object_array_add(array, json_object_new_int64(numbers[i]));
+    cJSON *array = cJSON_CreateArray();
+    for (size_t i = 0; i < count; i++)
+        array = with_member(array, NULL, cJSON_CreateNumber(numbers[i]));
     return array;
 }
 
-static json_object *encode_counters(const struct counters *counters)
+static cJSON *encode_counters(const struct counters *counters)
 {
-    json_object *object = json_object_new_object();
-    for (size_t i = 0; object && i < COUNTER_COUNT; i++)
+    cJSON *object = cJSON_CreateObject();
+    for (size_t i = 0; i < COUNTER_COUNT; i++)
         if (counters->values[i])
-            json_object_object_add(object, counter_name(i),
-                                   json_object_new_int64((int64_t)counters->values[i]));
+            object = with_member(object, counter_name(i), encode_int64(counters->values[i]));
     return object;
 }
 
-static json_object *encode_field(const struct field *field, const void *value)
+static cJSON *encode_field(const struct field *field, const void *value)
 {
     switch (field->kind) {
     case FIELD_FLAG:
-        return json_object_new_boolean(*(const bool *)value);
+        return cJSON_CreateBool(*(const bool *)value);
     case FIELD_INT32:
-        return field->min < 0 ? json_object_new_int(*(const int32_t *)value)
-                              : json_object_new_int64(*(const uint32_t *)value);
+        return field->min < 0 ? cJSON_CreateNumber(*(const int32_t *)value)
+                              : cJSON_CreateNumber(*(const uint32_t *)value);
     case FIELD_INT64:
-        return json_object_new_int64(*(const int64_t *)value);
+        return encode_int64(*(const uint64_t *)value);
     case FIELD_REAL:
-        return isfinite(*(const double *)value) ? json_object_new_double(*(const double *)value)
-                                                : NULL;
+        return isfinite(*(const double *)value) ? cJSON_CreateNumber(*(const double *)value)
+                                                : cJSON_CreateNull();
     case FIELD_TEXT:
     case FIELD_ADDRESS:
-        return json_object_new_string(value);
+        return cJSON_CreateString(value);
     case FIELD_NUMBERS:
         return encode_numbers(value, field->size / sizeof(uint32_t));
     case FIELD_COUNTERS:
@@ -56,100 +73,97 @@ static json_object *encode_field(const struct field *field, const void *value)
     }
 }
 
-static json_object *encode_struct(const struct field *fields, const char *base)
+static cJSON *encode_struct(const struct field *fields, const char *base)
 {
-    json_object *object = json_object_new_object();
-    for (const struct field *field = fields; object && field->name; field++)
-        json_object_object_add(object, field->name, encode_field(field, base + field->offset));
+    cJSON *object = cJSON_CreateObject();
+    for (const struct field *field = fields; field->name; field++)
+        object = with_member(object, field->name, encode_field(field, base + field->offset));
     return object;
 }
 
 size_t message_encode(const struct message *message, char body[MAX_BODY])
 {
-    json_object *object = encode_struct(schema_of(message->type), (const char *)&message->plan);
-    size_t length = 0;
-    const char *text =
-        object ? json_object_to_json_string_length(object, JSON_C_TO_STRING_PLAIN, &length) : NULL;
-    if (text && length <= MAX_BODY)
-        memcpy(body, text, length);
-    else
-        length = 0;
-    json_object_put(object);
-    return length;
+    cJSON *object = encode_struct(schema_of(message->type), (const char *)&message->plan);
+    bool ok = object && cJSON_PrintPreallocated(object, body, MAX_BODY, false);
+    cJSON_Delete(object);
+    return ok ? strlen(body) : 0;
 }
 
-static bool decode_struct(const struct field *fields, json_object *object, char *base);
+static bool decode_struct(const struct field *fields, const cJSON *object, char *base);
 
-static bool decode_int64(const struct field *field, json_object *json, int64_t *value)
+static bool is_in_range(const struct field *field, const cJSON *json)
 {
-    *value = json_object_get_int64(json);
-    return json_object_is_type(json, json_type_int) && *value >= field->min && *value <= field->max;
+    return cJSON_IsNumber(json) && json->valuedouble >= (double)field->min &&
+           json->valuedouble <= (double)field->max;
 }
 
-static bool decode_int32(const struct field *field, json_object *json, uint32_t *value)
+static bool decode_int32(const struct field *field, const cJSON *json, uint32_t *value)
 {
-    int64_t wide;
-    bool ok = decode_int64(field, json, &wide);
-    *value = (uint32_t)wide;
-    return ok;
-}
-
-static bool decode_real(json_object *json, double *value)
-{
-    *value = json ? json_object_get_double(json) : NAN;
-    bool is_number =
-        json_object_is_type(json, json_type_double) || json_object_is_type(json, json_type_int);
-    return !json || (is_number && isfinite(*value) && *value >= 0);
-}
-
-static bool decode_text(const struct field *field, json_object *json, char *text)
-{
-    if (!json_object_is_type(json, json_type_string))
+    if (!is_in_range(field, json) || json->valuedouble != floor(json->valuedouble))
         return false;
-    snprintf(text, field->size, "%s", json_object_get_string(json));
+    *value = (uint32_t)(int64_t)json->valuedouble;
+    return true;
+}
+
+static bool decode_int64(const struct field *field, const cJSON *json, uint64_t *value)
+{
+    return cJSON_IsString(json) &&
+           fm_number_parse(json->valuestring, 10, field->min, field->max, value);
+}
+
+static bool decode_real(const struct field *field, const cJSON *json, double *value)
+{
+    *value = cJSON_GetNumberValue(json);
+    return cJSON_IsNull(json) || is_in_range(field, json);
+}
+
+static bool decode_text(const struct field *field, const cJSON *json, char *text)
+{
+    if (!cJSON_IsString(json))
+        return false;
+    snprintf(text, field->size, "%s", json->valuestring);
     fm_text_clean(text);
     return true;
 }
 
-static bool decode_address(const struct field *field, json_object *json, char *text)
+static bool decode_address(const struct field *field, const cJSON *json, char *text)
 {
     return decode_text(field, json, text) &&
            (!*text || ip_parse(text, "", 0, &(union ip_address){0}));
 }
 
-static bool decode_numbers(const struct field *field, json_object *json, uint32_t *numbers)
+static bool decode_numbers(const struct field *field, const cJSON *json, uint32_t *numbers)
 {
-    if (!json_object_is_type(json, json_type_array) ||
-        json_object_array_length(json) > field->size / sizeof *numbers)
+    if (!cJSON_IsArray(json) || (size_t)cJSON_GetArraySize(json) > field->size / sizeof *numbers)
         return false;
-    for (size_t i = 0; i < json_object_array_length(json); i++)
-        if (!decode_int32(field, json_object_array_get_idx(json, i), &numbers[i]))
+    for (const cJSON *each = json->child; each; each = each->next)
+        if (!decode_int32(field, each, numbers++))
             return false;
     return true;
 }
 
-static bool decode_counters(const struct field *field, json_object *json, struct counters *counters)
+static bool decode_counters(const struct field *field, const cJSON *json, struct counters *counters)
 {
-    json_object *value;
-    for (size_t i = 0; i < COUNTER_COUNT; i++)
-        if (json_object_object_get_ex(json, counter_name(i), &value) &&
-            !decode_int64(field, value, (int64_t *)&counters->values[i]))
+    for (size_t i = 0; i < COUNTER_COUNT; i++) {
+        const cJSON *value = cJSON_GetObjectItemCaseSensitive(json, counter_name(i));
+        if (value && !decode_int64(field, value, &counters->values[i]))
             return false;
-    return json_object_is_type(json, json_type_object);
+    }
+    return cJSON_IsObject(json);
 }
 
-static bool decode_field(const struct field *field, json_object *json, void *value)
+static bool decode_field(const struct field *field, const cJSON *json, void *value)
 {
     switch (field->kind) {
     case FIELD_FLAG:
-        *(bool *)value = json_object_get_boolean(json);
-        return json_object_is_type(json, json_type_boolean);
+        *(bool *)value = cJSON_IsTrue(json);
+        return cJSON_IsBool(json);
     case FIELD_INT32:
         return decode_int32(field, json, value);
     case FIELD_INT64:
         return decode_int64(field, json, value);
     case FIELD_REAL:
-        return decode_real(json, value);
+        return decode_real(field, json, value);
     case FIELD_TEXT:
         return decode_text(field, json, value);
     case FIELD_ADDRESS:
@@ -163,14 +177,13 @@ static bool decode_field(const struct field *field, json_object *json, void *val
     }
 }
 
-static bool decode_struct(const struct field *fields, json_object *object, char *base)
+static bool decode_struct(const struct field *fields, const cJSON *object, char *base)
 {
-    json_object *value;
     for (const struct field *field = fields; field->name; field++)
-        if (!json_object_object_get_ex(object, field->name, &value) ||
-            !decode_field(field, value, base + field->offset))
+        if (!decode_field(field, cJSON_GetObjectItemCaseSensitive(object, field->name),
+                          base + field->offset))
             return false;
-    return json_object_is_type(object, json_type_object);
+    return cJSON_IsObject(object);
 }
 
 /* NOLINTEND(misc-no-recursion) */
@@ -178,15 +191,16 @@ static bool decode_struct(const struct field *fields, json_object *object, char 
 bool message_decode(unsigned type, const char *body, size_t length, struct message *message)
 {
     const struct field *fields = schema_of(type);
-    json_tokener *tokener = fields ? json_tokener_new() : NULL;
-    if (!tokener)
+    if (!fields)
         return false;
     memset(message, 0, sizeof *message);
     message->type = type;
-    json_object *object = json_tokener_parse_ex(tokener, body, (int)length);
+    /* Old releases of cJSON read one byte past text that is cut short. */
+    char *text = strndup(body, length);
+    cJSON *object = cJSON_ParseWithOpts(text, NULL, true);
     bool ok = decode_struct(fields, object, (char *)&message->plan);
-    json_object_put(object);
-    json_tokener_free(tokener);
+    cJSON_Delete(object);
+    free(text);
     return ok;
 }
 

@@ -12,9 +12,9 @@ enum { MAX_24_BITS = 0xffffff };
 #define NUMBER(name, min, max)                                                                     \
     FIELD(name, SIZE_OF(name) == 4 ? FIELD_INT32 : FIELD_INT64, min, max, NULL)
 #define ANY32(name) NUMBER(name, 0, UINT32_MAX)
-#define BITS(name) NUMBER(name, INT64_MIN, INT64_MAX)
+#define BITS(name) NUMBER(name, 0, UINT64_MAX)
 #define FLAG(name) FIELD(name, FIELD_FLAG, 0, 0, NULL)
-#define REAL(name) FIELD(name, FIELD_REAL, 0, 0, NULL)
+#define REAL(name) FIELD(name, FIELD_REAL, 0, INT64_MAX, NULL)
 #define TEXT(name) FIELD(name, FIELD_TEXT, 0, 0, NULL)
 #define ADDRESS(name) FIELD(name, FIELD_ADDRESS, 0, 0, NULL)
 #define COUNTERS(key, name) FIELD_AS(key, name, FIELD_COUNTERS, 0, INT64_MAX, NULL)

@@ -7,8 +7,8 @@
 enum field_kind {
     FIELD_FLAG,
     FIELD_INT32, /* signed or not, as its bounds say */
-    FIELD_INT64,
-    FIELD_REAL, /* not negative; NaN is null */
+    FIELD_INT64, /* unsigned, as a string */
+    FIELD_REAL,  /* not negative; NaN is null */
     FIELD_TEXT,
     FIELD_ADDRESS, /* IPv4, IPv6 or empty: advice puts it into commands that people paste */
     FIELD_NUMBERS, /* an array of uint32_t */
@@ -21,7 +21,8 @@ struct field {
     const char *name;
     size_t offset, size;
     enum field_kind kind;
-    int64_t min, max;
+    int64_t min;
+    uint64_t max;
     const struct field *members;
 };
 
