@@ -2,6 +2,12 @@
 #ifndef BASE_HASH_H
 #define BASE_HASH_H
 
+#include <stddef.h>
+
+/* uthash would expand its hash function at every use. */
+unsigned hash_bytes(const void *key, size_t length);
+
+#define HASH_FUNCTION(key, length, value) ((value) = hash_bytes(key, length))
 #define HASH_NONFATAL_OOM 1
 #include <uthash.h>
 

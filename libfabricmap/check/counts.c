@@ -11,8 +11,6 @@ struct count {
 static struct count *find(const struct check *check, const struct key *key)
 {
     struct count *found;
-    /* The analyzer takes the key's bytes, as the hash reads them, for uninitialised. */
-    /* NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult) */
     HASH_FIND(hh, check->counts, key, sizeof *key, found);
     return found;
 }

@@ -81,6 +81,7 @@ static void drop_unread(struct fm_monitor *monitor)
             history->current = false;
             continue;
         }
+        /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): it loses track of the first item. */
         HASH_DELETE(hh, monitor->histories, history);
         free(history);
     }

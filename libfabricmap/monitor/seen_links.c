@@ -32,7 +32,7 @@ static struct watched_end *find(const struct fm_monitor *monitor, const struct f
 static void forget(struct fm_monitor *monitor, struct watched_link *link)
 {
     for (int side = 0; side < 2; side++) {
-        if (link->ends[side].hh.tbl)
+        if (monitor->ends && HASH_ADDED(&link->ends[side]))
             HASH_DELETE(hh, monitor->ends, &link->ends[side]);
         free(link->names[side]);
     }
@@ -176,7 +176,7 @@ bool seen_links_update(struct fm_monitor *monitor)
 
 void seen_links_free(struct fm_monitor *monitor)
 {
-    while (monitor->ends)
+    while (monitor->ends) /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): as forget moves it on. */
         forget(monitor, monitor->ends->link);
 }
 

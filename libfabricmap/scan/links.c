@@ -240,7 +240,7 @@ static bool settle(struct discovery *discovery, struct sighting *sighting)
         return true;
     }
     discovery_add_node(discovery, sighting->node_info, from);
-    if (!scan->abandoned)
+    if (!scan->abandoned && from->peer)
         state_of(scan, from->peer->node)->new_twin = true;
     return true;
 }

@@ -11,14 +11,11 @@ void scan_fail(struct scan *scan, const struct fm_error *error)
     scan->abandoned = true;
 }
 
-bool scan_allocated(struct scan *scan, bool succeeded)
+void scan_fail_memory(struct scan *scan)
 {
-    if (!succeeded) {
-        struct fm_error error;
-        fm_fail_memory(&error);
-        scan_fail(scan, &error);
-    }
-    return succeeded;
+    struct fm_error error;
+    fm_fail_memory(&error);
+    scan_fail(scan, &error);
 }
 
 bool scan_store(struct scan *scan, const struct job *job, const struct fm_reply *reply)

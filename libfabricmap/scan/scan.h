@@ -91,8 +91,16 @@ struct scan {
 
 /* scan.c */
 void scan_fail(struct scan *scan, const struct fm_error *error);
+void scan_fail_memory(struct scan *scan);
+
 /* Fails the scan unless an allocation succeeded, and returns that. */
-bool scan_allocated(struct scan *scan, bool succeeded);
+static inline bool scan_allocated(struct scan *scan, bool succeeded)
+{
+    if (!succeeded)
+        scan_fail_memory(scan);
+    return succeeded;
+}
+
 /* Stores a reply at its job's port or node. */
 bool scan_store(struct scan *scan, const struct job *job, const struct fm_reply *reply);
 /* A prepare hook that makes the job's port the modifier. */

@@ -12,8 +12,9 @@ LIBRARIES = ["libfabricmap", "libfabricmap-rdma"]
 HEADERS = "".join(path.read_text() for path in (ROOT / "include/fabricmap").glob("*.h"))
 
 # Callers allocate these, and they carry no size. Any other struct may grow at its end.
-FIXED_SIZE = {"fm_address", "fm_count", "fm_dump", "fm_error", "fm_growth", "fm_label", "fm_rate",
-              "fm_rate_set", "fm_route", "fm_seen_end", "fm_thresholds"}
+FIXED_SIZE = {"fm_address", "fm_count", "fm_dump", "fm_error", "fm_growth", "fm_label",
+              "fm_pcie_link", "fm_port_setting", "fm_rate", "fm_rate_set", "fm_route", "fm_seen_end",
+              "fm_thresholds"}
 
 
 def structs(abi):

@@ -22,9 +22,9 @@ TEST(a_number_is_the_whole_text)
 TEST(cleaning_keeps_letters_and_drops_controls)
 {
     char text[] = "n\xc3\xb8"
-                  "de\033[1m\x7f\xc2\x9b\xe2\x80\xae\xc3";
+                  "de\033[1m\x7f\xc2\x9b\xe2\x80\xae\xe2\x80\xac\xc3";
     assert_string_equal(fm_text_clean(text), "n\xc3\xb8"
-                                             "de?[1m???????");
+                                             "de?[1m??????????");
 }
 
 TEST(names_sort_as_people_sort_them)

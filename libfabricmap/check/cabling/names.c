@@ -13,11 +13,9 @@ static bool is_exactly(const struct fm_node *node, const struct unit *unit)
            (!id || !node->file_id || strcmp(id, node->file_id) == 0);
 }
 
-/* The only node of a group, or the only one with just this spelling; else NULL. */
+/* The only node of a group with just this spelling, or NULL. */
 static const struct fm_node *single_out(const struct namesakes *group, const struct unit *unit)
 {
-    if (group->count == 1)
-        return group->first->node;
     const struct fm_node *node = NULL;
     size_t count = 0;
     for (const struct namesake *member = group->first; group->count <= MOST_TO_NARROW && member;
@@ -30,8 +28,8 @@ static const struct fm_node *single_out(const struct namesakes *group, const str
 static void take(struct wiring *wiring, struct unit *unit, const struct namesakes *group,
                  enum basis basis)
 {
-    const struct fm_node *node = single_out(group, unit);
-    if (node) {
+    const struct fm_node *node = group->count == 1 ? group->first->node : single_out(group, unit);
+    if (group->count == 1 || node) {
         wiring_place(wiring, unit, node, basis);
         return;
     }

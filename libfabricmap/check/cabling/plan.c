@@ -96,8 +96,8 @@ static bool plug_in(struct wiring *wiring, struct absent_socket **absent, struct
 
 static void put_in_row_order(struct socket *socket)
 {
-    struct end *rest = socket->ends;
-    socket->ends = NULL;
+    struct end *rest = socket->ends->next_in_socket;
+    socket->ends->next_in_socket = NULL;
     while (rest) {
         struct end *end = rest;
         rest = end->next_in_socket;

@@ -66,7 +66,6 @@ const struct fm_node *link_ends_node(const struct link_ends *ends, const char *i
 static struct listed_link *find_link(const struct link_ends *ends, const struct link_key *key)
 {
     struct listed_link *link;
-    /* NOLINTNEXTLINE(clang-analyzer-core.*): it takes single bytes of a pointer for garbage. */
     HASH_FIND(hh, ends->links, key, sizeof *key, link);
     return link;
 }
