@@ -12,6 +12,7 @@
 #include <fabricmap/check.h>
 #include <fabricmap/context.h>
 #include <fabricmap/counters.h>
+#include <fabricmap/devices.h>
 #include <fabricmap/diff.h>
 #include <fabricmap/dump.h>
 #include <fabricmap/error.h>

@@ -5,6 +5,7 @@ import select
 import shutil
 import signal
 import subprocess
+import sys
 import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -313,3 +314,22 @@ def test_the_demo_maps_the_fabric_names_the_master_and_reads_counters():
     assert (result.status, result.err) == (0, "")
     for part in "spine02", "SMINFO_MASTER", "sm02 mlx5_0", "SymbolErrorCounter:..............42":
         assert part in result.out
+
+
+SEND_AND_LEAVE = """
+import ctypes
+umad = ctypes.CDLL("libibumad.so.3")
+port = umad.umad_open_port(None, 0)
+agent = umad.umad_register(port, 0x81, 1, 0, None)
+get_node_info = bytes([1, 0x81, 1, 1]) + bytes(13) + b"\\x11" + bytes(14) + b"\\xff" * 4
+packet = ctypes.create_string_buffer(bytes(umad.umad_size()) + get_node_info, 512)
+umad.umad_set_addr(packet, 0xffff, 0, 0, 0)
+assert all(umad.umad_send(port, agent, packet, 256, 100, 0) == 0 for _ in range(8))
+ctypes.CDLL(None).exit(0)
+"""
+
+
+def test_a_program_can_end_with_mads_in_flight():
+    with Sim(PAIR, "--no-sm") as sim, ThreadPoolExecutor(4) as pool:
+        results = pool.map(lambda _: sim.run([sys.executable, "-S", "-c", SEND_AND_LEAVE]), range(24))
+        assert [(result.status, result.err) for result in results] == [(0, "")] * 24

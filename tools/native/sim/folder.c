@@ -155,12 +155,13 @@ static bool preload_paths(struct sim *sim)
     struct path path;
     if (dladdr(fm_version(), &library) && realpath(library.dli_fname, path.text)) {
         *strrchr(path.text, '/') = '\0';
-        path = sim_path(&path, "fabricmap/sim-paths.so");
+        path = sim_path(&path, "fabricmap/ibsim-repairs.so");
         if (access(path.text, R_OK) == 0)
             return preload(sim, path.text);
     }
-    return fm_fail(sim->error, FM_ERROR_LOCAL,
-                   "fabricmap/sim-paths.so is not beside libfabricmap; install fabricmap again");
+    return fm_fail(
+        sim->error, FM_ERROR_LOCAL,
+        "fabricmap/ibsim-repairs.so is not beside libfabricmap; install fabricmap again");
 }
 
 bool sim_export_client(struct sim *sim)
