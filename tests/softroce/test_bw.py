@@ -90,8 +90,13 @@ def test_minimum(guest):
 
 
 def test_perftest_table(guest):
-    theirs = guest.check("ib_write_bw -d rxe0 -n 5 --report_gbits >&2 & await_listener\n"
-                         "ib_write_bw -d rxe0 -n 5 --report_gbits 10.0.0.1").out.splitlines()[-4:]
+    # perftest calibrates the processor's clock, which under emulation fails now and then.
+    theirs = guest.check("""
+        for _ in {1..10}; do
+            ib_write_bw -d rxe0 -n 5 --report_gbits >&2 & await_listener
+            ib_write_bw -d rxe0 -n 5 --report_gbits 10.0.0.1 && exit
+            wait
+        done; false""").out.splitlines()[-4:]
     ours = guest.check(f"{LOOPBACK} -n 5 -F --perftest --report_gbits").out.splitlines()
     assert ours[:2] + ours[3:] == theirs[:2] + theirs[3:]
     assert ours[2].split()[:2] == theirs[2].split()[:2]

@@ -114,6 +114,19 @@ TEST(link_errors_are_a_warning_and_retries_are_not)
                         "symbol_error +12\n");
 }
 
+TEST(a_receiver_that_was_not_ready_is_no_loss)
+{
+    struct client *client = client_new(NULL, NULL);
+    struct counters *growth = &client->result->summary.growth[SERVER];
+    client->packets = 1806;
+    grow(growth, "send_rnr_err", 13);
+    grow(growth, "out_of_seq_request", 13);
+    assert_false(client_sees_loss(client, LOSSES_TO_WARN));
+    grow(growth, "out_of_seq_request", 40);
+    assert_true(client_sees_loss(client, LOSSES_TO_WARN));
+    client_free(client);
+}
+
 TEST(loss_is_weighed_against_the_packets_sent)
 {
     struct client *client = client_new(NULL, NULL);
@@ -170,6 +183,7 @@ int main(void)
         cmocka_unit_test(pcie_is_blamed_only_near_what_it_carries),
         cmocka_unit_test(numa_is_blamed_only_for_slow_bulk_traffic_on_another_node),
         cmocka_unit_test(link_errors_are_a_warning_and_retries_are_not),
+        cmocka_unit_test(a_receiver_that_was_not_ready_is_no_loss),
         cmocka_unit_test(loss_is_weighed_against_the_packets_sent),
         cmocka_unit_test(a_test_that_failed_shows_no_rate),
         cmocka_unit_test(latency_quantiles_are_times_that_were_measured),

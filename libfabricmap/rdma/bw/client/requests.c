@@ -131,7 +131,7 @@ bool client_sees_loss(const struct client *client, unsigned fewest)
         const struct counters *growth = &client->result->summary.growth[side];
         /* A lone packet leaves no gap in the sequence, only a wait and a retry. */
         uint64_t retried = MIN(client->timeouts, counters_most(growth, COUNTS_RETRIES));
-        losses = MAX(losses, MAX(counters_most(growth, kinds), retried));
+        losses = MAX(losses, MAX(counters_lost_on_path(growth, kinds), retried));
     }
     return losses >= fewest && losses > client->packets / TOLERATED_LOSS_ONE_IN;
 }

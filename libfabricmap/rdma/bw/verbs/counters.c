@@ -18,8 +18,8 @@ static const struct {
     {"hw_counters/local_ack_timeout_err", COUNTS_LOSS},
     {"hw_counters/rx_icrc_encapsulated", COUNTS_LINK_ERRORS},
     {"hw_counters/roce_adp_retrans", COUNTS_RETRIES},
-    {"hw_counters/rnr_nak_retry_err", COUNTS_RETRIES},
-    {"hw_counters/out_of_buffer", COUNTS_RETRIES},
+    {"hw_counters/rnr_nak_retry_err", COUNTS_NOT_READY},
+    {"hw_counters/out_of_buffer", COUNTS_NOT_READY},
     {"hw_counters/req_cqe_error", COUNTS_RETRIES},
     {"hw_counters/resp_cqe_error", COUNTS_RETRIES},
     {"hw_counters/req_remote_access_errors", COUNTS_RETRIES},
@@ -37,8 +37,8 @@ static const struct {
     {"hw_counters/duplicate_request", COUNTS_DUPLICATES},
     {"hw_counters/completer_retry_err", COUNTS_RETRIES},
     {"hw_counters/retry_exceeded_err", COUNTS_RETRIES},
-    {"hw_counters/rcvd_rnr_err", COUNTS_RETRIES},
-    {"hw_counters/send_rnr_err", COUNTS_RETRIES},
+    {"hw_counters/rcvd_rnr_err", COUNTS_NOT_READY},
+    {"hw_counters/send_rnr_err", COUNTS_NOT_READY},
     {"hw_counters/retry_rnr_exceeded_err", COUNTS_RETRIES},
     {"hw_counters/send_err", COUNTS_RETRIES},
     /* PortCounters */
@@ -100,6 +100,12 @@ uint64_t counters_most(const struct counters *growth, unsigned kinds)
         if (known[i].kind & kinds)
             most = MAX(most, growth->values[i]);
     return most;
+}
+
+uint64_t counters_lost_on_path(const struct counters *growth, unsigned kinds)
+{
+    uint64_t most = counters_most(growth, kinds);
+    return most - MIN(most, counters_most(growth, COUNTS_NOT_READY));
 }
 
 struct fm_label counters_label(const struct counters *growth, unsigned kinds)

@@ -11,7 +11,8 @@ enum counter_kind {
     COUNTS_LOSS = 1 << 1,
     COUNTS_LINK_ERRORS = 1 << 2,
     COUNTS_DUPLICATES = 1 << 3,
-    COUNTS_ANYTHING = COUNTS_DUPLICATES | COUNTS_RETRIES | COUNTS_LOSS | COUNTS_LINK_ERRORS,
+    COUNTS_NOT_READY = 1 << 4, /* a receiver had no buffer posted */
+    COUNTS_ANYTHING = (1 << 5) - 1,
 };
 
 struct counters {
@@ -32,6 +33,9 @@ void counters_add(struct counters *sum, const struct counters *growth);
 
 /* The most that any one of these kinds grew. Several count the same event, so a sum would lie. */
 uint64_t counters_most(const struct counters *growth, unsigned kinds);
+
+/* As counters_most, less the gap in the sequence that a receiver leaves when it is not ready. */
+uint64_t counters_lost_on_path(const struct counters *growth, unsigned kinds);
 
 /* "packet_seq_err +12, duplicate_request +3"; empty if none of these kinds grew. */
 struct fm_label counters_label(const struct counters *growth, unsigned kinds);
