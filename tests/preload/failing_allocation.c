@@ -32,6 +32,13 @@ static bool is_for_simulator(void)
     return false;
 }
 
+/* LeakSanitizer excuses what the loader keeps, but cannot recognise it through this malloc. */
+const char *__lsan_default_suppressions(void);
+const char *__lsan_default_suppressions(void)
+{
+    return "leak:_dl_map_object_deps\n";
+}
+
 static bool fails(void)
 {
     if (countdown <= 0 || --countdown > 0)
