@@ -1,5 +1,7 @@
 #include <fabricmap/json.h>
 
+#include "base/memory.h"
+
 #include <cjson/cJSON.h>
 #include <inttypes.h>
 #include <math.h>
@@ -9,6 +11,9 @@
 /* Down to LINE_DEPTH each value starts a line, so a list has one record on each line. */
 enum { MAX_DEPTH = 32, LINE_DEPTH = 2 };
 
+/* Escapes at most double clean text; this holds the quotes, or a number. */
+enum { SPELLING_MARGIN = 64 };
+
 /* cJSON spells the values. Only the nesting is written here, so no fabric is held as a tree. */
 struct fm_json {
     FILE *stream;
@@ -16,37 +21,32 @@ struct fm_json {
     int depth;
     bool empty; /* the innermost container has no value yet */
     bool failed;
+    ARRAY(char) text, spelled; /* of one value, kept to spare an allocation for each */
 };
 
-static void put_value(struct fm_json *json, const cJSON *value)
+static bool make_room(struct fm_json *json, size_t text_length)
 {
-    char *text = value ? cJSON_PrintUnformatted(value) : NULL;
-    json->failed |= !text;
-    fputs_unlocked(text ? text : "null", json->stream);
-    cJSON_free(text);
+    json->failed |= !array_reserve(&json->text.items, &json->text.capacity, text_length + 1, 1) ||
+                    !array_reserve(&json->spelled.items, &json->spelled.capacity,
+                                   2 * text_length + SPELLING_MARGIN, 1);
+    return !json->failed;
 }
 
-static bool is_plain(char byte)
+static void put_value(struct fm_json *json, cJSON *value)
 {
-    return byte >= ' ' && byte <= '~' && byte != '"' && byte != '\\';
+    char *spelled = json->spelled.items;
+    json->failed |= !cJSON_PrintPreallocated(value, spelled, (int)json->spelled.capacity, false);
+    if (!json->failed)
+        fputs_unlocked(spelled, json->stream);
 }
 
 static void put_text(struct fm_json *json, const char *text)
 {
-    /* Nearly all text is keys and digits, which need neither cleaning nor escapes. */
-    size_t plain = 0;
-    while (is_plain(text[plain]))
-        plain++;
-    if (!text[plain]) {
-        fputc_unlocked('"', json->stream);
-        fwrite_unlocked(text, 1, plain, json->stream);
-        fputc_unlocked('"', json->stream);
+    size_t length = strlen(text);
+    if (!make_room(json, length))
         return;
-    }
-    char *copy = strdup(text);
-    put_value(json,
-              copy ? &(cJSON){.type = cJSON_String, .valuestring = fm_text_clean(copy)} : NULL);
-    free(copy);
+    char *clean = fm_text_clean(memcpy(json->text.items, text, length + 1));
+    put_value(json, &(cJSON){.type = cJSON_String, .valuestring = clean});
 }
 
 static void start_value(struct fm_json *json, const char *key)
@@ -92,6 +92,8 @@ bool fm_json_close(struct fm_json *json, struct fm_error *error)
         fm_json_end(json);
     fputc_unlocked('\n', json->stream);
     bool failed = json->failed;
+    free(json->text.items);
+    free(json->spelled.items);
     free(json);
     return !failed || fm_fail_memory(error);
 }
@@ -151,7 +153,7 @@ void fm_json_integer(struct fm_json *json, const char *key, int64_t value)
 void fm_json_real(struct fm_json *json, const char *key, double value)
 {
     start_value(json, key);
-    if (isfinite(value))
+    if (isfinite(value) && make_room(json, 0))
         put_value(json, &(cJSON){.type = cJSON_Number, .valuedouble = value});
     else
         fputs_unlocked("null", json->stream);
