@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 
+#include <string.h>
 #include <strings.h>
 
 #define FEC_MODE_IS_REPORTED FM_FIELD(3, 7, 1)
@@ -175,7 +176,8 @@ bool fm_port_counters(const struct fm_port *port, struct fm_count *counts, size_
 {
     struct pma_offer offer = pma_offer_of(port);
     bool any = false;
-    for (unsigned counter = 0; counter < limit; counter++) {
+    memset(counts, 0, limit * sizeof *counts);
+    for (unsigned counter = 1; counter < limit && fm_counter_name(counter); counter++) {
         counts[counter] = count_of(port, offer, counter);
         any |= counts[counter].bits != 0;
     }

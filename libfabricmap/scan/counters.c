@@ -4,7 +4,7 @@
 #include "scan/sweeps.h"
 
 /* The bytes that each attribute defines; keeping all 192 would double a large fabric's size. */
-enum { CLASS_PORT_INFO_SIZE = 72, PORT_COUNTERS_SIZE = 44 };
+enum { CLASS_PORT_INFO_SIZE = 72, PORT_COUNTERS_SIZE = 44, TRAFFIC_COUNTERS_SIZE = 72 };
 
 enum { PORT_CAP2_PORT_INFO_EXTENDED = 0x2 };
 
@@ -36,6 +36,11 @@ static const struct reading basic = {.attribute = FM_ATTR_PORT_COUNTERS,
                                      .fill = select_port,
                                      .answered = counters_answered,
                                      .failed = counters_failed};
+static const struct reading traffic = {.attribute = FM_ATTR_PORT_COUNTERS_EXTENDED,
+                                       .kept_bytes = TRAFFIC_COUNTERS_SIZE,
+                                       .fill = select_port,
+                                       .answered = counters_answered,
+                                       .failed = counters_failed};
 static const struct reading extended = {.attribute = FM_ATTR_PORT_COUNTERS_EXTENDED,
                                         .fill = select_port,
                                         .answered = counters_answered,
@@ -94,10 +99,9 @@ static void read_port(struct scan *scan, const struct fm_port *port)
     struct pma_offer offer = pma_offer_of(port);
     if (!offer.known || !is_wanted(scan, port))
         return;
-    if (!offer.extended_errors)
-        scan_read_port(scan, &basic, port);
-    if (offer.extended_errors || (offer.extended && scan->options.parts & FM_PART_TRAFFIC))
-        scan_read_port(scan, &extended, port);
+    scan_read_port(scan, offer.extended_errors ? &extended : &basic, port);
+    if (!offer.extended_errors && offer.extended && scan->options.parts & FM_PART_TRAFFIC)
+        scan_read_port(scan, &traffic, port);
     if (offer.fec)
         read_fec(scan, port);
 }

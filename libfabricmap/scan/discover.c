@@ -251,7 +251,6 @@ static struct fm_fabric *discover(struct fm_context *context, const struct fm_sc
 struct fm_fabric *fm_discover(struct fm_context *context, const struct fm_scan_options *options,
                               struct fm_error *error)
 {
-
     struct fm_error failure;
     struct fm_fabric *fabric = discover(context, options, false, &failure);
     if (!fabric && !failure.kind)

@@ -64,10 +64,8 @@ static bool link_answered(struct scan *scan, const struct job *job, const struct
     return true;
 }
 
-static const struct reading link_state = {.attribute = FM_ATTR_PORT_INFO,
-
-                                          .prepare = scan_select_port,
-                                          .answered = link_answered};
+static const struct reading link_state = {
+    .attribute = FM_ATTR_PORT_INFO, .prepare = scan_select_port, .answered = link_answered};
 
 static bool is_verified(const struct scan *scan, const struct fm_node *node)
 {
@@ -142,13 +140,11 @@ static void manager_failed(struct scan *scan, const struct job *job)
 static void read_end_port(struct scan *scan, const struct fm_port *port)
 {
     static const struct reading identity = {.attribute = FM_ATTR_NODE_INFO,
-
                                             .tries = DEFAULT_TRIES,
                                             .gap_attribute = FM_ATTR_PORT_COUNTERS,
                                             .prepare = prepare_identity,
                                             .answered = identity_answered};
     static const struct reading manager = {.attribute = FM_ATTR_SM_INFO,
-
                                            .tries = DEFAULT_TRIES,
                                            .answered = manager_answered,
                                            .failed = manager_failed};

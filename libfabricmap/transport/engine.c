@@ -80,7 +80,6 @@ static bool still_wanted(struct transaction *transaction)
 
 static bool fill_window(struct fm_context *context, struct lane *lane, struct fm_error *error)
 {
-
     while (lane->in_flight_count < lane->window && (lane->ready || lane->retries)) {
         struct transaction *transaction = queue_take(lane, context_now_us(context));
         if (!transaction)

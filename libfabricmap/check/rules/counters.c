@@ -86,10 +86,11 @@ static void worsen(struct diagnosis *diagnosis, enum symptom symptom, enum fm_se
     diagnosis->severity = MAX(diagnosis->severity, severity);
 }
 
-static void examine(struct survey *survey, struct diagnosis *diagnosis, const struct fm_port *end)
+static void examine(struct survey *survey, struct diagnosis *diagnosis, const struct fm_port *end,
+                    const struct signs *signs)
 {
     for (enum fm_counter counter = 1; fm_counter_name(counter); counter++) {
-        struct sign sign = sign_of(&survey->limits, end, counter);
+        struct sign sign = signs->of[counter];
         if (!sign.symptom || sign.severity == FM_SEVERITY_INFO)
             continue;
         worsen(diagnosis, sign.symptom, sign.severity);
@@ -105,10 +106,10 @@ static void examine(struct survey *survey, struct diagnosis *diagnosis, const st
                      fm_label_format("%.1e", rate).text);
 }
 
-static void take_notes(struct survey *survey, const struct fm_port *end)
+static void take_notes(struct survey *survey, const struct fm_port *end, const struct signs *signs)
 {
     for (enum fm_counter counter = 1; fm_counter_name(counter); counter++) {
-        struct sign sign = sign_of(&survey->limits, end, counter);
+        struct sign sign = signs->of[counter];
         if (sign.symptom && sign.severity == FM_SEVERITY_INFO)
             suspect(survey->check, &survey->notes,
                     (struct suspect){
@@ -140,12 +141,14 @@ static void judge_link(struct survey *survey, const struct fm_port *port)
         is_marked(survey->check, port, MARK_SILENT))
         return;
     struct diagnosis diagnosis = {.evidence = ""};
+    struct signs signs[2];
     for (size_t i = 0; ends[i]; i++) {
+        signs_read(&signs[i], &survey->limits, ends[i]);
         count_unknowns(survey, ends[i]);
-        examine(survey, &diagnosis, ends[i]);
+        examine(survey, &diagnosis, ends[i], &signs[i]);
     }
     for (size_t i = 0; !diagnosis.symptom && ends[i]; i++)
-        take_notes(survey, ends[i]);
+        take_notes(survey, ends[i], &signs[i]);
     if (diagnosis.symptom)
         suspect(survey->check, &survey->links[diagnosis.symptom],
                 (struct suspect){port, kind_of(diagnosis.symptom, diagnosis.severity, 0),

@@ -65,8 +65,8 @@ static uint64_t default_limit(const struct limits *limits, const struct fm_port 
     return meanings[counter].total_limit + (counts_reboots ? 2 * limits->usual_reboots : 0);
 }
 
-struct sign sign_of(const struct limits *limits, const struct fm_port *port,
-                    enum fm_counter counter)
+static struct sign sign_of(const struct limits *limits, const struct fm_port *port,
+                           enum fm_counter counter)
 {
     const struct meaning *meaning = &meanings[counter];
     const struct fm_thresholds *given = limits->period.now->options.thresholds;
@@ -93,4 +93,14 @@ struct sign sign_of(const struct limits *limits, const struct fm_port *port,
         sign.severity = FM_SEVERITY_INFO;
     }
     return sign;
+}
+
+void signs_read(struct signs *signs, const struct limits *limits, const struct fm_port *port)
+{
+    struct fm_count counts[FM_COUNTER_LIMIT];
+    fm_port_counters(port, counts, FM_COUNTER_LIMIT);
+    /* Most are 0, which is over no limit. */
+    for (enum fm_counter counter = 1; fm_counter_name(counter); counter++)
+        signs->of[counter] =
+            counts[counter].value ? sign_of(limits, port, counter) : (struct sign){0};
 }

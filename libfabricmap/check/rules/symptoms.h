@@ -25,10 +25,13 @@ struct sign {
     struct amount amount;
 };
 
+struct signs {
+    struct sign of[FM_COUNTER_LIMIT];
+};
+
 /* Needs limits->period. */
 void limits_learn(struct limits *limits);
 
-struct sign sign_of(const struct limits *limits, const struct fm_port *port,
-                    enum fm_counter counter);
+void signs_read(struct signs *signs, const struct limits *limits, const struct fm_port *port);
 
 #endif

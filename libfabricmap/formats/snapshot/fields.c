@@ -112,7 +112,6 @@ static unsigned digit_value(unsigned char digit)
 
 static bool decode_bytes(struct fields *fields, const char *key, const cJSON *value)
 {
-
     const char *digits = cJSON_GetStringValue(value);
     size_t digit_count = digits ? strspn(digits, "0123456789abcdef") : 0;
     size_t length = digit_count / 2;
