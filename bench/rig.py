@@ -2,6 +2,7 @@
 import contextlib
 import os
 import re
+import signal
 import subprocess
 import tempfile
 import time
@@ -12,6 +13,10 @@ from typing import Iterator, Optional, Sequence
 ROOT = Path(__file__).resolve().parent.parent
 FABRICMAP = str(ROOT / "build/bin/fabricmap")
 MADWIRE = ROOT / "build/tests/preload/madwire.so"
+
+
+class Crashed(RuntimeError):
+    pass
 
 
 @dataclass
@@ -43,6 +48,8 @@ class Fabric:
             result = subprocess.run(timed, env=environment, cwd=self.folder, stdout=stream,
                                     stderr=subprocess.PIPE, text=True, check=False)
             seconds = time.perf_counter() - started
+        if result.returncode == 128 + signal.SIGSEGV:
+            raise Crashed(f"{argv} crashed")
         if result.returncode != status:
             raise RuntimeError(f"{argv} exited with {result.returncode}:\n{result.stderr[-2000:]}")
         line = "".join(re.findall(r"^madwire: .*", result.stderr, re.MULTILINE)[-1:])
@@ -54,7 +61,13 @@ class Fabric:
         return self.run([FABRICMAP, *arguments], wire, status, settings)
 
     def debian(self, name: str, *arguments: str, wire: bool = True, status: int = 0) -> Run:
-        return self.run([f"/usr/sbin/{name}", *arguments], wire, status)
+        argv = [f"/usr/sbin/{name}", *arguments]
+        try:
+            return self.run(argv, wire, status)
+        except Crashed:
+            # On ibsim, its ibqueryerrors does so now and then.
+            print(f"  Debian's {name} crashed, and is run again", flush=True)
+            return self.run(argv, wire, status)
 
     def control(self, *arguments: str) -> None:
         """Runs a subcommand of `fabricmap sim`."""

@@ -15,9 +15,11 @@ COMMANDS = ["links --from", "links --json --from", "check --from", "check --html
             "cabling --plan plan.csv --from", "diff text", "snapshot copy --from",
             "export plan --from", "export slurm --from", "export dot --from",
             "export name-map --from", "export ibsim --from"]
+NEED_COUNTERS = ["sm --from", "counters --from", "counters --csv --from", "counters --json --from",
+                 "counters --prometheus --from"]
 
 
-def add_counters(path: Path) -> None:
+def add_counters(source: Path, target: Path) -> None:
     """OpenSM takes a quarter of an hour on this fabric, so a small one lends its counters."""
     with fattree(4, 2) as small:
         model = json.loads(small.ours("snapshot", "-", wire=False).out)
@@ -27,13 +29,13 @@ def add_counters(path: Path) -> None:
                 if key.startswith(PMA_CLASS)}
 
     host = next(node for node in model["nodes"] if node["type"] == "adapter")
-    snapshot = json.loads(path.read_text())
+    snapshot = json.loads(source.read_text())
     snapshot["parts"] += ["sms", "counters", "traffic"]
     for node in snapshot["nodes"]:
         node["attributes"] |= counters(host)
         for port in node["ports"]:
             port["attributes"] |= counters(host["ports"][0])
-    path.write_text(json.dumps(snapshot))
+    target.write_text(json.dumps(snapshot))
 
 
 def prepare(fabric: Fabric) -> None:
@@ -44,17 +46,24 @@ def prepare(fabric: Fabric) -> None:
     plan = fabric.ours("export", "plan", "--from", "text", wire=False).out
     (fabric.folder / "plan.csv").write_text(re.sub(r",(0x\w+|[AZ]-GUID)", "", plan))
     fabric.ours("snapshot", "--links-only", "snapshot", wire=False)
-    add_counters(fabric.folder / "snapshot")
+    add_counters(fabric.folder / "snapshot", fabric.folder / "full")
+
+
+def measure(report: Report, fabric: Fabric, what: str, lines: list[str]) -> None:
+    all_series = report.measure({
+        line: partial(fabric.ours, *line.split(), wire=False,
+                      status=FOUND if re.match(r"(check|sm) .*(snapshot|full)", line) else 0)
+        for line in lines}, runs=3)
+    report.at_most(f"the slowest {what}", max(series.seconds for series in all_series), 3, " s")
 
 
 def run(report: Report) -> None:
-    lines = [f"{command} {file}" for file in ("text", "snapshot") for command in COMMANDS]
-    lines += ["sm --from snapshot", "counters --from snapshot",
-              "counters --prometheus --from snapshot", "cabling --plan plan.csv --from nameless"]
     with fattree(64, 40, "--no-sm") as fabric:
         prepare(fabric)
-        all_series = report.measure({
-            line: partial(fabric.ours, *line.split(), wire=False,
-                          status=FOUND if re.match(r"(check|sm) .*snapshot", line) else 0)
-            for line in lines}, runs=3)
-    report.at_most("the slowest", max(series.seconds for series in all_series), 3, " s")
+        measure(report, fabric, "on ibnetdiscover text",
+                [f"{command} text" for command in COMMANDS]
+                + ["cabling --plan plan.csv --from nameless"])
+        measure(report, fabric, "on a snapshot of the links",
+                [f"{command} snapshot" for command in COMMANDS])
+        measure(report, fabric, "on a snapshot with every port's counters",
+                [f"{command} full" for command in COMMANDS + NEED_COUNTERS])
