@@ -84,6 +84,20 @@ TEST(json_follows_the_conventions)
     free(capture.text);
 }
 
+TEST(json_holds_long_text_that_is_all_escapes)
+{
+    enum { LENGTH = 100000 };
+    static char quotes[LENGTH + 1];
+    memset(quotes, '"', LENGTH);
+    struct capture capture;
+    struct fm_json *json = fm_json_open(capture_start(&capture), &error);
+    fm_json_text(json, "text", quotes);
+    assert_true(fm_json_close(json, &error));
+    assert_int_equal(strlen(capture_end(&capture)),
+                     strlen("{\n  \"schema\": 1,\n  \"text\": \"\"\n}\n") + 2 * strlen(quotes));
+    free(capture.text);
+}
+
 TEST(tables_align_and_hold_no_formulas)
 {
     struct fm_table *table = fm_table_new((const char *[]){"A", "B", NULL}, &error);
@@ -108,6 +122,7 @@ int main(void)
         cmocka_unit_test(the_configuration_sets_what_it_names),
         cmocka_unit_test(thresholds_name_their_mistakes),
         cmocka_unit_test(json_follows_the_conventions),
+        cmocka_unit_test(json_holds_long_text_that_is_all_escapes),
         cmocka_unit_test(tables_align_and_hold_no_formulas),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
