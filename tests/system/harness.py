@@ -5,6 +5,7 @@ import re
 import select
 import subprocess
 import tempfile
+import time
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -59,6 +60,14 @@ def run(argv, input=None, env=None, timeout=TIMEOUT, base=os.environ, **options)
 
 def fabricmap(*args, **options):
     return run([FABRICMAP, *args], **options)
+
+
+def eventually(probe):
+    deadline = time.monotonic() + TIMEOUT
+    while not (result := probe()):
+        assert time.monotonic() < deadline
+        time.sleep(0.1)
+    return result
 
 
 @lru_cache

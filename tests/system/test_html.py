@@ -4,7 +4,7 @@ import re
 import shutil
 
 import pytest
-from harness import TOPOLOGIES, Sim, fabricmap, fattree
+from harness import TOPOLOGIES, Sim, eventually, fabricmap, fattree
 from selenium import webdriver
 from selenium.webdriver.chrome.service import Service
 from selenium.webdriver.common.by import By
@@ -47,8 +47,16 @@ def driver():
 
 @pytest.fixture
 def show(driver):
+    def is_loaded(uri):
+        """On a busy machine, get() can return before the page has loaded, or on another page."""
+        if driver.current_url != uri:
+            driver.get(uri)
+        return driver.execute_script(
+            "return location.href == arguments[0] && document.readyState == 'complete'", uri)
+
     def open_page(path):
         driver.get(path.as_uri())
+        eventually(lambda: is_loaded(path.as_uri()))
         return Page(driver)
     yield open_page
     assert driver.get_log("browser") == []  # no script error, and nothing that the policy blocked

@@ -5,7 +5,6 @@ import os
 import re
 import socket
 import subprocess
-import time
 import urllib.error
 import urllib.parse
 import urllib.request
@@ -14,7 +13,7 @@ from pathlib import Path
 
 import pytest
 
-from harness import FABRICMAP, ROOT, TOPOLOGIES, Sim, assert_no_sanitizer_report, run
+from harness import FABRICMAP, ROOT, TOPOLOGIES, Sim, eventually, assert_no_sanitizer_report, run
 
 LEAF_SPINE = TOPOLOGIES / "leaf-spine.topo"
 LEAF01 = 'guid="0x0002c90300a00030"'
@@ -30,14 +29,6 @@ def get(url):
 def values(text, name, *labels):
     samples = re.findall(rf"^{name}(\{{.*\}})? (\S+)$", text, re.MULTILINE)
     return [float(value) for found, value in samples if all(label in found for label in labels)]
-
-
-def eventually(probe):
-    deadline = time.monotonic() + 60
-    while not (result := probe()):
-        assert time.monotonic() < deadline
-        time.sleep(0.1)
-    return result
 
 
 def assert_promtool_accepts(text):

@@ -7,12 +7,12 @@ import signal
 import subprocess
 import sys
 import tempfile
-import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
-from harness import BUILD, FABRICMAP, ROOT, TIMEOUT, TOPOLOGIES, Sim, fabricmap, fattree, run
+from harness import (BUILD, FABRICMAP, ROOT, TIMEOUT, TOPOLOGIES, Sim, eventually, fabricmap,
+                     fattree, run)
 
 PAIR = TOPOLOGIES / "back-to-back.topo"
 LEAF_SPINE = TOPOLOGIES / "leaf-spine.topo"
@@ -35,13 +35,6 @@ def star(*hosts, rate="4xHDR"):
     return text
 
 
-def wait_until(condition):
-    deadline = time.monotonic() + TIMEOUT
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.01)
-
-
 def processes_using(folder):
     found = []
     for path in Path("/proc").glob("[0-9]*/environ"):
@@ -57,7 +50,7 @@ def processes_using(folder):
 def private(tmp_path):
     """Options that give a run its own folder, which must be empty and unused afterwards."""
     yield {"env": {**os.environ, "TMPDIR": str(tmp_path)}, "cwd": tmp_path}
-    wait_until(lambda: not processes_using(tmp_path))
+    eventually(lambda: not processes_using(tmp_path))
     assert not list(tmp_path.iterdir())
 
 
