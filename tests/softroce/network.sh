@@ -65,7 +65,7 @@ set_router_mtu() {
 
 # Drops RoCE v2, and lets TCP pass.
 block_rdma() {
-    ip -n router rule add pref 1 ipproto udp dport 4791 blackhole
+    ip -n router rule add pref 1 ipproto 17 dport 4791 blackhole # UDP; /etc/protocols may be missing
 }
 
 block_everything() {
