@@ -36,7 +36,7 @@ static bool is_for_simulator(void)
 const char *__lsan_default_suppressions(void);
 const char *__lsan_default_suppressions(void)
 {
-    return "leak:_dl_map_object_deps\n";
+    return "leak:/ld-linux\n";
 }
 
 static bool fails(void)
