@@ -59,8 +59,9 @@ def assert_earlier_file_is_whole(folder):
 @pytest.mark.parametrize("line", SAVING)
 def test_a_disk_that_fills_up_keeps_the_earlier_file(sim, folder, line):
     (folder / "saved").write_text(EARLIER)
-    result = sim.fabricmap(*line.split(), cwd=folder, preexec_fn=lambda: resource.setrlimit(
-        resource.RLIMIT_FSIZE, (100, 100)))
+    # The limit would also cut short the files in which a coverage build keeps its counts.
+    result = sim.fabricmap(*line.split(), cwd=folder, env={"GCOV_PREFIX": os.devnull},
+                           preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100)))
     assert result.status == failure_status(line) and "cannot write" in result.err, result.err
     assert_earlier_file_is_whole(folder)
 

@@ -292,12 +292,15 @@ def test_needs_no_root_and_no_writable_directory():
         folder = Path(name)
         for part in "bin", "lib":
             shutil.copytree(BUILD / part, folder / part, symlinks=True)
+        counts = folder / "counts"  # of a coverage build
+        counts.mkdir()
+        counts.chmod(0o777)
         folder.chmod(0o555)
         user = {"user": 65534, "group": 65534, "extra_groups": []} if os.geteuid() == 0 else {}
         result = run([folder / "bin/fabricmap", "sim", "-", "--", "sh", "-c",
                       "fabricmap sim disable leaf01 1 && pwd && sminfo"], cwd=folder,
-                     input=LEAF_SPINE.read_text(), env={"PATH": "/usr/bin:/bin", "TMPDIR": None},
-                     **user)
+                     input=LEAF_SPINE.read_text(), **user,
+                     env={"PATH": "/usr/bin:/bin", "TMPDIR": None, "GCOV_PREFIX": counts})
     assert (result.status, result.err) == (0, "")
     assert result.out.startswith(name) and "SMINFO_MASTER" in result.out
 
