@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.18)
-project(fabricmap VERSION 0.1.0 LANGUAGES C)
+project(fabricmap VERSION 0.2.0 LANGUAGES C)
 
 option(FABRICMAP_TESTS "Build the tests, which need cmocka" OFF)
 option(FABRICMAP_STRICT "Treat warnings as errors" OFF)

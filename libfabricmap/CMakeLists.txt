@@ -25,8 +25,13 @@ set(version_script ${CMAKE_CURRENT_SOURCE_DIR}/libfabricmap.map)
 add_library(fabricmap SHARED)
 target_link_libraries(fabricmap PRIVATE fabricmap_objects)
 target_include_directories(fabricmap PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
-target_link_options(fabricmap PRIVATE LINKER:--version-script=${version_script})
+target_link_options(fabricmap PRIVATE LINKER:--version-script=${version_script},--gc-sections)
 set_target_properties(fabricmap PROPERTIES
   VERSION ${PROJECT_VERSION} SOVERSION 0 LINK_DEPENDS ${version_script})
 
 add_subdirectory(rdma)
+
+# What only the commands need. Linked after the shared libraries, it adds just the files that those
+# do not export.
+add_library(fabricmap_private STATIC)
+target_link_libraries(fabricmap_private PUBLIC fabricmap_objects fabricmap_rdma_objects)

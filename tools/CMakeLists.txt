@@ -16,4 +16,6 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 add_executable(fabricmap_program ${sources})
 set_target_properties(fabricmap_program PROPERTIES OUTPUT_NAME fabricmap)
 target_include_directories(fabricmap_program PRIVATE . ${CMAKE_CURRENT_BINARY_DIR})
-target_link_libraries(fabricmap_program PRIVATE PkgConfig::HTTP fabricmap fabricmap_rdma)
+target_link_libraries(fabricmap_program PRIVATE
+  PkgConfig::HTTP fabricmap_rdma fabricmap fabricmap_private)
+target_link_options(fabricmap_program PRIVATE LINKER:--as-needed)

@@ -88,5 +88,27 @@ def test_breaks_are_told_from_growth(pattern, replacement, is_break, tmp_path):
 
 @pytest.mark.parametrize("library", LIBRARIES)
 def test_only_public_names_are_exported(library):
-    symbols = run(["nm", "-D", "--defined-only", "-j", BUILD / "lib" / f"{library}.so"]).out.split()
+    symbols = exported(BUILD / "lib" / f"{library}.so")
     assert [name for name in symbols if not re.match(r"fm_\w+@@?FABRICMAP|FABRICMAP", name)] == []
+
+
+def exported(path):
+    return set(run(["nm", "-D", "--defined-only", "-j", path]).out.split())
+
+
+@pytest.mark.parametrize("library", LIBRARIES)
+def test_a_new_function_is_exported_only_if_the_version_script_names_it(library):
+    """The first release's node takes any fm_ name, so nothing may join it."""
+    record = ElementTree.parse(ROOT / "abi" / f"{library}.abi")
+    recorded = {symbol.get("name") for symbol in record.iter("elf-symbol")
+                if symbol.get("version", "").endswith("_0.1")}
+    built = {name.partition("@")[0] for name in exported(BUILD / "lib" / f"{library}.so")
+             if re.fullmatch(r"fm_.*_0\.1", name)}
+    assert built == recorded != set()
+
+
+def test_the_program_has_no_copy_of_a_public_function():
+    """It would get one by using a private helper from a file that also has public functions."""
+    public = {name.partition("@")[0] for library in LIBRARIES for name in exported(BUILD / "lib" / f"{library}.so")}
+    own = set(run(["nm", "--defined-only", "-j", BUILD / "bin/fabricmap"]).out.split())
+    assert "main" in own and own & public == set()
