@@ -124,7 +124,7 @@ static inline bool goes_by_lid(const struct job *job)
     return job->scan->unrouted || lane_for(job->reading->attribute) == GMP_LANE;
 }
 
-/* routes.c */
+/* directed_routes.c */
 static inline struct node_state *state_of(const struct scan *scan, const struct fm_node *node)
 {
     return &scan->nodes.items[node->index];
