@@ -31,7 +31,7 @@ struct fm_sa_table {
 };
 
 /* The nodes that the SA knows, found by following its links. */
-struct survey {
+struct crawl {
     struct fm_context *context;
     struct fm_error *error;
     ARRAY(uint16_t) lids;
@@ -96,32 +96,32 @@ static bool ask(struct fm_batch *batch, struct fm_sa_query query, uint16_t lid, 
     return fm_batch_add(batch, &request, error);
 }
 
-static bool ask_each_port(const struct survey *survey, struct fm_batch *batch,
+static bool ask_each_port(const struct crawl *crawl, struct fm_batch *batch,
                           const struct fm_sa_query *query, uint16_t lid)
 {
     bool ok = true;
-    for (int port = query->attribute == LINK_RECORD; ok && port <= survey->port_counts[lid]; port++)
-        ok = ask(batch, *query, lid, port, survey->error);
+    for (int port = query->attribute == LINK_RECORD; ok && port <= crawl->port_counts[lid]; port++)
+        ok = ask(batch, *query, lid, port, crawl->error);
     return ok;
 }
 
-/* Adds the records of survey->lids[first] up to [end]. A node's that are cut are fetched by port.
+/* Adds the records of crawl->lids[first] up to [end]. A node's that are cut are fetched by port.
  */
-static bool fetch_by_node(const struct survey *survey, const struct fm_sa_query *query,
-                          size_t first, size_t end, struct fm_sa_table *table)
+static bool fetch_by_node(const struct crawl *crawl, const struct fm_sa_query *query, size_t first,
+                          size_t end, struct fm_sa_table *table)
 {
     bool has_ports = (query->attribute == PORT_INFO_RECORD || query->attribute == LINK_RECORD) &&
                      !(query->component_mask & BY_PORT);
-    struct fm_batch *batch = fm_batch_new(survey->context, survey->error);
+    struct fm_batch *batch = fm_batch_new(crawl->context, crawl->error);
     bool ok = batch != NULL;
     for (size_t i = first; ok && i < end; i++)
-        ok = ask(batch, *query, survey->lids.items[i], -1, survey->error);
+        ok = ask(batch, *query, crawl->lids.items[i], -1, crawl->error);
     for (size_t i = 0; ok && i < fm_batch_count(batch); i++) {
-        const struct fm_reply *reply = fm_batch_reply(batch, i, survey->error);
+        const struct fm_reply *reply = fm_batch_reply(batch, i, crawl->error);
         if (reply && reply->truncated && has_ports && first + i < end) {
-            ok = ask_each_port(survey, batch, query, survey->lids.items[first + i]);
+            ok = ask_each_port(crawl, batch, query, crawl->lids.items[first + i]);
         } else {
-            ok = reply && add_records(table, reply, survey->error);
+            ok = reply && add_records(table, reply, crawl->error);
             table->complete &= ok && !reply->truncated;
         }
     }
@@ -129,34 +129,34 @@ static bool fetch_by_node(const struct survey *survey, const struct fm_sa_query 
     return ok;
 }
 
-static bool note_lid(struct survey *survey, uint64_t lid)
+static bool note_lid(struct crawl *crawl, uint64_t lid)
 {
-    if (!lid || lid > FM_MAX_UNICAST_LID || survey->listed[lid])
+    if (!lid || lid > FM_MAX_UNICAST_LID || crawl->listed[lid])
         return true;
-    survey->listed[lid] = true;
-    return ARRAY_PUSH(survey->lids, (uint16_t)lid) || fm_fail_memory(survey->error);
+    crawl->listed[lid] = true;
+    return ARRAY_PUSH(crawl->lids, (uint16_t)lid) || fm_fail_memory(crawl->error);
 }
 
 /* Learns the port counts of the nodes from `first` on and, if asked to, lists their neighbours. */
-static bool survey_step(struct survey *survey, const struct fm_address *sa, size_t first,
-                        bool follow_links, bool *complete)
+static bool crawl_step(struct crawl *crawl, const struct fm_address *sa, size_t first,
+                       bool follow_links, bool *complete)
 {
-    size_t end = survey->lids.count;
+    size_t end = crawl->lids.count;
     struct fm_sa_table found = {.complete = true};
     struct fm_sa_query query = {.sa = *sa, .attribute = FM_ATTR_NODE_RECORD};
-    bool ok = fetch_by_node(survey, &query, first, end, &found);
+    bool ok = fetch_by_node(crawl, &query, first, end, &found);
     for (size_t i = 0; i < found.records.count; i++) {
         const uint8_t *node = found.records.items[i].bytes;
         uint64_t lid = MIN(fm_field_get(node, RECORD_LID), FM_MAX_UNICAST_LID);
-        survey->port_counts[lid] = (uint8_t)fm_field_get(node, NODE_PORT_COUNT);
+        crawl->port_counts[lid] = (uint8_t)fm_field_get(node, NODE_PORT_COUNT);
     }
     /* Without its port count, a node's links and ports could go missing unnoticed. */
     *complete &= found.records.count >= end - first;
     found.records.count = 0;
     query.attribute = LINK_RECORD;
-    ok = ok && (!follow_links || fetch_by_node(survey, &query, first, end, &found));
+    ok = ok && (!follow_links || fetch_by_node(crawl, &query, first, end, &found));
     for (size_t i = 0; ok && i < found.records.count; i++)
-        ok = note_lid(survey, fm_field_get(found.records.items[i].bytes, LINK_TO_LID));
+        ok = note_lid(crawl, fm_field_get(found.records.items[i].bytes, LINK_TO_LID));
     *complete &= found.complete;
     free(found.records.items);
     return ok;
@@ -170,20 +170,20 @@ static int by_lid_and_port(const void *a, const void *b)
 static bool fetch_piecemeal(struct fm_context *context, const struct fm_sa_query *query,
                             struct fm_sa_table *table, struct fm_error *error)
 {
-    struct survey *survey = calloc(1, sizeof *survey);
-    if (!survey)
+    struct crawl *crawl = calloc(1, sizeof *crawl);
+    if (!crawl)
         return fm_fail_memory(error);
-    survey->context = context;
-    survey->error = error;
+    crawl->context = context;
+    crawl->error = error;
     table->complete = true;
     bool one_node = query->component_mask & BY_LID;
-    bool ok = note_lid(survey, one_node ? fm_field_get(query->match, RECORD_LID) : query->sa.lid);
-    for (size_t done = 0, end; ok && done < (end = survey->lids.count); done = end)
-        ok = survey_step(survey, &query->sa, done, !one_node, &table->complete);
-    ok = ok && fetch_by_node(survey, query, 0, survey->lids.count, table);
+    bool ok = note_lid(crawl, one_node ? fm_field_get(query->match, RECORD_LID) : query->sa.lid);
+    for (size_t done = 0, end; ok && done < (end = crawl->lids.count); done = end)
+        ok = crawl_step(crawl, &query->sa, done, !one_node, &table->complete);
+    ok = ok && fetch_by_node(crawl, query, 0, crawl->lids.count, table);
     ARRAY_SORT(table->records, by_lid_and_port);
-    free(survey->lids.items);
-    free(survey);
+    free(crawl->lids.items);
+    free(crawl);
     return ok;
 }
 

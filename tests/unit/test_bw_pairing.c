@@ -165,8 +165,8 @@ static const struct fm_host_device adapter = {
 
 TEST(an_infiniband_port_needs_no_ip_address)
 {
-    const struct survey survey = {.devices = &adapter};
-    assert_true(offers_list(&survey, &(struct fm_bw_options){0}, "192.0.2.1", offers, NULL));
+    const struct inventory inventory = {.devices = &adapter};
+    assert_true(offers_list(&inventory, &(struct fm_bw_options){0}, "192.0.2.1", offers, NULL));
     const struct offer *offer = offers->items;
     assert_int_equal(offers->count, 2);
     assert_true(offer_is_usable(&offer[0]) && !offer_is_usable(&offer[1]));
@@ -195,11 +195,11 @@ TEST(ipoib_is_found_by_the_guid_in_its_hardware_address)
         {.ifa_next = &interfaces[3], .ifa_name = partition, .ifa_addr = (void *)&second},
         {.ifa_name = tunnel},
     };
-    const struct survey survey = {.devices = &adapter, .interfaces = interfaces};
-    assert_true(offers_list(&survey, &(struct fm_bw_options){0}, "192.0.2.2", offers, NULL));
+    const struct inventory inventory = {.devices = &adapter, .interfaces = interfaces};
+    assert_true(offers_list(&inventory, &(struct fm_bw_options){0}, "192.0.2.2", offers, NULL));
     assert_string_equal(offers->items->ip, "192.0.2.2");
     assert_true(offers->items->on_route);
-    assert_true(offers_list(&survey, &(struct fm_bw_options){0}, "198.51.100.1", offers, NULL));
+    assert_true(offers_list(&inventory, &(struct fm_bw_options){0}, "198.51.100.1", offers, NULL));
     assert_string_equal(offers->items->ip, "192.0.2.1");
     assert_false(offers->items->on_route);
 }
@@ -208,7 +208,8 @@ static void assert_no_offer(const struct fm_host_device *devices, struct fm_bw_o
                             const char *why)
 {
     struct fm_error error;
-    assert_false(offers_list(&(struct survey){.devices = devices}, &options, "", offers, &error));
+    assert_false(
+        offers_list(&(struct inventory){.devices = devices}, &options, "", offers, &error));
     assert_contains(error.message, why);
 }
 

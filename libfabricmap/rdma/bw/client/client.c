@@ -17,7 +17,7 @@ enum { FAREWELL_MS = 3000 };
 void client_free(struct client *client)
 {
     link_close(&client->link);
-    survey_free(&client->survey);
+    inventory_free(&client->inventory);
     channel_close(&client->channel);
     fm_bw_result_free(client->result);
     free(client->round_trips);
@@ -61,9 +61,10 @@ bool client_list_ports(struct client *client, enum side side, const struct fm_bw
 {
     struct fm_error error;
     client->result->started = false;
-    bool surveyed = client->survey.host || survey_take(&client->survey, &client->options, &error);
-    if (!surveyed ||
-        !offers_list(&client->survey, options, control_ip, &client->offers[side], &error))
+    bool taken =
+        client->inventory.host || inventory_take(&client->inventory, &client->options, &error);
+    if (!taken ||
+        !offers_list(&client->inventory, options, control_ip, &client->offers[side], &error))
         result_no_device(client->result, &error);
     else if (!offers_usable(&client->offers[side]))
         explain_down_ports(client, side);

@@ -13,7 +13,7 @@ struct client {
     struct fm_bw_options options;
     struct fm_bw_result *result;
     const struct plan *plan;
-    struct survey survey;
+    struct inventory inventory;
     struct channel channel;
     struct offers offers[SIDES];
     struct path path;

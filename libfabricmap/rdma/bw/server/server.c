@@ -14,10 +14,10 @@ struct fm_bw_server {
 static bool list_offers(const struct fm_bw_options *options, const char *control_ip,
                         struct offers *offers, struct fm_error *error)
 {
-    struct survey survey;
-    bool ok = survey_take(&survey, options, error) &&
-              offers_list(&survey, options, control_ip, offers, error);
-    survey_free(&survey);
+    struct inventory inventory;
+    bool ok = inventory_take(&inventory, options, error) &&
+              offers_list(&inventory, options, control_ip, offers, error);
+    inventory_free(&inventory);
     return ok;
 }
 

@@ -122,12 +122,12 @@ static void add_port(const struct listing *listing, const struct fm_host_port *p
         add_gid(listing, port, gid);
 }
 
-static bool explain_none(const struct survey *survey, const struct fm_bw_options *options,
+static bool explain_none(const struct inventory *inventory, const struct fm_bw_options *options,
                          struct fm_error *error)
 {
     struct fm_label names = {""};
     const struct fm_host_device *match = NULL;
-    for (const struct fm_host_device *each = survey->devices; each; each = each->next) {
+    for (const struct fm_host_device *each = inventory->devices; each; each = each->next) {
         names = fm_label_format("%s%s%s", names.text, *names.text ? ", " : "", each->name);
         if (options->device ? strcmp(options->device, each->name) == 0
                             : !match || each->verbs == FM_VERBS_USABLE)
@@ -158,12 +158,12 @@ static bool check_gid_index(const struct offers *offers, const struct fm_bw_opti
     return true;
 }
 
-bool offers_list(const struct survey *survey, const struct fm_bw_options *options,
+bool offers_list(const struct inventory *inventory, const struct fm_bw_options *options,
                  const char *control_ip, struct offers *offers, struct fm_error *error)
 {
-    struct listing listing = {options, control_ip, survey->interfaces, offers};
+    struct listing listing = {options, control_ip, inventory->interfaces, offers};
     offers->count = 0;
-    for (const struct fm_host_device *each = survey->devices; each; each = each->next) {
+    for (const struct fm_host_device *each = inventory->devices; each; each = each->next) {
         if (each->verbs != FM_VERBS_USABLE ||
             (options->device && strcmp(options->device, each->name) != 0))
             continue;
@@ -172,5 +172,5 @@ bool offers_list(const struct survey *survey, const struct fm_bw_options *option
                 add_port(&listing, port);
     }
     return offers->count ? check_gid_index(offers, options, error)
-                         : explain_none(survey, options, error);
+                         : explain_none(inventory, options, error);
 }

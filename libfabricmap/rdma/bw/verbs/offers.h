@@ -3,7 +3,7 @@
 #define RDMA_BW_OFFERS_H
 
 #include "rdma/bw/control/protocol.h"
-#include "rdma/bw/verbs/survey.h"
+#include "rdma/bw/verbs/inventory.h"
 
 /* A port that is down, or has no GID, is one offer with no GID. */
 struct offers {
@@ -12,7 +12,7 @@ struct offers {
 };
 
 /* control_ip is this end of the control connection, or empty. Fails if nothing fits the options. */
-bool offers_list(const struct survey *survey, const struct fm_bw_options *options,
+bool offers_list(const struct inventory *inventory, const struct fm_bw_options *options,
                  const char *control_ip, struct offers *offers, struct fm_error *error);
 
 bool offer_is_usable(const struct offer *offer);
