@@ -1,4 +1,4 @@
-/* The snapshot format, which docs/snapshot.md describes. report/snapshot.c writes it. */
+/* The snapshot format, which docs/snapshot.md describes. */
 #ifndef FORMATS_SNAPSHOT_SNAPSHOT_H
 #define FORMATS_SNAPSHOT_SNAPSHOT_H
 
