@@ -84,6 +84,7 @@ struct fm_gap {
      * asked. */
     enum fm_error_kind cause;
     uint16_t mad_status;
+    uint32_t selector; /* which of the things that travel as this attribute; 0 if it has one */
 };
 
 /* What a fabric holds besides nodes and links. A part can be present and still have gaps. */

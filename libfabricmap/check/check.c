@@ -5,20 +5,21 @@
 #include "check/groups.h"
 #include "check/rules/routes.h"
 #include "model/build.h"
+#include "model/parts.h"
 
 static const struct need {
     enum fm_rules rules;
     enum fm_part part;
     const char *rule;
-    const char *what;
+    const char *consequence; /* of lacking the part, if the rules still run */
 } needs[] = {
-    {FM_RULES_SM, FM_PART_SMS, "sm", "subnet managers"},
+    {FM_RULES_SM, FM_PART_SMS, "sm", ""},
     {FM_RULES_LINKS, FM_PART_PORT_INFO, "link-states",
-     "port states or what ports can do, so links are only compared with each other"},
-    {FM_RULES_COUNTERS, FM_PART_COUNTERS, "counters", "error counters"},
-    {FM_RULES_FIRMWARE, FM_PART_FIRMWARE, "firmware", "firmware versions"},
-    {FM_RULES_PARTITIONS, FM_PART_PARTITIONS, "partitions", "P_Key tables"},
-    {FM_RULES_ROUTES, FM_PART_ROUTES, "routes", "forwarding tables"},
+     ", so links are only compared with each other"},
+    {FM_RULES_COUNTERS, FM_PART_COUNTERS, "counters", ""},
+    {FM_RULES_FIRMWARE, FM_PART_FIRMWARE, "firmware", ""},
+    {FM_RULES_PARTITIONS, FM_PART_PARTITIONS, "partitions", ""},
+    {FM_RULES_ROUTES, FM_PART_ROUTES, "routes", ""},
 };
 
 unsigned fm_rules_parts(unsigned rules)
@@ -49,15 +50,17 @@ static bool can_run(struct check *check, enum fm_rules family)
         return false;
     if (fm_fabric_parts(check->fabric) & need->part)
         return true;
-    if (need->part & (FM_PART_COUNTERS | FM_PART_FIRMWARE) && lacked_lids(check->fabric))
+    const struct part_kind *part = part_kind_of(need->part);
+    if (part->by_lid && lacked_lids(check->fabric))
         fm_findings_skip(check->findings, need->rule,
                          "%s are read by LID, and no subnet manager has set up the local port",
-                         need->what);
+                         part->noun);
     else if (fm_fabric_parts(check->fabric) & FM_PART_PORT_INFO)
         fm_findings_skip(check->findings, need->rule, "%s were not read, or no node offers them",
-                         need->what);
+                         part->noun);
     else
-        fm_findings_skip(check->findings, need->rule, "the saved fabric has no %s", need->what);
+        fm_findings_skip(check->findings, need->rule, "the saved fabric has no %s%s", part->noun,
+                         need->consequence);
     return false;
 }
 

@@ -8,12 +8,11 @@
 
 #include "base/hash.h"
 #include "base/memory.h"
-
-#include <fabricmap/fabric.h>
+#include "mad/attribute_kind.h"
 
 struct stored_attribute {
     struct stored_attribute *next;
-    enum fm_attribute attribute;
+    attribute_key key;
     uint32_t length;
     uint8_t bytes[];
 };
@@ -68,12 +67,12 @@ void port_link(const struct fm_port *a, const struct fm_port *b);
 
 /*
  * Keep an attribute's bytes, in place of any earlier ones, and decode them into the public fields.
- * The caller has checked that an SMP attribute has all its FM_SMP_DATA_SIZE bytes. A table is
- * stored as one attribute, its blocks joined.
+ * The caller has checked the length, as attribute_length_is_valid does. A table is stored as one
+ * attribute, its blocks joined.
  */
-bool node_store(struct fm_fabric *fabric, const struct fm_node *node, enum fm_attribute attribute,
+bool node_store(struct fm_fabric *fabric, const struct fm_node *node, attribute_key key,
                 const uint8_t *bytes, size_t length);
-bool port_store(struct fm_fabric *fabric, const struct fm_port *port, enum fm_attribute attribute,
+bool port_store(struct fm_fabric *fabric, const struct fm_port *port, attribute_key key,
                 const uint8_t *bytes, size_t length);
 
 /* When the port's counters arrived, in microseconds of the engine's clock; 0 if they did not. */
@@ -87,11 +86,19 @@ static inline void port_set_counted_at(const struct fm_port *port, int64_t time)
     ((struct port *)port_edit(port))->counted_at = time;
 }
 
-void node_forget(const struct fm_node *node, enum fm_attribute attribute);
-void port_forget(const struct fm_port *port, enum fm_attribute attribute);
+void node_forget(const struct fm_node *node, attribute_key key);
+void port_forget(const struct fm_port *port, attribute_key key);
+
+static inline attribute_key gap_key(const struct fm_gap *gap)
+{
+    return ATTRIBUTE_KEY(gap->attribute, gap->selector);
+}
 
 /* The part that a gap is in; FM_PART_PORT_INFO for the map itself. */
-enum fm_part gap_part(const struct fm_gap *gap);
+static inline enum fm_part gap_part(const struct fm_gap *gap)
+{
+    return attribute_kind_of(gap_key(gap))->part;
+}
 
 bool fabric_add_gap(struct fm_fabric *fabric, struct fm_gap gap);
 void fabric_keep_gaps(struct fm_fabric *fabric, bool (*keep)(const struct fm_gap *gap));

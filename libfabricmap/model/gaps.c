@@ -1,5 +1,6 @@
 /* The record of what could not be read. */
 #include "model/build.h"
+#include "model/parts.h"
 
 bool fabric_add_gap(struct fm_fabric *fabric, struct fm_gap gap)
 {
@@ -14,7 +15,7 @@ static int compare_gaps(const void *left, const void *right)
         return COMPARE(a->node->index, b->node->index);
     if (a->port != b->port)
         return COMPARE(a->port ? a->port->number : -1, b->port ? b->port->number : -1);
-    return COMPARE(a->attribute, b->attribute);
+    return COMPARE(gap_key(a), gap_key(b));
 }
 
 void fabric_keep_gaps(struct fm_fabric *fabric, bool (*keep)(const struct fm_gap *gap))
@@ -26,29 +27,9 @@ void fabric_keep_gaps(struct fm_fabric *fabric, bool (*keep)(const struct fm_gap
     fabric->gaps.count = kept;
 }
 
-enum fm_part gap_part(const struct fm_gap *gap)
-{
-    switch (gap->attribute) {
-    case FM_ATTR_PATH_RECORD:
-    case FM_ATTR_SM_INFO:
-        return FM_PART_SMS;
-    case FM_ATTR_LINEAR_FORWARDING:
-        return FM_PART_ROUTES;
-    case FM_ATTR_PKEY_TABLE:
-        return FM_PART_PARTITIONS;
-    case FM_ATTR_MELLANOX_GENERAL_INFO:
-        return FM_PART_FIRMWARE;
-    case FM_ATTR_PORT_INFO_EXTENDED:
-        return FM_PART_COUNTERS;
-    default:
-        return FM_ATTRIBUTE_CLASS(gap->attribute) == FM_CLASS_PMA ? FM_PART_COUNTERS
-                                                                  : FM_PART_PORT_INFO;
-    }
-}
-
 void fm_fabric_narrow(struct fm_fabric *fabric, unsigned parts)
 {
-    parts |= FM_PART_PORT_INFO | (parts & FM_PART_TRAFFIC ? FM_PART_COUNTERS : 0);
+    parts = parts_with_needs(parts);
     fabric->parts &= parts;
     size_t kept = 0;
     for (size_t i = 0; i < fabric->gaps.count; i++)
@@ -106,13 +87,13 @@ struct fm_label fm_gap_label(const struct fm_gap *gap)
 {
     if (gap->cause == FM_ERROR_LOCAL)
         return fm_label_format("%s of any node: no subnet manager has set up the local port",
-                               fm_attribute_label(gap->attribute).text);
+                               attribute_key_label(gap_key(gap)).text);
     if (gap->attribute == FM_ATTR_PATH_RECORD)
         return fm_label_format("a path from the SA: %s", cause_label(gap).text);
     struct fm_label place =
         gap->port ? fm_port_label(gap->port) : fm_label_format("%s", gap->node->name);
     if (gap->port && gap->attribute == FM_ATTR_NODE_INFO)
         return fm_label_format("the node beyond %s: %s", place.text, cause_label(gap).text);
-    return fm_label_format("%s of %s: %s", fm_attribute_label(gap->attribute).text, place.text,
+    return fm_label_format("%s of %s: %s", attribute_key_label(gap_key(gap)).text, place.text,
                            cause_label(gap).text);
 }

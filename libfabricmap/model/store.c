@@ -1,9 +1,9 @@
 /* Raw attributes, and the fields of nodes and ports that follow from them. */
 #include "model/build.h"
 
-static struct stored_attribute *find(struct stored_attribute *list, enum fm_attribute attribute)
+static struct stored_attribute *find(struct stored_attribute *list, attribute_key key)
 {
-    while (list && list->attribute != attribute)
+    while (list && list->key != key)
         list = list->next;
     return list;
 }
@@ -27,41 +27,40 @@ const uint8_t *fm_port_attribute(const struct fm_port *port, enum fm_attribute a
     return bytes_of(find(((const struct port *)port)->attributes, attribute), length);
 }
 
-static struct stored_attribute **slot_of(struct stored_attribute **list,
-                                         enum fm_attribute attribute)
+static struct stored_attribute **slot_of(struct stored_attribute **list, attribute_key key)
 {
-    while (*list && (*list)->attribute != attribute)
+    while (*list && (*list)->key != key)
         list = &(*list)->next;
     return list;
 }
 
-static void forget(struct stored_attribute **list, enum fm_attribute attribute)
+static void forget(struct stored_attribute **list, attribute_key key)
 {
-    list = slot_of(list, attribute);
+    list = slot_of(list, key);
     if (*list)
         *list = (*list)->next;
 }
 
-void node_forget(const struct fm_node *node, enum fm_attribute attribute)
+void node_forget(const struct fm_node *node, attribute_key key)
 {
-    forget(&((struct node *)node_edit(node))->attributes, attribute);
+    forget(&((struct node *)node_edit(node))->attributes, key);
 }
 
-void port_forget(const struct fm_port *port, enum fm_attribute attribute)
+void port_forget(const struct fm_port *port, attribute_key key)
 {
-    forget(&((struct port *)port_edit(port))->attributes, attribute);
+    forget(&((struct port *)port_edit(port))->attributes, key);
 }
 
-static uint8_t *keep(struct fm_fabric *fabric, struct stored_attribute **list,
-                     enum fm_attribute attribute, const uint8_t *bytes, size_t length)
+static uint8_t *keep(struct fm_fabric *fabric, struct stored_attribute **list, attribute_key key,
+                     const uint8_t *bytes, size_t length)
 {
-    list = slot_of(list, attribute);
+    list = slot_of(list, key);
     /* Reuse the room, so that reading counters again and again does not grow the fabric. */
     if (!*list || (*list)->length < length) {
         struct stored_attribute *stored = arena_alloc(&fabric->arena, sizeof *stored + length);
         if (!stored)
             return NULL;
-        stored->attribute = attribute;
+        stored->key = key;
         stored->next = *list ? (*list)->next : NULL;
         *list = stored;
     }
@@ -69,17 +68,17 @@ static uint8_t *keep(struct fm_fabric *fabric, struct stored_attribute **list,
     return memcpy((*list)->bytes, bytes, length);
 }
 
-bool node_store(struct fm_fabric *fabric, const struct fm_node *node, enum fm_attribute attribute,
+bool node_store(struct fm_fabric *fabric, const struct fm_node *node, attribute_key key,
                 const uint8_t *bytes, size_t length)
 {
     struct fm_node *edited = node_edit(node);
-    if (!keep(fabric, &((struct node *)edited)->attributes, attribute, bytes, length))
+    if (!keep(fabric, &((struct node *)edited)->attributes, key, bytes, length))
         return false;
-    if (attribute == FM_ATTR_NODE_DESCRIPTION)
+    if (key == FM_ATTR_NODE_DESCRIPTION)
         return node_set_description(fabric, node, (const char *)bytes, length);
-    if (attribute == FM_ATTR_SWITCH_INFO)
+    if (key == FM_ATTR_SWITCH_INFO)
         edited->enhanced_port0 = (int8_t)fm_field_get(bytes, FM_SWITCH_INFO_ENHANCED_PORT0);
-    if (attribute == FM_ATTR_NODE_INFO) {
+    if (key == FM_ATTR_NODE_INFO) {
         edited->system_guid = fm_field_get(bytes, FM_NODE_INFO_SYSTEM_GUID);
         edited->vendor_id = (int32_t)fm_field_get(bytes, FM_NODE_INFO_VENDOR_ID);
         edited->device_id = (int32_t)fm_field_get(bytes, FM_NODE_INFO_DEVICE_ID);
@@ -135,25 +134,25 @@ static void decode_link(struct fm_port *port)
                      : (struct fm_rate){0};
 }
 
-bool port_store(struct fm_fabric *fabric, const struct fm_port *port, enum fm_attribute attribute,
+bool port_store(struct fm_fabric *fabric, const struct fm_port *port, attribute_key key,
                 const uint8_t *bytes, size_t length)
 {
     struct fm_port *edited = port_edit(port);
-    uint8_t *kept = keep(fabric, &((struct port *)edited)->attributes, attribute, bytes, length);
+    uint8_t *kept = keep(fabric, &((struct port *)edited)->attributes, key, bytes, length);
     if (!kept)
         return false;
     /* Fabrics are saved and shared, so they hold no keys. */
-    if (attribute == FM_ATTR_PORT_INFO)
+    if (key == FM_ATTR_PORT_INFO)
         fm_field_set(kept, FM_PORT_INFO_M_KEY, 0);
-    if (attribute == FM_ATTR_SM_INFO)
+    if (key == FM_ATTR_SM_INFO)
         fm_field_set(kept, FM_SM_INFO_KEY, 0);
 
-    if (attribute == FM_ATTR_PORT_INFO && port == fm_port_end_port(port)) {
+    if (key == FM_ATTR_PORT_INFO && port == fm_port_end_port(port)) {
         port_set_lid(port, (int32_t)fm_field_get(bytes, FM_PORT_INFO_LID),
                      (int)fm_field_get(bytes, FM_PORT_INFO_LMC));
         for (unsigned n = port->number; n <= last_sharing_address(port); n++)
             decode_link(port_edit(fm_node_port(port->node, n)));
-    } else if (attribute == FM_ATTR_PORT_INFO || attribute == FM_ATTR_MELLANOX_PORT_INFO) {
+    } else if (key == FM_ATTR_PORT_INFO || key == FM_ATTR_MELLANOX_PORT_INFO) {
         decode_link(edited);
     }
     return true;

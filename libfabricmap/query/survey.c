@@ -127,7 +127,7 @@ static void note_failure(struct visit *visit, enum fm_error_kind cause, uint16_t
 {
     struct sweep *sweep = visit->sweep;
     struct fm_gap gap = {visit->port->node, visit->port, steps[visit->step].attribute, cause,
-                         status};
+                         .mad_status = status};
     if (!fabric_add_gap(sweep->fabric, gap))
         fm_fail_memory(&sweep->error);
     if (visit->step == SUM)

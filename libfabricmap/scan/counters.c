@@ -3,8 +3,8 @@
 #include "model/pma.h"
 #include "scan/sweeps.h"
 
-/* The bytes that each attribute defines; keeping all 192 would double a large fabric's size. */
-enum { CLASS_PORT_INFO_SIZE = 72, PORT_COUNTERS_SIZE = 44, TRAFFIC_COUNTERS_SIZE = 72 };
+/* PortCountersExtended without its error counters. */
+enum { TRAFFIC_COUNTERS_SIZE = 72 };
 
 enum { PORT_CAP2_PORT_INFO_EXTENDED = 0x2 };
 
@@ -32,7 +32,6 @@ static void counters_failed(struct scan *scan, const struct job *job)
 }
 
 static const struct reading basic = {.attribute = FM_ATTR_PORT_COUNTERS,
-                                     .kept_bytes = PORT_COUNTERS_SIZE,
                                      .fill = select_port,
                                      .answered = counters_answered,
                                      .failed = counters_failed};
@@ -123,7 +122,6 @@ static bool offer_answered(struct scan *scan, const struct job *job, const struc
 void sweep_counters(struct scan *scan, const struct fm_port *port)
 {
     static const struct reading offer = {.attribute = FM_ATTR_PMA_CLASS_PORT_INFO,
-                                         .kept_bytes = CLASS_PORT_INFO_SIZE,
                                          .answered = offer_answered};
     if (!(scan->options.parts & FM_PART_COUNTERS) || !scan_can_use_lids(scan))
         return;
@@ -154,7 +152,7 @@ void counters_drop_ambiguous(struct scan *scan)
             continue;
         counters_forget(port);
         struct fm_gap gap = {port->node, fm_port_end_port(port), FM_ATTR_PORT_COUNTERS,
-                             FM_ERROR_INPUT, 0};
+                             .cause = FM_ERROR_INPUT};
         scan_allocated(scan, fabric_add_gap(scan->fabric, gap));
     }
     free(owners);

@@ -1,3 +1,4 @@
+#include "model/parts.h"
 #include "scan/discovery.h"
 #include "scan/sweeps.h"
 
@@ -158,11 +159,6 @@ static bool widen(struct discovery *discovery)
     return true;
 }
 
-static bool is_not_about_firmware(const struct fm_gap *gap)
-{
-    return gap->attribute != FM_ATTR_MELLANOX_GENERAL_INFO;
-}
-
 /* ibsim has no firmware, and drops the question. Its fabrics lack that part, and are still whole.
  */
 static void excuse_simulator(struct scan *scan)
@@ -172,8 +168,22 @@ static void excuse_simulator(struct scan *scan)
     for (size_t i = 0; i < fm_fabric_node_count(scan->fabric); i++)
         if (fm_node_attribute(fm_fabric_node(scan->fabric, i), FM_ATTR_MELLANOX_GENERAL_INFO, NULL))
             return;
-    scan->fabric->parts &= ~FM_PART_FIRMWARE;
-    fabric_keep_gaps(scan->fabric, is_not_about_firmware);
+    fm_fabric_narrow(scan->fabric, scan->fabric->parts & ~FM_PART_FIRMWARE);
+}
+
+/* Without LIDs, one gap stands for all the parts that are read by LID. */
+static void drop_parts_by_lid(struct scan *scan)
+{
+    struct fm_fabric *fabric = scan->fabric;
+    struct fm_gap gap = {fabric->origin->node, fabric->origin, .cause = FM_ERROR_LOCAL};
+    for (const struct part_kind *kind = part_kinds; kind->part; kind++) {
+        if (kind->by_lid && fabric->parts & kind->part) {
+            fabric->parts &= ~kind->part;
+            gap.attribute = gap.attribute ? gap.attribute : kind->by_lid;
+        }
+    }
+    if (gap.attribute)
+        scan_allocated(scan, fabric_add_gap(fabric, gap));
 }
 
 static void read_other_parts(struct scan *scan)
@@ -186,28 +196,15 @@ static void read_other_parts(struct scan *scan)
                   {FM_PART_ROUTES, sweep_forwarding},
                   {FM_PART_PARTITIONS, sweep_partitions}};
     struct fm_fabric *fabric = scan->fabric;
-    fabric->parts =
-        FM_PART_PORT_INFO | (scan->options.parts & (FM_PART_COUNTERS | FM_PART_TRAFFIC));
-    for (size_t i = 0; i < COUNT_OF(sweeps); i++) {
-        if (scan->options.parts & sweeps[i].part) {
-            fabric->parts |= sweeps[i].part;
+    fabric->parts = scan->options.parts;
+    for (size_t i = 0; i < COUNT_OF(sweeps); i++)
+        if (fabric->parts & sweeps[i].part)
             sweeps[i].sweep(scan);
-        }
-    }
     if (scan_run(scan) && fabric->parts & FM_PART_COUNTERS)
         counters_drop_ambiguous(scan);
-
     excuse_simulator(scan);
-
-    unsigned need_lids = fabric->parts & (FM_PART_COUNTERS | FM_PART_TRAFFIC | FM_PART_FIRMWARE);
-    if (need_lids && !scan_can_use_lids(scan)) {
-        struct fm_gap gap = {fabric->origin->node, fabric->origin,
-                             need_lids & FM_PART_COUNTERS ? FM_ATTR_PORT_COUNTERS
-                                                          : FM_ATTR_MELLANOX_GENERAL_INFO,
-                             FM_ERROR_LOCAL, 0};
-        fabric->parts &= ~need_lids;
-        scan_allocated(scan, fabric_add_gap(fabric, gap));
-    }
+    if (!scan_can_use_lids(scan))
+        drop_parts_by_lid(scan);
 }
 
 static void run(struct discovery *discovery)
@@ -235,8 +232,7 @@ static struct fm_fabric *discover(struct fm_context *context, const struct fm_sc
     struct discovery discovery = {.scan = {.context = context}, .careful = careful};
     struct scan *scan = &discovery.scan;
     sized_copy(&scan->options, sizeof scan->options, options);
-    if (scan->options.parts & FM_PART_TRAFFIC)
-        scan->options.parts |= FM_PART_COUNTERS;
+    scan->options.parts = parts_with_needs(scan->options.parts);
     discovery.horizon = scan->options.max_hops ? 1 : UINT32_MAX;
     run(&discovery);
     links_free(&discovery);

@@ -3,13 +3,6 @@
 
 enum { VENDOR_MELLANOX = 0x2c9 };
 
-static bool answered(struct scan *scan, const struct job *job, const struct fm_reply *reply)
-{
-    scan_allocated(scan, node_store(scan->fabric, job->node, FM_ATTR_MELLANOX_GENERAL_INFO,
-                                    reply->data, reply->record_size));
-    return true;
-}
-
 static const struct fm_port *port_with_lid(const struct fm_node *node)
 {
     for (unsigned number = 0; number <= node->port_count; number++) {
@@ -29,7 +22,7 @@ static bool would_crash_simulated_sm(const struct scan *scan, const struct fm_po
 void sweep_firmware(struct scan *scan)
 {
     static const struct reading general_info = {
-        .attribute = FM_ATTR_MELLANOX_GENERAL_INFO, .optional = true, .answered = answered};
+        .attribute = FM_ATTR_MELLANOX_GENERAL_INFO, .of_node = true, .optional = true};
     const struct fm_node *node;
     for (size_t i = 0; scan_can_use_lids(scan) && (node = fm_fabric_node(scan->fabric, i)); i++)
         if (node->vendor_id == VENDOR_MELLANOX && !fm_node_is_aggregation(node) &&

@@ -63,6 +63,7 @@ void scan_read(struct scan *scan, struct job job)
                          .reading = job.reading,
                          .node = job.node,
                          .port = job.port,
+                         .selector = job.selector,
                          .block = job.block};
     enqueue(copy);
 }
@@ -80,7 +81,8 @@ void scan_read_port(struct scan *scan, const struct reading *reading, const stru
 static void give_up(struct job *job, enum fm_error_kind cause, uint16_t status)
 {
     struct scan *scan = job->scan;
-    struct fm_gap gap = {job->node, job->port, job->reading->attribute, cause, status};
+    struct fm_gap gap = {job->node, job->port, job->reading->attribute,
+                         cause,     status,    job->selector};
     if (job->reading->gap_attribute)
         gap.attribute = job->reading->gap_attribute;
     if (!job->reading->extra && !(job->reading->optional && cause == FM_ERROR_REFUSED))

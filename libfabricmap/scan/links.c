@@ -226,7 +226,7 @@ static bool settle(struct discovery *discovery, struct sighting *sighting)
     }
     if (verdict.ambiguous || scan->stopped) {
         struct fm_gap gap = {from->node, from, FM_ATTR_NODE_INFO,
-                             scan->stopped ? FM_ERROR_STOPPED : FM_ERROR_BAD_REPLY, 0};
+                             .cause = scan->stopped ? FM_ERROR_STOPPED : FM_ERROR_BAD_REPLY};
         scan_allocated(scan, fabric_add_gap(scan->fabric, gap));
         sighting->settled = true;
         return false;

@@ -2,10 +2,7 @@
 #include "model/managers.h"
 #include "scan/sweeps.h"
 
-enum {
-    PATH_RECORD_SIZE = 64,
-    BY_DLID_SLID_AND_COUNT = 1 << 4 | 1 << 5 | 1 << 12,
-};
+enum { BY_DLID_SLID_AND_COUNT = 1 << 4 | 1 << 5 | 1 << 12 };
 
 static void ask_path_to_self(const struct job *job, uint8_t *data)
 {
@@ -28,7 +25,6 @@ void sweep_managers(struct scan *scan)
     static const struct reading sm_info = {.attribute = FM_ATTR_SM_INFO, .tries = DEFAULT_TRIES};
     static const struct reading path = {.attribute = FM_ATTR_PATH_RECORD,
                                         .tries = 2,
-                                        .kept_bytes = PATH_RECORD_SIZE,
                                         .fill = ask_path_to_self,
                                         .prepare = address_sa};
     for (const struct fm_port *port = NULL; (port = fm_fabric_next_port(scan->fabric, port));)

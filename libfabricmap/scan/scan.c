@@ -21,12 +21,13 @@ void scan_fail_memory(struct scan *scan)
 bool scan_store(struct scan *scan, const struct job *job, const struct fm_reply *reply)
 {
     const struct reading *reading = job->reading;
-    size_t length =
-        reading->kept_bytes ? MIN(reading->kept_bytes, reply->record_size) : reply->record_size;
-    return scan_allocated(
-        scan, job->port
-                  ? port_store(scan->fabric, job->port, reading->attribute, reply->data, length)
-                  : node_store(scan->fabric, job->node, reading->attribute, reply->data, length));
+    attribute_key key = ATTRIBUTE_KEY(reading->attribute, job->selector);
+    size_t kept = reading->kept_bytes ? reading->kept_bytes : attribute_kind_of(key)->kept;
+    size_t length = kept ? MIN(kept, reply->record_size) : reply->record_size;
+    return scan_allocated(scan,
+                          job->port && !reading->of_node
+                              ? port_store(scan->fabric, job->port, key, reply->data, length)
+                              : node_store(scan->fabric, job->node, key, reply->data, length));
 }
 
 void fabric_set_time(struct fm_fabric *fabric)

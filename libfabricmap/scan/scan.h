@@ -19,10 +19,11 @@ struct reading {
     enum fm_attribute gap_attribute; /* what its failure leaves unread, if not the attribute */
     bool probe;                      /* goes through the job's port, to whatever is beyond */
 
+    bool of_node;       /* asked at a port, and kept at its node */
     bool optional;      /* a device may refuse it, and that is no gap */
     bool extra;         /* a second opinion: its failure is no gap */
     uint8_t tries;      /* if not the usual number */
-    uint8_t kept_bytes; /* if not the whole attribute */
+    uint8_t kept_bytes; /* if fewer than the table of attributes says */
     /* Writes the first FM_SMP_DATA_SIZE bytes of the request's data. */
     void (*fill)(const struct job *job, uint8_t *data);
     /* Each hook may be NULL. prepare adds a modifier or data, or drops the job by returning false.
@@ -40,6 +41,7 @@ struct job {
     const struct reading *reading;
     const struct fm_node *node;
     const struct fm_port *port; /* NULL for an SMP about the whole node */
+    uint32_t selector;          /* with the attribute, the key of its reply or its gap */
     uint16_t block;             /* of a table */
     uint8_t tries, rounds;
     uint8_t cause;    /* an enum fm_error_kind, once it has failed */
@@ -113,7 +115,7 @@ void fabric_set_time(struct fm_fabric *fabric);
 /* jobs.c */
 void scan_read_node(struct scan *scan, const struct reading *reading, const struct fm_node *node);
 void scan_read_port(struct scan *scan, const struct reading *reading, const struct fm_port *port);
-/* Queues a copy of a job, of which reading, node, port and block count. */
+/* Queues a copy of a job, of which reading, node, port, selector and block count. */
 void scan_read(struct scan *scan, struct job job);
 /* Runs until every job is done or given up. False if the scan failed or was abandoned. */
 bool scan_run(struct scan *scan);

@@ -89,6 +89,23 @@ def test_keys_and_attributes_of_later_releases_are_passed_over(snapshot):
     assert again["nodes"] == snapshot["nodes"] and again["gaps"] == snapshot["gaps"]
 
 
+@pytest.mark.parametrize("attribute", ["0x0900ff", "0x010014", "0x0400ff", "0x0a0051:0x7fff0001"])
+def test_a_gap_in_what_only_a_later_release_reads_is_passed_over(snapshot, attribute):
+    gap = {**snapshot["gaps"][0], "attribute": attribute}
+    snapshot["gaps"] = []
+    snapshot["selected_gaps" if ":" in attribute else "gaps"] = [gap]
+    for command in ["links", "--from", "-"], ["diff", VERSION_1, "-"]:
+        result = fabricmap(*command, input=json.dumps(snapshot))
+        assert "attribute 0x" not in result.out + result.err and "GUIDInfo" not in result.out + result.err
+    assert fabricmap("links", "--from", "-", input=json.dumps(snapshot)).status == 0
+
+
+def test_attributes_that_differ_only_by_selector_are_kept_apart(snapshot):
+    selected = {"0x0a0051:0x7fff0001": "01", "0x0a0051:0x7fff0002": "02"}
+    snapshot["nodes"][0]["selected_attributes"] = snapshot["nodes"][1]["ports"][0]["selected_attributes"] = selected
+    assert resave(json.dumps(snapshot)).json["nodes"] == snapshot["nodes"]
+
+
 def test_a_newer_version_is_refused_whatever_its_nodes_are(snapshot):
     result = resave(json.dumps({**snapshot, "version": 2, "nodes": [7]}, sort_keys=True))
     assert result.status == 2 and "version 2" in result.err and "newer fabricmap" in result.err
@@ -118,6 +135,8 @@ PORT = ("nodes", 0, "ports", 0)
     (("nodes", 0, "attributes", "0x010011"), "00" * 63, "a whole NodeInfo"),
     (("nodes", 0, "attributes", "0x0a0017"), "00" * 87, "a whole MlnxGeneralInfo"),
     (("nodes", 0, "attributes", "0x1010011"), "00", "class and ID"),
+    (("nodes", 0, "selected_attributes"), {"0x0a0051:0x100000000": "00"}, "class and ID"),
+    (("selected_gaps",), [{"node": 3, "attribute": "0x0a0051:0x1"}], "at selected gap 0"),
     ((*PORT, "port"), 2, "in order"),
     ((*PORT, "lid"), 65536, "from 0 to 65535"),
     ((*PORT, "peer_node"), 3, "peer of port 1"),

@@ -115,7 +115,7 @@ static void let_sa_refuse(uint16_t status)
     rig.fabric->gaps.count = 0;
     assert_true(
         fabric_add_gap(rig.fabric, (struct fm_gap){origin->node, origin, FM_ATTR_PATH_RECORD,
-                                                   FM_ERROR_REFUSED, status}));
+                                                   FM_ERROR_REFUSED, .mad_status = status}));
 }
 
 TEST(priority_and_then_the_lower_guid_choose_the_master)
@@ -153,8 +153,8 @@ TEST(a_scan_that_was_stopped_does_not_miss_the_sm)
     assert_non_null(rig_discover());
     rig.fabric->parts |= FM_PART_SMS;
     const struct fm_port *port = rig_found_port("leaf2", 6);
-    assert_true(fabric_add_gap(
-        rig.fabric, (struct fm_gap){port->node, port, FM_ATTR_PORT_INFO, FM_ERROR_STOPPED, 0}));
+    assert_true(fabric_add_gap(rig.fabric, (struct fm_gap){port->node, port, FM_ATTR_PORT_INFO,
+                                                           .cause = FM_ERROR_STOPPED}));
     assert_string_equal(verdict(FM_RULES_SM),
                         "unread: PortInfo of leaf2 port 6: the scan was stopped\n"
                         "unread: the subnet managers: the scan was stopped\n");

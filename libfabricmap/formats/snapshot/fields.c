@@ -1,10 +1,10 @@
 #include "formats/snapshot/fields.h"
 
+#include "formats/snapshot/snapshot.h"
+
 enum {
     MAX_ATTRIBUTES = 256, /* of one node or port, which keeps them in a list */
     MAX_ATTRIBUTE_BYTES = 1 << 24,
-    PATH_RECORD_BYTES = 64,
-    GENERAL_INFO_BYTES = 88,
 };
 
 bool field_refuse(struct fields *fields, const char *key, const char *expected)
@@ -69,12 +69,18 @@ uint64_t field_guid(struct fields *fields, const cJSON *object, const char *key)
     return guid;
 }
 
-enum fm_attribute field_attribute(struct fields *fields, const char *key, const char *text)
+attribute_key field_attribute(struct fields *fields, const char *key, const char *text)
 {
-    uint64_t attribute = FM_ATTR_UNKNOWN;
-    if (!text || !fm_number_parse(text, 16, 1, FM_ATTRIBUTE(UINT8_MAX, UINT16_MAX), &attribute))
-        field_refuse(fields, key, "an attribute's class and ID, such as 0x010015");
-    return (enum fm_attribute)attribute;
+    uint64_t attribute;
+    uint64_t selector = 0;
+    const char *colon = text ? strchr(text, ':') : NULL;
+    if (text &&
+        fm_number_parse(colon ? fm_label_format("%.*s", (int)(colon - text), text).text : text, 16,
+                        1, FM_ATTRIBUTE(UINT8_MAX, UINT16_MAX), &attribute) &&
+        (!colon || fm_number_parse(colon + 1, 16, 1, UINT32_MAX, &selector)))
+        return ATTRIBUTE_KEY(attribute, selector);
+    field_refuse(fields, key, "an attribute's class and ID, such as 0x010015");
+    return 0;
 }
 
 unsigned field_word(struct fields *fields, const cJSON *object, const char *key,
@@ -85,23 +91,6 @@ unsigned field_word(struct fields *fields, const cJSON *object, const char *key,
         if (strcmp(text, name_of(value)) == 0)
             return value;
     return 0;
-}
-
-/* Decoders trust these lengths. Those of tables and counters go by the length that is stored. */
-static bool has_valid_length(enum fm_attribute attribute, size_t length)
-{
-    switch (attribute) {
-    case FM_ATTR_LINEAR_FORWARDING:
-        return length <= FM_MAX_UNICAST_LID + 1;
-    case FM_ATTR_PKEY_TABLE:
-        return length % sizeof(uint16_t) == 0;
-    case FM_ATTR_PATH_RECORD:
-        return length >= PATH_RECORD_BYTES;
-    case FM_ATTR_MELLANOX_GENERAL_INFO:
-        return length >= GENERAL_INFO_BYTES;
-    default:
-        return FM_ATTRIBUTE_CLASS(attribute) != FM_CLASS_SMP || length % FM_SMP_DATA_SIZE == 0;
-    }
 }
 
 /* Of a digit or a lower-case letter, without a branch: most of a snapshot passes through here. */
@@ -127,36 +116,38 @@ static bool decode_bytes(struct fields *fields, const char *key, const cJSON *va
     return true;
 }
 
-static bool decode_attribute(struct fields *fields, const cJSON *member,
-                             enum fm_attribute *attribute)
+/* 0 if the member is not a whole attribute. */
+static attribute_key decode_attribute(struct fields *fields, const cJSON *member)
 {
-    const char *key = member->string;
-    *attribute = field_attribute(fields, key, key);
-    if (!*attribute || !decode_bytes(fields, key, member))
-        return false;
-    return has_valid_length(*attribute, fields->bytes.count) ||
-           field_refuse(fields, key,
-                        fm_label_format("a whole %s, not %zu bytes",
-                                        fm_attribute_label(*attribute).text, fields->bytes.count)
-                            .text);
+    attribute_key key = field_attribute(fields, member->string, member->string);
+    if (!key || !decode_bytes(fields, member->string, member))
+        return 0;
+    if (attribute_length_is_valid(key, fields->bytes.count))
+        return key;
+    field_refuse(fields, member->string,
+                 fm_label_format("a whole %s, not %zu bytes", attribute_key_label(key).text,
+                                 fields->bytes.count)
+                     .text);
+    return 0;
 }
 
 void field_store_attributes(struct fields *fields, const cJSON *object, struct fm_fabric *fabric,
                             const struct fm_node *node, const struct fm_port *port)
 {
-    const cJSON *attributes = field_of_type(fields, object, "attributes", cJSON_Object);
-    if (!attributes)
-        return;
-    if (cJSON_GetArraySize(attributes) > MAX_ATTRIBUTES) {
-        field_refuse(fields, "attributes", fm_label_format("at most %d", MAX_ATTRIBUTES).text);
-        return;
-    }
-    enum fm_attribute attribute;
-    for (const cJSON *member = attributes->child;
-         member && decode_attribute(fields, member, &attribute); member = member->next) {
-        const uint8_t *bytes = fields->bytes.items;
-        size_t length = fields->bytes.count;
-        field_allocated(fields, port ? port_store(fabric, port, attribute, bytes, length)
-                                     : node_store(fabric, node, attribute, bytes, length));
+    for (int selected = 0; selected <= 1; selected++) {
+        const char *name = SNAPSHOT_ATTRIBUTES(selected);
+        const cJSON *attributes = field_of_type(fields, object, name, cJSON_Object);
+        if (cJSON_GetArraySize(attributes) > MAX_ATTRIBUTES) {
+            field_refuse(fields, name, fm_label_format("at most %d", MAX_ATTRIBUTES).text);
+            return;
+        }
+        attribute_key key;
+        for (const cJSON *member = attributes ? attributes->child : NULL;
+             member && (key = decode_attribute(fields, member)); member = member->next) {
+            const uint8_t *bytes = fields->bytes.items;
+            size_t length = fields->bytes.count;
+            field_allocated(fields, port ? port_store(fabric, port, key, bytes, length)
+                                         : node_store(fabric, node, key, bytes, length));
+        }
     }
 }

@@ -25,13 +25,14 @@ const cJSON *field_of_type(struct fields *fields, const cJSON *object, const cha
 const char *field_text(struct fields *fields, const cJSON *object, const char *key);
 int64_t field_integer(struct fields *fields, const cJSON *object, const char *key, int64_t max);
 uint64_t field_guid(struct fields *fields, const cJSON *object, const char *key);
-enum fm_attribute field_attribute(struct fields *fields, const char *key, const char *text);
+/* "0x010015", or with a selector "0x0a0051:0x50310003". 0 if the text is neither. */
+attribute_key field_attribute(struct fields *fields, const char *key, const char *text);
 
 /* The value from 1 up that name_of calls by this text; 0 for a word that this release lacks. */
 unsigned field_word(struct fields *fields, const cJSON *object, const char *key,
                     const char *(*name_of)(unsigned value));
 
-/* Stores the object's "attributes" at the port or, if that is NULL, at the node. */
+/* Stores the object's attributes at the port or, if that is NULL, at the node. */
 void field_store_attributes(struct fields *fields, const cJSON *object, struct fm_fabric *fabric,
                             const struct fm_node *node, const struct fm_port *port);
 

@@ -2,6 +2,7 @@
 
 #include "formats/snapshot/fields.h"
 #include "formats/snapshot/json_walk.h"
+#include "model/parts.h"
 
 #include <limits.h>
 
@@ -28,13 +29,6 @@ struct reader {
     const char *record;
     size_t record_number, offset;
 };
-
-const char *snapshot_part_name(unsigned bit)
-{
-    static const char *const names[] = {"port-info", "sms",      "counters",  "traffic",
-                                        "routes",    "firmware", "partitions"};
-    return bit < COUNT_OF(names) ? names[bit] : NULL;
-}
 
 const char *snapshot_cause_name(unsigned cause)
 {
@@ -171,10 +165,13 @@ static void read_gap(struct reader *reader, const cJSON *object)
     struct fields *fields = &reader->fields;
     struct place place = read_place(fields, object);
     int64_t status = field_integer(fields, object, "mad_status", UINT16_MAX);
+    attribute_key key =
+        field_attribute(fields, "attribute", field_text(fields, object, "attribute"));
     struct fm_gap gap = {
         .node = fm_fabric_node(reader->fabric, (size_t)place.node),
         .port = port_at(reader, place),
-        .attribute = field_attribute(fields, "attribute", field_text(fields, object, "attribute")),
+        .attribute = KEY_ATTRIBUTE(key),
+        .selector = KEY_SELECTOR(key),
         .cause = field_word(fields, object, "cause", snapshot_cause_name),
         .mad_status = status == FM_UNKNOWN ? 0 : (uint16_t)status,
     };
@@ -182,8 +179,19 @@ static void read_gap(struct reader *reader, const cJSON *object)
         field_refuse(fields, "node", "the number of a node");
     else if (!gap.port && place.port != FM_UNKNOWN)
         field_refuse(fields, "port", "a port of that node");
-    else
+    else if (gap_part(&gap)) /* else it is about something that only a later release reads */
         field_allocated(fields, fabric_add_gap(reader->fabric, gap));
+}
+
+static void read_gaps(struct reader *reader, const cJSON *gaps, const char *record)
+{
+    size_t number = 0;
+    for (const cJSON *gap = gaps ? gaps->child : NULL; gap && !reader->fields.fault.kind;
+         gap = gap->next) {
+        reader->record = record;
+        reader->record_number = number++;
+        read_gap(reader, gap);
+    }
 }
 
 static unsigned read_parts(struct fields *fields, const cJSON *top)
@@ -193,9 +201,9 @@ static unsigned read_parts(struct fields *fields, const cJSON *top)
     const cJSON *item;
     cJSON_ArrayForEach (item, names) {
         const char *name = cJSON_GetStringValue(item);
-        for (unsigned bit = 0; name && snapshot_part_name(bit); bit++)
-            if (strcmp(name, snapshot_part_name(bit)) == 0)
-                parts |= 1U << bit;
+        for (const struct part_kind *kind = part_kinds; name && kind->part; kind++)
+            if (strcmp(name, kind->key) == 0)
+                parts |= kind->part;
     }
     return parts;
 }
@@ -215,17 +223,12 @@ static void read_top(struct reader *reader, const cJSON *top)
     if (origin && !fabric->origin)
         field_refuse(fields, "origin", "a node's number and one of its ports");
     /* Without its gaps, a partial map would look whole. */
-    const cJSON *gaps = field_of_type(fields, top, "gaps", cJSON_Array);
+    const cJSON *gaps = field_of_type(fields, top, SNAPSHOT_GAPS(false), cJSON_Array);
+    const cJSON *selected = field_of_type(fields, top, SNAPSHOT_GAPS(true), cJSON_Array);
     if (!gaps)
-        field_refuse(fields, "gaps", "a list");
-    const cJSON *gap;
-    cJSON_ArrayForEach (gap, gaps) {
-        if (fields->fault.kind)
-            break;
-        reader->record = "gap";
-        reader->record_number = fm_fabric_gap_count(fabric);
-        read_gap(reader, gap);
-    }
+        field_refuse(fields, SNAPSHOT_GAPS(false), "a list");
+    read_gaps(reader, gaps, "gap");
+    read_gaps(reader, selected, "selected gap");
 }
 
 static bool check_version(const struct input *input, const cJSON *top, struct fm_error *error)

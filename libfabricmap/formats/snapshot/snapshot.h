@@ -11,8 +11,11 @@
 /* Raise it only for a change that older releases would misread. They pass over unknown keys. */
 enum { SNAPSHOT_VERSION = 1 };
 
-/* The words for bit n of enum fm_part, and for an enum fm_error_kind. NULL if there is none. */
-const char *snapshot_part_name(unsigned bit);
+/* What has a selector goes under keys of its own, because the first release would refuse it. */
+#define SNAPSHOT_ATTRIBUTES(selected) ((selected) ? "selected_attributes" : "attributes")
+#define SNAPSHOT_GAPS(selected) ((selected) ? "selected_gaps" : "gaps")
+
+/* The word for an enum fm_error_kind, or NULL. */
 const char *snapshot_cause_name(unsigned cause);
 
 /* Each takes decoded input. */

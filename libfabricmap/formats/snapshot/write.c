@@ -2,6 +2,7 @@
 
 #include "formats/snapshot/snapshot.h"
 #include "model/build.h"
+#include "model/parts.h"
 
 #include <fabricmap/json.h>
 
@@ -11,9 +12,11 @@ struct writer {
     bool out_of_memory;
 };
 
-static struct fm_label attribute_key(enum fm_attribute attribute)
+static struct fm_label key_text(attribute_key key)
 {
-    return fm_label_format("0x%06x", attribute);
+    return KEY_SELECTOR(key)
+               ? fm_label_format("0x%06x:0x%08x", KEY_ATTRIBUTE(key), KEY_SELECTOR(key))
+               : fm_label_format("0x%06x", KEY_ATTRIBUTE(key));
 }
 
 static void write_attribute(struct writer *writer, const struct stored_attribute *stored)
@@ -30,7 +33,7 @@ static void write_attribute(struct writer *writer, const struct stored_attribute
         *at++ = digits[stored->bytes[i] & 0xf];
     }
     *at = '\0';
-    fm_json_text(writer->json, attribute_key(stored->attribute).text, writer->digits.items);
+    fm_json_text(writer->json, key_text(stored->key).text, writer->digits.items);
 }
 
 /* The order in which they were stored depends on timing. */
@@ -39,17 +42,23 @@ static const struct stored_attribute *next_by_number(const struct stored_attribu
 {
     const struct stored_attribute *next = NULL;
     for (; list; list = list->next)
-        if ((!previous || list->attribute > previous->attribute) &&
-            (!next || list->attribute < next->attribute))
+        if ((!previous || list->key > previous->key) && (!next || list->key < next->key))
             next = list;
     return next;
 }
 
 static void write_attributes(struct writer *writer, const struct stored_attribute *list)
 {
-    fm_json_object(writer->json, "attributes");
-    for (const struct stored_attribute *stored = NULL; (stored = next_by_number(list, stored));)
+    bool selected = false; /* keys with a selector come last */
+    fm_json_object(writer->json, SNAPSHOT_ATTRIBUTES(false));
+    for (const struct stored_attribute *stored = NULL; (stored = next_by_number(list, stored));) {
+        if (KEY_SELECTOR(stored->key) && !selected) {
+            selected = true;
+            fm_json_end(writer->json);
+            fm_json_object(writer->json, SNAPSHOT_ATTRIBUTES(true));
+        }
         write_attribute(writer, stored);
+    }
     fm_json_end(writer->json);
 }
 
@@ -110,11 +119,26 @@ static void write_gap(struct fm_json *json, const struct fm_gap *gap)
 {
     fm_json_object(json, NULL);
     write_place(json, gap->node, gap->port);
-    fm_json_text(json, "attribute", attribute_key(gap->attribute).text);
+    fm_json_text(json, "attribute", key_text(gap_key(gap)).text);
     fm_json_text(json, "cause", snapshot_cause_name(gap->cause));
     fm_json_integer(json, "mad_status", gap->mad_status);
     fm_json_text(json, "message", fm_gap_label(gap).text);
     fm_json_end(json);
+}
+
+/* Returns how many it wrote. */
+static size_t write_gaps(struct fm_json *json, const struct fm_fabric *fabric, bool selected)
+{
+    size_t written = 0;
+    fm_json_array(json, SNAPSHOT_GAPS(selected));
+    for (size_t i = 0; i < fabric->gaps.count; i++) {
+        if ((fabric->gaps.items[i].selector != 0) == selected) {
+            write_gap(json, &fabric->gaps.items[i]);
+            written++;
+        }
+    }
+    fm_json_end(json);
+    return written;
 }
 
 static void write_head(struct fm_json *json, const struct fm_fabric *fabric)
@@ -123,9 +147,9 @@ static void write_head(struct fm_json *json, const struct fm_fabric *fabric)
     fm_json_integer(json, "version", SNAPSHOT_VERSION);
     fm_json_integer(json, "time_us", fabric->time);
     fm_json_array(json, "parts");
-    for (unsigned bit = 0; snapshot_part_name(bit); bit++)
-        if (fabric->parts & 1U << bit)
-            fm_json_text(json, NULL, snapshot_part_name(bit));
+    for (const struct part_kind *kind = part_kinds; kind->part; kind++)
+        if (fabric->parts & kind->part)
+            fm_json_text(json, NULL, kind->key);
     fm_json_end(json);
     if (fabric->origin) {
         fm_json_object(json, "origin");
@@ -135,10 +159,8 @@ static void write_head(struct fm_json *json, const struct fm_fabric *fabric)
         fm_json_null(json, "origin");
     }
     fm_json_bool(json, "complete", !fabric->gaps.count);
-    fm_json_array(json, "gaps");
-    for (size_t i = 0; i < fabric->gaps.count; i++)
-        write_gap(json, &fabric->gaps.items[i]);
-    fm_json_end(json);
+    if (write_gaps(json, fabric, false) < fabric->gaps.count)
+        write_gaps(json, fabric, true);
 }
 
 bool fm_snapshot_write(const struct fm_fabric *fabric, FILE *stream, struct fm_error *error)

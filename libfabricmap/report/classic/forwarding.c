@@ -128,7 +128,7 @@ static bool write_or_note_gap(struct forwarding_writer *writer, struct fm_fabric
     struct fm_gap gap = {table->node, NULL,
                          writer->options.multicast ? FM_ATTR_MULTICAST_FORWARDING
                                                    : FM_ATTR_LINEAR_FORWARDING,
-                         table->failure.kind, table->failure.mad_status};
+                         table->failure.kind, .mad_status = table->failure.mad_status};
     return fabric_add_gap(fabric, gap) || fm_fail_memory(error);
 }
 
