@@ -145,7 +145,16 @@ const struct fm_node *fm_fabric_find(const struct fm_fabric *fabric, const char 
 /* "node7" for "node7 mlx5_0", "leaf1" for "MF0;leaf1:MQM8700/U1"; for other switches, the name. */
 struct fm_label fm_node_host(const struct fm_node *node);
 
-/* "leaf1 port 4"; an adapter with one port is just its name. */
+/*
+ * A node for people to read: its name and, if other nodes have that name too, what tells it apart,
+ * as in "Quantum Mellanox Technologies [0x0200000000a00020]".
+ */
+struct fm_label fm_node_label(const struct fm_node *node);
+
+/*
+ * The node's label and the port: "leaf1 port 4", or "leaf1 port 37 (panel 19/1)" where the front
+ * panel has another label than the number. An adapter with one port is just the node's label.
+ */
 struct fm_label fm_port_label(const struct fm_port *port);
 
 /* The engine for collectives inside a Quantum switch, which looks like an adapter. */

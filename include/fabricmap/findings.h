@@ -27,6 +27,7 @@ struct fm_place {
     uint64_t port_guid; /* an adapter's or router's; else 0 */
     int32_t port;       /* FM_UNKNOWN for the whole node */
     int32_t node_index; /* in the fabric that was judged; else FM_UNKNOWN */
+    const char *panel;  /* "19/1" where the switch's panel does not show the number; else NULL */
 };
 
 struct fm_finding {

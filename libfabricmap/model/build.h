@@ -23,11 +23,18 @@ struct port {
     int64_t counted_at;
 };
 
+/* How many nodes have one name. */
+struct name_use {
+    size_t nodes;
+    UT_hash_handle hh;
+};
+
 struct node {
     struct fm_node public;
     struct stored_attribute *attributes;
     struct node *next_twin; /* the next node with the same GUID */
     struct node *last_twin; /* set on the first one */
+    struct name_use *name_use;
     UT_hash_handle hh;
     struct port ports[]; /* from port 0 on a switch, else from port 1 */
 };
@@ -37,6 +44,7 @@ struct fm_fabric {
     ARRAY(struct node *) nodes;
     ARRAY(struct fm_gap) gaps;
     struct node *by_guid;
+    struct name_use *names;
     size_t port_count;
     const struct fm_port *origin;
     unsigned parts;

@@ -21,6 +21,7 @@ void fm_fabric_free(struct fm_fabric *fabric)
     if (!fabric)
         return;
     HASH_CLEAR(hh, fabric->by_guid);
+    HASH_CLEAR(hh, fabric->names);
     free(fabric->nodes.items);
     free(fabric->gaps.items);
     arena_free(&fabric->arena);

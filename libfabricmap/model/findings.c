@@ -2,6 +2,8 @@
 
 #include "base/memory.h"
 
+#include <private/panel.h>
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -152,6 +154,8 @@ void fm_findings_at_port(struct fm_findings *findings, const struct fm_port *por
     struct fm_place place = place_of(port->node);
     place.port = port->number;
     place.port_guid = port->node->type == FM_NODE_SWITCH ? 0 : port->guid;
+    struct fm_label panel = panel_text(port);
+    place.panel = *panel.text ? keep_copy(findings, panel.text) : NULL;
     add_place(findings, place);
 }
 
@@ -165,7 +169,7 @@ void fm_findings_at_link(struct fm_findings *findings, const struct fm_port *por
 void fm_findings_at(struct fm_findings *findings, const char *node, uint64_t guid,
                     uint64_t port_guid, int port)
 {
-    add_place(findings, (struct fm_place){NULL, node, guid, port_guid, port, FM_UNKNOWN});
+    add_place(findings, (struct fm_place){NULL, node, guid, port_guid, port, FM_UNKNOWN, NULL});
 }
 
 void fm_findings_skip(struct fm_findings *findings, const char *rule, const char *format, ...)

@@ -8,10 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { DEVICE_AGGREGATION_NODE = 0xcf09, DEVICE_QUANTUM = 0xd2f0, DEVICE_QUANTUM_2 = 0xd2f2 };
-
-/* Front ports without splitting. One more may lead to the aggregation node. */
-enum { QUANTUM_PORTS = 40, QUANTUM_2_PORTS = 64 };
+enum { DEVICE_AGGREGATION_NODE = 0xcf09 };
 
 bool fm_node_is_aggregation(const struct fm_node *node)
 {
@@ -74,70 +71,6 @@ bool director_leaf_position(const struct fm_node *node, unsigned *blade, unsigne
     *blade = (unsigned)strtoul(node->description + length + strlen("/L"), NULL, 10);
     *chip = (unsigned)strtoul(node->description + length + strlen("/L16/U"), NULL, 10);
     return true;
-}
-
-struct fm_label panel_label_text(struct panel_label label)
-{
-    struct fm_label text = {""};
-    for (unsigned i = 0; i < label.depth; i++)
-        text = fm_label_format("%s%s%u", text.text, i ? "/" : "", label.parts[i]);
-    return text;
-}
-
-/* 0 for a model whose panel is not known. */
-static unsigned unsplit_port_count(const struct fm_node *node)
-{
-    if (node->type != FM_NODE_SWITCH)
-        return 0;
-    if (node->device_id == DEVICE_QUANTUM_2)
-        return QUANTUM_2_PORTS;
-    return node->device_id == DEVICE_QUANTUM ? QUANTUM_PORTS : 0;
-}
-
-/* No attribute tells the profile, but it doubles the port count. */
-bool switch_is_split(const struct fm_node *node)
-{
-    unsigned ports = unsplit_port_count(node);
-    return ports && node->port_count >= 2 * ports;
-}
-
-static unsigned half_of(unsigned whole, unsigned half)
-{
-    return whole && (half == 1 || half == 2) ? 2 * (whole - 1) + half : 0;
-}
-
-/*
- * Each level of a label halves the one before: a Quantum-2 cage holds two ports, and a port of
- * either model can be split in two. A model that is not known is taken to have one such level.
- */
-unsigned panel_to_port(const struct fm_node *node, struct panel_label label)
-{
-    unsigned port = label.parts[0];
-    unsigned next = 1;
-    bool in_cages = node->device_id == DEVICE_QUANTUM_2 || !unsplit_port_count(node);
-    if (in_cages && next < label.depth)
-        port = half_of(port, label.parts[next++]);
-    if (switch_is_split(node))
-        port = half_of(port, next < label.depth ? label.parts[next++] : 1);
-    return next == label.depth ? port : 0;
-}
-
-struct panel_label panel_of_port(const struct fm_port *port)
-{
-    const struct fm_node *node = port->node;
-    bool split = switch_is_split(node);
-    bool in_cages = node->device_id == DEVICE_QUANTUM_2;
-    unsigned whole = split ? (port->number + 1U) / 2 : port->number;
-    struct panel_label label = {0};
-    if (!whole || whole > unsplit_port_count(node) || (!split && !in_cages))
-        return label;
-    label.parts[label.depth++] = (uint8_t)(in_cages ? (whole + 1) / 2 : whole);
-    if (in_cages)
-        label.parts[label.depth++] = (uint8_t)(2 - whole % 2);
-    /* A link of four lanes takes both halves. */
-    if (split && (port->number % 2 == 0 || fm_link_rate(port).lanes < 4))
-        label.parts[label.depth++] = (uint8_t)(2 - port->number % 2);
-    return label;
 }
 
 size_t adapter_device_length(const char *text)

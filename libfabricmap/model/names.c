@@ -2,6 +2,8 @@
 #include "base/input.h"
 #include "model/build.h"
 
+#include <private/panel.h>
+
 #define NAME_IN(names, value) ((size_t)(value) < COUNT_OF(names) ? (names)[value] : NULL)
 
 const char *fm_node_type_name(enum fm_node_type type)
@@ -28,14 +30,35 @@ static bool is_blank(const char *text)
     return !text || !text[strspn(text, " \t\r\n\v\f")];
 }
 
+static bool count_name(struct fm_fabric *fabric, struct node *node)
+{
+    const char *name = node->public.name;
+    struct name_use *use;
+    HASH_FIND_STR(fabric->names, name, use);
+    if (!use) {
+        use = arena_alloc(&fabric->arena, sizeof *use);
+        if (!use)
+            return false;
+        HASH_ADD_KEYPTR(hh, fabric->names, name, strlen(name), use);
+        if (!HASH_ADDED(use))
+            return false;
+    }
+    if (node->name_use)
+        node->name_use->nodes--;
+    node->name_use = use;
+    use->nodes++;
+    return true;
+}
+
 bool node_set_name(struct fm_fabric *fabric, const struct fm_node *node, const char *name)
 {
     if (is_blank(name))
         return true;
     char *copy = arena_copy_text(&fabric->arena, name, strlen(name));
-    if (copy)
-        node_edit(node)->name = fm_text_clean(text_trim(copy));
-    return copy != NULL;
+    if (!copy)
+        return false;
+    node_edit(node)->name = fm_text_clean(text_trim(copy));
+    return count_name(fabric, (struct node *)node_edit(node));
 }
 
 bool node_set_description(struct fm_fabric *fabric, const struct fm_node *node, const char *bytes,
@@ -64,10 +87,58 @@ struct fm_label fm_node_host(const struct fm_node *node)
     return fm_label_format("%.*s", (int)length, name);
 }
 
+static bool shares_name(const struct fm_node *node)
+{
+    return ((const struct node *)node)->name_use->nodes > 1;
+}
+
+static bool shares_guid(const struct fm_node *node)
+{
+    const struct node *inner = (const struct node *)node;
+    return inner->last_twin != inner;
+}
+
+/* The precision leaves room for the rest of the label, whatever a name map says. */
+static struct fm_label with_mark(const struct fm_node *node, const char *mark)
+{
+    return fm_label_format("%.96s [%.128s]", node->name, mark);
+}
+
+static struct fm_label name_and_guid(const struct fm_node *node)
+{
+    /* Some files give an adapter only the GUIDs of its ports. */
+    uint64_t guid = node->guid;
+    for (unsigned number = 1; !guid && number <= node->port_count; number++)
+        guid = fm_node_port(node, number)->guid;
+    if (shares_name(node) && guid)
+        return with_mark(node, fm_guid_label(guid).text);
+    if (shares_name(node) && node->file_id)
+        return with_mark(node, fm_text_clean(fm_label_format("%s", node->file_id).text));
+    return fm_label_format("%s", node->name);
+}
+
+static struct fm_label with_port(struct fm_label name, const struct fm_port *port)
+{
+    if (port->node->type != FM_NODE_SWITCH && port->node->port_count == 1)
+        return name;
+    return fm_label_format("%.224s port %s", name.text, port_number_label(port).text);
+}
+
+struct fm_label fm_node_label(const struct fm_node *node)
+{
+    /* Only their cables tell apart two nodes with one name and one GUID. */
+    bool alike = shares_name(node) && node->guid && shares_guid(node);
+    for (unsigned number = 1; alike && number <= node->port_count; number++) {
+        const struct fm_port *peer = fm_node_port(node, number)->peer;
+        if (!peer || fm_node_is_aggregation(peer->node))
+            continue;
+        struct fm_label place = with_port(name_and_guid(peer->node), peer);
+        return with_mark(node, fm_label_format("at %s", place.text).text);
+    }
+    return name_and_guid(node);
+}
+
 struct fm_label fm_port_label(const struct fm_port *port)
 {
-    const struct fm_node *node = port->node;
-    if (node->type != FM_NODE_SWITCH && node->port_count == 1)
-        return fm_label_format("%s", node->name);
-    return fm_label_format("%s port %u", node->name, port->number);
+    return with_port(fm_node_label(port->node), port);
 }

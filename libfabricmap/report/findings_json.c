@@ -6,6 +6,8 @@ static void write_place(const struct fm_place *place, struct fm_json *json)
     fm_json_text(json, "node", place->node);
     fm_json_guid(json, "guid", place->guid);
     fm_json_integer(json, "port", place->port);
+    if (place->panel)
+        fm_json_text(json, "panel", place->panel);
     if (place->port_guid)
         fm_json_guid(json, "port_guid", place->port_guid);
     fm_json_end(json);
