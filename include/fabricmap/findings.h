@@ -28,6 +28,7 @@ struct fm_place {
     int32_t port;       /* FM_UNKNOWN for the whole node */
     int32_t node_index; /* in the fabric that was judged; else FM_UNKNOWN */
     const char *panel;  /* "19/1" where the switch's panel does not show the number; else NULL */
+    const char *label;  /* the node for people to read: see fm_node_label */
 };
 
 struct fm_finding {
@@ -35,7 +36,8 @@ struct fm_finding {
     enum fm_severity severity;
     const char *message;
     const char *advice;
-    const struct fm_place *places; /* the two ends of a cable follow each other */
+    const struct fm_place *places;   /* the two ends of a cable follow each other */
+    const struct fm_place *affected; /* nodes that suffer from the fault, where those are known */
 };
 
 /* A rule that did not run. */

@@ -1,4 +1,4 @@
-#include <fabricmap/findings.h>
+#include "model/findings.h"
 
 #include "base/memory.h"
 
@@ -10,7 +10,7 @@
 struct entry {
     struct fm_finding finding;
     size_t sequence;
-    struct fm_place *last_place;
+    struct fm_place *last_place, *last_affected;
     ARRAY(char) message;
 };
 
@@ -121,42 +121,69 @@ void fm_findings_advise(struct fm_findings *findings, const char *format, ...)
     va_end(args);
 }
 
-static void add_place(struct fm_findings *findings, struct fm_place given)
+/* Appends a copy of a place, and of its texts, to a list. */
+static void append_place(struct fm_findings *findings, const struct fm_place **first,
+                         struct fm_place **last, struct fm_place given)
 {
-    struct entry *entry = newest(findings);
     struct fm_place *place = arena_alloc(&findings->arena, sizeof *place);
-    if (!succeeded(findings, place) || !entry)
+    if (!succeeded(findings, place))
         return;
     *place = given;
     place->node = keep_copy(findings, given.node);
-    if (entry->last_place)
-        entry->last_place->next = place;
-    else
-        entry->finding.places = place;
-    entry->last_place = place;
+    place->label =
+        strcmp(given.label, given.node) == 0 ? place->node : keep_copy(findings, given.label);
+    place->panel = given.panel && *given.panel ? keep_copy(findings, given.panel) : NULL;
+    *(*last ? &(*last)->next : first) = place;
+    *last = place;
 }
 
-static struct fm_place place_of(const struct fm_node *node)
+enum role { PLACE, FORMER_PLACE, AFFECTED };
+
+/* port is NULL for the whole node. */
+static void add_place(struct fm_findings *findings, enum role role, const struct fm_node *node,
+                      const struct fm_port *port)
 {
-    return (struct fm_place){.node = node->name,
-                             .guid = node->guid,
-                             .port = FM_UNKNOWN,
-                             .node_index = (int32_t)node->index};
+    struct entry *entry = newest(findings);
+    struct fm_label label = fm_node_label(node);
+    struct fm_label panel = port ? panel_text(port) : (struct fm_label){""};
+    struct fm_place place = {
+        .node = node->name,
+        .guid = node->guid,
+        .port_guid = port && node->type != FM_NODE_SWITCH ? port->guid : 0,
+        .port = port ? port->number : FM_UNKNOWN,
+        .node_index = role == FORMER_PLACE ? FM_UNKNOWN : (int32_t)node->index,
+        .panel = panel.text,
+        .label = label.text,
+    };
+    if (entry && role == AFFECTED)
+        append_place(findings, &entry->finding.affected, &entry->last_affected, place);
+    else if (entry)
+        append_place(findings, &entry->finding.places, &entry->last_place, place);
 }
 
 void fm_findings_at_node(struct fm_findings *findings, const struct fm_node *node)
 {
-    add_place(findings, place_of(node));
+    add_place(findings, PLACE, node, NULL);
 }
 
 void fm_findings_at_port(struct fm_findings *findings, const struct fm_port *port)
 {
-    struct fm_place place = place_of(port->node);
-    place.port = port->number;
-    place.port_guid = port->node->type == FM_NODE_SWITCH ? 0 : port->guid;
-    struct fm_label panel = panel_text(port);
-    place.panel = *panel.text ? keep_copy(findings, panel.text) : NULL;
-    add_place(findings, place);
+    add_place(findings, PLACE, port->node, port);
+}
+
+void findings_at_former_node(struct fm_findings *findings, const struct fm_node *node)
+{
+    add_place(findings, FORMER_PLACE, node, NULL);
+}
+
+void findings_at_former_port(struct fm_findings *findings, const struct fm_port *port)
+{
+    add_place(findings, FORMER_PLACE, port->node, port);
+}
+
+void findings_affect(struct fm_findings *findings, const struct fm_node *node)
+{
+    add_place(findings, AFFECTED, node, NULL);
 }
 
 void fm_findings_at_link(struct fm_findings *findings, const struct fm_port *port)
@@ -169,7 +196,10 @@ void fm_findings_at_link(struct fm_findings *findings, const struct fm_port *por
 void fm_findings_at(struct fm_findings *findings, const char *node, uint64_t guid,
                     uint64_t port_guid, int port)
 {
-    add_place(findings, (struct fm_place){NULL, node, guid, port_guid, port, FM_UNKNOWN, NULL});
+    struct entry *entry = newest(findings);
+    struct fm_place place = {NULL, node, guid, port_guid, port, FM_UNKNOWN, .label = node};
+    if (entry)
+        append_place(findings, &entry->finding.places, &entry->last_place, place);
 }
 
 void fm_findings_skip(struct fm_findings *findings, const char *rule, const char *format, ...)

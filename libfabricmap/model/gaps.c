@@ -90,8 +90,7 @@ struct fm_label fm_gap_label(const struct fm_gap *gap)
                                attribute_key_label(gap_key(gap)).text);
     if (gap->attribute == FM_ATTR_PATH_RECORD)
         return fm_label_format("a path from the SA: %s", cause_label(gap).text);
-    struct fm_label place =
-        gap->port ? fm_port_label(gap->port) : fm_node_label(gap->node);
+    struct fm_label place = gap->port ? fm_port_label(gap->port) : fm_node_label(gap->node);
     if (gap->port && gap->attribute == FM_ATTR_NODE_INFO)
         return fm_label_format("the node beyond %s: %s", place.text, cause_label(gap).text);
     return fm_label_format("%s of %s: %s", attribute_key_label(gap_key(gap)).text, place.text,

@@ -135,8 +135,8 @@ bool port_number_parse(const struct fm_node *node, const char *text, unsigned le
     }
     if (ok)
         *number = (unsigned)parsed;
-    return ok || fm_fail(error, FM_ERROR_INPUT,
-                         "%s has no port '%s': give a number from %u to %u%s", node->name, text,
-                         least, node->port_count,
-                         has_labels ? ", or a label on its panel such as 3/1" : "");
+    return ok ||
+           fm_fail(error, FM_ERROR_INPUT, "%s has no port '%s': give a number from %u to %u%s",
+                   node->name, text, least, node->port_count,
+                   has_labels ? ", or a label on its panel such as 3/1" : "");
 }

@@ -13,6 +13,14 @@ static void write_place(const struct fm_place *place, struct fm_json *json)
     fm_json_end(json);
 }
 
+static void write_places(const char *key, const struct fm_place *place, struct fm_json *json)
+{
+    fm_json_array(json, key);
+    for (; place; place = place->next)
+        write_place(place, json);
+    fm_json_end(json);
+}
+
 static void write_finding(const struct fm_finding *finding, struct fm_json *json)
 {
     fm_json_object(json, NULL);
@@ -20,10 +28,9 @@ static void write_finding(const struct fm_finding *finding, struct fm_json *json
     fm_json_text(json, "severity", fm_severity_name(finding->severity));
     fm_json_text(json, "message", finding->message);
     fm_json_text(json, "advice", finding->advice);
-    fm_json_array(json, "ports");
-    for (const struct fm_place *place = finding->places; place; place = place->next)
-        write_place(place, json);
-    fm_json_end(json);
+    write_places("ports", finding->places, json);
+    if (finding->affected)
+        write_places("affects", finding->affected, json);
     fm_json_end(json);
 }
 

@@ -13,7 +13,8 @@ static const char *role_of(const struct fm_sm *sm)
 static void add_row(struct fm_table *table, const struct fm_sm *sm)
 {
     const struct fm_port *port = sm->port;
-    fm_table_add(table, "%s", port->number ? fm_port_label(port).text : port->node->name);
+    fm_table_add(table, "%s",
+                 (port->number ? fm_port_label(port) : fm_node_label(port->node)).text);
     fm_table_add(table, "%s", fm_port_has_lid(port) ? fm_label_format("%d", port->lid).text : "");
     fm_table_add(table, "%s", fm_guid_label(port->guid).text);
     fm_table_add(table, "%s", sm->priority >= 0 ? fm_label_format("%d", sm->priority).text : "");

@@ -100,7 +100,7 @@ static void report(const struct channel *const *backwards, size_t length,
             fm_findings_append(findings, "%s -> ",
                                hop < LISTED_HOPS ? fm_port_label(port).text : "...");
     }
-    fm_findings_append(findings, "%s", backwards[length - 1]->port->node->name);
+    fm_findings_append(findings, "%s", fm_node_label(backwards[length - 1]->port->node).text);
     if (!certain)
         fm_findings_append(findings, ". The tables do not show whether the routing engine keeps "
                                      "these routes apart on several virtual lanes");

@@ -88,7 +88,8 @@ static void report_version(struct check *check, const struct firmware *odd, size
                     usual_count == 1 ? "runs" : "run", version_label(usual).text);
     for (size_t i = 0; i < count; i++) {
         if (i < MANY)
-            fm_findings_append(check->findings, "%s%s", i ? ", " : "", odd[i].node->name);
+            fm_findings_append(check->findings, "%s%s", i ? ", " : "",
+                               fm_node_label(odd[i].node).text);
         fm_findings_at_node(check->findings, odd[i].node);
     }
     if (count > MANY)

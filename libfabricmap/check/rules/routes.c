@@ -95,7 +95,7 @@ static const char *plural(uint64_t count)
 
 static struct fm_label end_label(const struct fm_port *port)
 {
-    return port->number ? fm_port_label(port) : fm_label_format("%s", port->node->name);
+    return port->number ? fm_port_label(port) : fm_node_label(port->node);
 }
 
 static void list_culprits(const struct route_graph *graph, enum fate fate,
@@ -140,7 +140,7 @@ static void show_example(const struct tally *tally, struct fm_findings *findings
                                hops < LISTED_HOPS ? fm_port_label(hop->port).text : "...");
     fm_findings_append(findings, " -> %s", end_label(hop->port).text);
     if (end.fate == FATE_LOOP)
-        fm_findings_append(findings, " -> %s again", hop->port->peer->node->name);
+        fm_findings_append(findings, " -> %s again", fm_node_label(hop->port->peer->node).text);
     else if (end.fate == FATE_MISDELIVERED && hop->port->peer)
         fm_findings_append(findings, " -> %s", fm_port_label(hop->port->peer).text);
 }
