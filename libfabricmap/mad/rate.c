@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 
-#include <fabricmap/attribute.h>
+#include <fabricmap/smp.h>
 
 #include <stdlib.h>
 #include <string.h>
@@ -35,6 +35,11 @@ static const uint8_t lanes_by_bit[] = {1, 4, 8, 12, 2};
 static bool has_extended(const uint8_t *capabilities)
 {
     return fm_field_get(capabilities, FM_PORT_INFO_CAPABILITIES) & FM_PORT_CAP_EXTENDED_SPEEDS;
+}
+
+uint32_t fm_smp_port_modifier(unsigned port, const uint8_t *capabilities)
+{
+    return port | (capabilities && has_extended(capabilities) ? FM_MODIFIER_EXTENDED_SPEEDS : 0);
 }
 
 static bool has_extended2(const uint8_t *capabilities)

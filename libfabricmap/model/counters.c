@@ -89,6 +89,7 @@ struct pma_offer pma_offer_of(const struct fm_port *port)
     bool extended = mask & (FM_PMA_CAP_EXTENDED | FM_PMA_CAP_EXTENDED_WITHOUT_CASTS);
     return (struct pma_offer){
         .known = mask2.bits,
+        .all_ports = mask & FM_PMA_CAP_ALL_PORTS,
         .extended = extended,
         .casts = mask & FM_PMA_CAP_EXTENDED,
         .extended_errors = extended && mask2.value & FM_PMA_CAP2_EXTENDED_ERRORS,

@@ -6,7 +6,7 @@
 
 struct pma_offer {
     bool known; /* its ClassPortInfo was read */
-    bool extended, casts, extended_errors, transmit_wait, qp1_dropped, fec;
+    bool all_ports, extended, casts, extended_errors, transmit_wait, qp1_dropped, fec;
 };
 
 struct pma_offer pma_offer_of(const struct fm_port *port);
@@ -15,6 +15,9 @@ enum fec_layout { FEC_NONE, FEC_PER_LANE, FEC_REED_SOLOMON, FEC_UNKNOWN };
 
 /* How PortExtendedSpeedsCounters is laid out, by a PortInfoExtended. Takes NULL. */
 enum fec_layout fec_layout_of(const uint8_t *port_info_extended);
+
+/* By the PortInfo that has a port's capabilities. */
+bool offers_port_info_extended(const uint8_t *capabilities);
 
 bool port_has_fec_counters(const struct fm_port *port);
 

@@ -1,5 +1,5 @@
 /* Questions about a port and its link. */
-#include <fabricmap/fabric.h>
+#include "model/pma.h"
 
 bool fm_port_has_lid(const struct fm_port *port)
 {
@@ -49,6 +49,13 @@ bool fm_port_has_sm(const struct fm_port *port)
     const uint8_t *info = fm_port_capabilities(port);
     return info && port == fm_port_end_port(port) &&
            fm_field_get(info, FM_PORT_INFO_CAPABILITIES) & FM_PORT_CAP_IS_SM;
+}
+
+bool offers_port_info_extended(const uint8_t *capabilities)
+{
+    enum { CAP2_PORT_INFO_EXTENDED = 0x2 };
+    return fm_field_get(capabilities, FM_PORT_INFO_CAPABILITIES) & FM_PORT_CAP_HAS_MASK2 &&
+           fm_field_get(capabilities, FM_PORT_INFO_CAPABILITIES2) & CAP2_PORT_INFO_EXTENDED;
 }
 
 int fm_switch_route(const struct fm_node *node, uint16_t lid)

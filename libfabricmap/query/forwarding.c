@@ -1,126 +1,12 @@
-#include "query/forwarding.h"
+/* ibroute and dump_fts: reads tables a few at a time, and writes each as soon as it is whole. */
+#include "report/classic/forwarding.h"
 
-#include "model/build.h"
+#include "model/probes.h"
 #include "query/visit.h"
+#include "scan/sweeps.h"
 
-#include <sys/param.h>
-
-enum { BLOCK_SIZE = FM_SMP_DATA_SIZE, MLIDS_PER_BLOCK = 32, MASK_SHIFT = 28, LIDS_AT_ONCE = 1024 };
-
-static void choose_range(struct forwarding_table *table, const struct fm_forwarding *options)
-{
-    const uint8_t *info = fm_node_attribute(table->node, FM_ATTR_SWITCH_INFO, NULL);
-    uint64_t last = options->last ? options->last : FM_MAX_MULTICAST_LID;
-    if (options->multicast) {
-        uint64_t top = fm_field_get(info, SWITCH_INFO_MULTICAST_TOP);
-        last = MIN(last, FM_MIN_MULTICAST_LID + fm_field_get(info, SWITCH_INFO_MULTICAST_CAP) - 1);
-        /* A switch that keeps no top says 0, and one with no group the LID before the first. */
-        if (!options->all && top >= FM_MAX_UNICAST_LID)
-            last = MIN(last, top);
-    } else {
-        last = MIN(last, fm_field_get(info, FM_SWITCH_INFO_LINEAR_TOP));
-    }
-    table->first = MAX(options->first, options->multicast ? FM_MIN_MULTICAST_LID : 0);
-    table->last =
-        (unsigned)MIN(last, options->multicast ? FM_MAX_MULTICAST_LID : FM_MAX_UNICAST_LID);
-}
-
-static bool is_multicast(const struct forwarding_table *table)
-{
-    return table->first >= FM_MIN_MULTICAST_LID;
-}
-
-unsigned forwarding_mask_count(const struct forwarding_table *table)
-{
-    return table->node->port_count / PORTS_PER_MASK + 1U;
-}
-
-static unsigned block_count(const struct forwarding_table *table)
-{
-    if (table->last < table->first)
-        return 0;
-    if (!is_multicast(table))
-        return table->last / BLOCK_SIZE - table->first / BLOCK_SIZE + 1;
-    return (table->last / MLIDS_PER_BLOCK - table->first / MLIDS_PER_BLOCK + 1) *
-           forwarding_mask_count(table);
-}
-
-static bool ask_block(struct fm_batch *batch, const struct forwarding_table *table, unsigned block,
-                      struct fm_error *error)
-{
-    struct fm_request request =
-        FM_INIT(fm_request, .to = table->address, .attribute = FM_ATTR_LINEAR_FORWARDING,
-                .modifier = table->first / BLOCK_SIZE + block, .tries = 2 * VISIT_TRIES);
-    if (is_multicast(table)) {
-        unsigned masks = forwarding_mask_count(table);
-        request.attribute = FM_ATTR_MULTICAST_FORWARDING;
-        request.modifier =
-            block % masks << MASK_SHIFT |
-            ((table->first - FM_MIN_MULTICAST_LID) / MLIDS_PER_BLOCK + block / masks);
-    }
-    return fm_batch_add(batch, &request, error);
-}
-
-static bool is_fatal(const struct fm_error *why, struct fm_error *error)
-{
-    if (why->kind != FM_ERROR_LOCAL && why->kind != FM_ERROR_STOPPED)
-        return false;
-    if (error)
-        *error = *why;
-    return true;
-}
-
-static bool collect(struct fm_batch *batch, size_t first, struct forwarding_table *table,
-                    struct fm_error *error)
-{
-    table->blocks = calloc(block_count(table) + 1, BLOCK_SIZE);
-    if (!table->blocks)
-        return fm_fail_memory(error);
-    for (size_t block = 0; block < block_count(table); block++) {
-        const struct fm_reply *reply = fm_batch_reply(batch, first + block, &table->failure);
-        if (!reply) {
-            free(table->blocks);
-            table->blocks = NULL;
-            return !is_fatal(&table->failure, error);
-        }
-        memcpy(table->blocks + block * BLOCK_SIZE, reply->data, BLOCK_SIZE);
-    }
-    return true;
-}
-
-bool forwarding_read(struct fm_context *context, const struct fm_forwarding *options,
-                     struct forwarding_table *tables, size_t count, struct fm_error *error)
-{
-    struct fm_batch *batch = fm_batch_new(context, error);
-    bool ok = batch != NULL;
-    for (size_t i = 0; i < count; i++) {
-        choose_range(&tables[i], options);
-        for (unsigned block = 0; ok && block < block_count(&tables[i]); block++)
-            ok = ask_block(batch, &tables[i], block, error);
-    }
-    for (size_t i = 0, first = 0; ok && i < count; first += block_count(&tables[i++]))
-        ok = collect(batch, first, &tables[i], error);
-    fm_batch_free(batch);
-    return ok;
-}
-
-unsigned forwarding_exit_port(const struct forwarding_table *table, unsigned lid)
-{
-    return table->blocks[lid - table->first / BLOCK_SIZE * BLOCK_SIZE];
-}
-
-unsigned forwarding_mask(const struct forwarding_table *table, unsigned mlid, unsigned index)
-{
-    size_t row = mlid / MLIDS_PER_BLOCK - table->first / MLIDS_PER_BLOCK;
-    const uint8_t *block =
-        table->blocks + (row * forwarding_mask_count(table) + index) * BLOCK_SIZE;
-    return (unsigned)fm_field_get(block, FM_FIELD(mlid % MLIDS_PER_BLOCK * 2, 0, 16));
-}
-
-bool forwarding_has_port(const struct forwarding_table *table, unsigned mlid, unsigned port)
-{
-    return forwarding_mask(table, mlid, port / PORTS_PER_MASK) >> port % PORTS_PER_MASK & 1;
-}
+/* Enough to keep the window full until nearly the end of each round. */
+enum { TABLES_AT_ONCE = 32, LIDS_AT_ONCE = 1024 };
 
 /* With an LMC, one port answers at several LIDs. */
 static bool is_known(const struct fm_port *last_found, unsigned lid)
@@ -147,24 +33,112 @@ static bool ask_some(struct fm_context *context, const struct forwarding_table *
         struct fm_error why;
         if (!is_known(found, asked[i]))
             ok = (found = visit_add(fabric, batch, i * VISIT_REQUESTS, &why)) ||
-                 !is_fatal(&why, error);
+                 !visit_is_fatal(&why, error);
     }
     fm_batch_free(batch);
     return ok;
 }
 
-struct fm_fabric *forwarding_ask_destinations(struct fm_context *context,
-                                              const struct forwarding_table *table,
-                                              struct fm_error *error)
+/* Adds the nodes that answer at a unicast table's LIDs. */
+static bool ask_destinations(struct fm_context *context, const struct forwarding_table *table,
+                             struct fm_fabric *fabric, struct fm_error *error)
 {
-    struct fm_fabric *fabric = fabric_new(error);
+    bool ok = true;
     /* Without a LID of its own, this port gets no answer from any. */
-    for (unsigned lid = table->first; fabric && fm_context_port(context)->lid && lid <= table->last;
-         lid += LIDS_AT_ONCE) {
-        if (!ask_some(context, table, lid, fabric, error)) {
-            fm_fabric_free(fabric);
-            return NULL;
-        }
+    for (unsigned lid = table->first; ok && fm_context_port(context)->lid && lid <= table->last;
+         lid += LIDS_AT_ONCE)
+        ok = ask_some(context, table, lid, fabric, error);
+    return ok;
+}
+
+static bool read_switch(struct fm_context *context, struct fm_fabric *fabric,
+                        const struct fm_forwarding *options, struct forwarding_table *table,
+                        struct fm_error *error)
+{
+    const struct fm_port *entry = visit_node(context, fabric, &table->address, error);
+    if (!entry || !fm_name_map_apply(options->names, fabric, error))
+        return false;
+    table->node = entry->node;
+    if (table->node->type != FM_NODE_SWITCH)
+        return fm_fail(error, FM_ERROR_INPUT,
+                       "%s is not a switch, so it has no forwarding table; 'fabricmap ibswitches' "
+                       "lists the switches",
+                       table->node->name);
+    return forwarding_read_one(context, fabric, options, table, error);
+}
+
+bool fm_forwarding_dump_switch(struct fm_context *context, const struct fm_address *address,
+                               const char *label, const struct fm_forwarding *given, FILE *stream,
+                               struct fm_error *error)
+{
+    struct fm_forwarding options;
+    sized_copy(&options, sizeof options, given);
+    struct fm_fabric *fabric = fabric_new(error);
+    struct fm_fabric *destinations = fabric_new(error);
+    struct forwarding_table table = {.address = *address};
+    bool ok = fabric && destinations && read_switch(context, fabric, &options, &table, error) &&
+              (options.multicast || options.brief ||
+               ask_destinations(context, &table, destinations, error)) &&
+              fm_name_map_apply(options.names, destinations, error);
+    struct forwarding_writer *writer =
+        ok ? forwarding_writer_new(&options, destinations, ": (unknown node and type)", stream,
+                                   error)
+           : NULL;
+    ok = writer && forwarding_write(writer, &table, label, error);
+    ok = forwarding_writer_finish(writer, fabric, ok, error);
+    free(table.blocks);
+    fm_fabric_free(destinations);
+    fm_fabric_free(fabric);
+    return ok;
+}
+
+struct dump {
+    struct scan scan;
+    struct fm_forwarding options;
+    ARRAY(struct forwarding_table) tables;
+};
+
+/* A switch without SwitchInfo already has a gap. */
+static void note_switch(const struct probe *probe, void *user)
+{
+    struct dump *dump = user;
+    struct forwarding_table table = {.address.route = probe->route, .node = probe->reached->node};
+    if (probe->first && fm_node_attribute(table.node, FM_ATTR_SWITCH_INFO, NULL))
+        scan_allocated(&dump->scan, ARRAY_PUSH(dump->tables, table));
+}
+
+/* Takes switches from the end of the list, so the farthest come first. */
+static bool dump_some(struct dump *dump, struct forwarding_writer *writer)
+{
+    size_t count = dump->tables.count < TABLES_AT_ONCE ? dump->tables.count : TABLES_AT_ONCE;
+    dump->tables.count -= count;
+    struct forwarding_table *tables = dump->tables.items + dump->tables.count;
+    bool ok = forwarding_read(&dump->scan, &dump->options, tables, count);
+    while (count) {
+        struct forwarding_table *table = &tables[--count];
+        struct fm_label label = fm_label_format("DR path slid 0; dlid 0; %s",
+                                                fm_route_label(&table->address.route).text);
+        ok = ok &&
+             (!table->blocks || forwarding_write(writer, table, label.text, &dump->scan.error));
+        free(table->blocks);
     }
-    return fabric;
+    return ok;
+}
+
+bool fm_forwarding_dump_fabric(struct fm_context *context, struct fm_fabric *fabric,
+                               const struct fm_forwarding *options, FILE *stream,
+                               struct fm_error *error)
+{
+    struct dump dump = {
+        .scan = {.context = context, .fabric = fabric, .unrouted = !fabric->origin}};
+    sized_copy(&dump.options, sizeof dump.options, options);
+    scan_begin(&dump.scan);
+    struct forwarding_writer *writer = forwarding_writer_new(
+        &dump.options, fabric, ": (node info not available fabric scan)", stream, &dump.scan.error);
+    bool ok = writer && probes_walk(fabric, note_switch, &dump, &dump.scan.error);
+    /* Once the reader has gone, the switches are left in peace. */
+    while (ok && dump.tables.count && !ferror(stream))
+        ok = dump_some(&dump, writer);
+    free(dump.tables.items);
+    return forwarding_writer_finish(writer, fabric, scan_end(&dump.scan, error), error);
 }

@@ -1,15 +1,8 @@
 #include <fabricmap/smp.h>
 
+#include "model/pma.h"
+
 #include <string.h>
-
-enum { CAP2_PORT_INFO_EXTENDED = 0x2 };
-
-uint32_t fm_smp_port_modifier(unsigned port, const uint8_t *capabilities)
-{
-    bool extended = capabilities && fm_field_get(capabilities, FM_PORT_INFO_CAPABILITIES) &
-                                        FM_PORT_CAP_EXTENDED_SPEEDS;
-    return port | (extended ? FM_MODIFIER_EXTENDED_SPEEDS : 0);
-}
 
 bool fm_smp_get(struct fm_context *context, const struct fm_address *to,
                 enum fm_attribute attribute, uint32_t modifier, uint8_t *data,
@@ -44,8 +37,7 @@ bool fm_smp_get_port_extended(struct fm_context *context, const struct fm_addres
     bool is_switch = fm_field_get(data, FM_NODE_INFO_TYPE) == FM_NODE_SWITCH;
     if (!fm_smp_get(context, to, FM_ATTR_PORT_INFO, is_switch ? 0 : port, data, error))
         return false;
-    if (!(fm_field_get(data, FM_PORT_INFO_CAPABILITIES) & FM_PORT_CAP_HAS_MASK2) ||
-        !(fm_field_get(data, FM_PORT_INFO_CAPABILITIES2) & CAP2_PORT_INFO_EXTENDED))
+    if (!offers_port_info_extended(data))
         return fm_fail(error, FM_ERROR_REFUSED, "the node at %s has no PortInfoExtended",
                        fm_address_label(to).text);
     return fm_smp_get(context, to, FM_ATTR_PORT_INFO_EXTENDED, port, data, error);

@@ -1,11 +1,8 @@
 /* Resets the error or the data counters of the ports that a survey read. */
-#include "query/survey.h"
-
-#include "base/memory.h"
-#include "model/pma.h"
+#include "model/survey.h"
+#include "scan/scan.h"
 
 #include <fabricmap/pma.h>
-#include <stdlib.h>
 
 /* Selections for fm_pma_reset. None has QP1Dropped, which a survey does not report. */
 enum {
@@ -34,7 +31,7 @@ static bool was_read(const struct fm_port *port)
 /* Never "all ports" on an adapter, whose other port may be in another fabric. */
 static struct port_set ports_of(const struct fm_port *agent, bool has_gaps)
 {
-    if (!agent->number && !has_gaps && survey_can_select_all(agent))
+    if (!agent->number && !has_gaps && pma_offer_of(agent).all_ports)
         return (struct port_set){{FM_PMA_ALL_PORTS}, 1};
     struct port_set ports = {0};
     unsigned last = agent->number ? agent->number : agent->node->port_count;
@@ -66,7 +63,7 @@ static bool clear_agent(struct fm_context *context, const struct fm_survey *surv
         uint64_t selection = (survey->clear_errors ? resets[i].errors : 0) |
                              (survey->clear_traffic ? resets[i].traffic : 0);
         struct fm_pma pma =
-            FM_INIT(fm_pma, .to = survey_address(agent), .attribute = resets[i].attribute,
+            FM_INIT(fm_pma, .to = port_address(agent), .attribute = resets[i].attribute,
                     .dump_flags = offer.extended_errors ? FM_DUMP_ERRORS : 0);
         if (!selection ||
             fm_pma_reset(context, &pma, ports->numbers, ports->count, selection, error))

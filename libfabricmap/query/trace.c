@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 #include "model/lids.h"
-#include "query/survey.h"
+#include "scan/survey.h"
 #include "transport/submit.h"
 
 #include <fabricmap/forwarding.h>
@@ -62,7 +62,7 @@ static bool follow(struct fm_context *context, struct trace *trace, struct fm_er
         fm_query(context,
                  &FM_INIT(fm_request, .to = {.lid = options->to}, .attribute = FM_ATTR_NODE_INFO),
                  NULL);
-    return !options->counters || survey_read_each_port(context, walk.path, NULL, error);
+    return !options->counters || survey_read(context, walk.path, NULL, true, error);
 }
 
 struct fm_trace *fm_trace_route(struct fm_context *context, const struct fm_trace_options *options,

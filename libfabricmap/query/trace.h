@@ -2,12 +2,7 @@
 #ifndef QUERY_TRACE_H
 #define QUERY_TRACE_H
 
-#include <fabricmap/trace.h>
-
-struct trace {
-    struct fm_trace public;
-    struct fm_trace_options options;
-};
+#include "model/trace.h"
 
 struct walk {
     struct fm_context *context;

@@ -4,9 +4,8 @@
  */
 #include "query/trace.h"
 
-#include "model/build.h"
-#include "query/forwarding.h"
 #include "query/visit.h"
+#include "scan/sweeps.h"
 
 struct branch {
     struct fm_route route;
@@ -28,7 +27,7 @@ static bool read_group(struct search *search, const struct branch *branch,
 {
     *table = (struct forwarding_table){.address = {.directed = true, .route = branch->route},
                                        .node = branch->entry->node};
-    return forwarding_read(search->context, &search->group, table, 1, error);
+    return forwarding_read_one(search->context, search->seen, &search->group, table, error);
 }
 
 static bool forwards(const struct search *search, const struct forwarding_table *table,
@@ -61,8 +60,10 @@ static bool grow(struct search *search, struct branch branch, struct fm_error *e
 {
     struct forwarding_table table;
     size_t before = search->branches.count;
-    bool ok = read_group(search, &branch, &table, error);
-    search->unread += !table.blocks;
+    struct fm_error why;
+    bool was_read = read_group(search, &branch, &table, &why);
+    bool ok = was_read || !visit_is_fatal(&why, error);
+    search->unread += !was_read;
     for (unsigned port = 1; ok && branch.route.hops < FM_MAX_HOPS && port <= table.node->port_count;
          port++)
         if (forwards(search, &table, port))
@@ -86,19 +87,16 @@ static bool finish(struct search *search, struct walk *walk, struct branch branc
     if (!exit)
         return true;
     struct forwarding_table table;
-    if (!read_group(search, &(struct branch){branch.route, walk->at}, &table, error))
-        return false;
-    bool member = exit <= table.node->port_count && forwards(search, &table, exit);
-    bool was_read = table.blocks != NULL;
+    bool was_read = read_group(search, &branch, &table, error);
+    bool member = was_read && exit <= walk->at->node->port_count &&
+                  exit <= table.node->port_count && forwards(search, &table, exit);
     free(table.blocks);
     if (member)
         return walk_step(walk, exit, error);
-    return was_read ? fm_fail(error, FM_ERROR_BAD_REPLY,
-                              "%s does not send MLID 0x%x to port %u; has the destination joined "
-                              "the group?",
-                              walk->at->node->name, search->group.first, exit)
-                    : fm_fail(error, table.failure.kind, "reading the table of %s: %s",
-                              walk->at->node->name, table.failure.message);
+    return was_read && fm_fail(error, FM_ERROR_BAD_REPLY,
+                               "%s does not send MLID 0x%x to port %u; has the destination joined "
+                               "the group?",
+                               walk->at->node->name, search->group.first, exit);
 }
 
 static bool search_tree(struct search *search, struct walk *walk, struct fm_error *error)

@@ -76,3 +76,12 @@ const struct fm_port *visit_node(struct fm_context *context, struct fm_fabric *f
                  fm_fail_memory(error));
     return ok ? entry : NULL;
 }
+
+bool visit_is_fatal(const struct fm_error *why, struct fm_error *error)
+{
+    if (why->kind != FM_ERROR_LOCAL && why->kind != FM_ERROR_STOPPED)
+        return false;
+    if (error)
+        *error = *why;
+    return true;
+}

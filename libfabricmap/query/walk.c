@@ -1,7 +1,7 @@
 #include "query/trace.h"
 
-#include "model/build.h"
 #include "query/visit.h"
+#include "scan/scan.h"
 
 #include <fabricmap/smp.h>
 
@@ -27,17 +27,14 @@ bool walk_start(struct walk *walk, const struct fm_route *route, struct fm_error
 /* For the link's state and rate. */
 static bool read_port(struct walk *walk, const struct fm_port *port, struct fm_error *error)
 {
-    const uint8_t *own = fm_port_capabilities(port);
-    bool extended = fm_field_get(own, FM_PORT_INFO_CAPABILITIES) & FM_PORT_CAP_EXTENDED_SPEEDS;
+    uint32_t modifier = fm_smp_port_modifier(port->number, fm_port_capabilities(port));
     const uint8_t *info =
-        visit_get(walk->context, &walk->address, FM_ATTR_PORT_INFO,
-                  port->number | (extended ? FM_MODIFIER_EXTENDED_SPEEDS : 0), error);
+        visit_get(walk->context, &walk->address, FM_ATTR_PORT_INFO, modifier, error);
     if (!info)
         return fm_fail_while(error, "reading %s", fm_port_label(port).text);
     if (!port_store(walk->path, port, FM_ATTR_PORT_INFO, info, FM_SMP_DATA_SIZE))
         return fm_fail_memory(error);
-    if (port->rate.speed != FM_SPEED_QDR || fm_context_options(walk->context)->skip_fdr10 ||
-        !fm_device_reports_fdr10(port->node->vendor_id, port->node->device_id))
+    if (!port_may_be_fdr10(walk->context, port))
         return true;
     info = visit_get(walk->context, &walk->address, FM_ATTR_MELLANOX_PORT_INFO, port->number, NULL);
     return !info ||

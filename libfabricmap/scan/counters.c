@@ -1,26 +1,25 @@
 /* Counters: each agent's ClassPortInfo, then the attributes that it offers for each port. */
-#include "model/lids.h"
-#include "model/pma.h"
 #include "scan/sweeps.h"
 
 /* PortCountersExtended without its error counters. */
 enum { TRAFFIC_COUNTERS_SIZE = 72 };
 
-enum { PORT_CAP2_PORT_INFO_EXTENDED = 0x2 };
-
-static void select_port(const struct job *job, uint8_t *data)
+void counters_select_port(const struct job *job, uint8_t *data)
 {
     fm_field_set(data, FM_PMA_PORT_SELECT, job->port->number);
 }
 
-static bool counters_answered(struct scan *scan, const struct job *job,
-                              const struct fm_reply *reply)
+bool counters_answered(struct scan *scan, const struct job *job, const struct fm_reply *reply)
 {
     if (fm_field_get(reply->data, FM_PMA_PORT_SELECT) != job->port->number)
         return false;
     scan_store(scan, job, reply);
-    if (job->reading->attribute != FM_ATTR_EXTENDED_SPEEDS_COUNTERS)
-        port_set_counted_at(job->port, context_now_us(scan->context));
+    if (job->reading->attribute != FM_ATTR_PORT_COUNTERS &&
+        job->reading->attribute != FM_ATTR_PORT_COUNTERS_EXTENDED)
+        return true;
+    port_set_counted_at(job->port, context_now_us(scan->context));
+    if (scan->counted)
+        scan->counted(scan, job);
     return true;
 }
 
@@ -32,23 +31,30 @@ static void counters_failed(struct scan *scan, const struct job *job)
 }
 
 static const struct reading basic = {.attribute = FM_ATTR_PORT_COUNTERS,
-                                     .fill = select_port,
+                                     .fill = counters_select_port,
                                      .answered = counters_answered,
                                      .failed = counters_failed};
 static const struct reading traffic = {.attribute = FM_ATTR_PORT_COUNTERS_EXTENDED,
                                        .kept_bytes = TRAFFIC_COUNTERS_SIZE,
-                                       .fill = select_port,
+                                       .fill = counters_select_port,
                                        .answered = counters_answered,
                                        .failed = counters_failed};
 static const struct reading extended = {.attribute = FM_ATTR_PORT_COUNTERS_EXTENDED,
-                                        .fill = select_port,
+                                        .fill = counters_select_port,
                                         .answered = counters_answered,
                                         .failed = counters_failed};
 static const struct reading fec = {.attribute = FM_ATTR_EXTENDED_SPEEDS_COUNTERS,
                                    .optional = true,
-                                   .fill = select_port,
+                                   .fill = counters_select_port,
                                    .answered = counters_answered,
                                    .failed = counters_failed};
+
+const struct reading *counters_reading(struct pma_offer offer, bool of_traffic)
+{
+    if (offer.extended_errors)
+        return &extended;
+    return of_traffic && offer.extended ? &traffic : &basic;
+}
 
 static bool fec_mode_answered(struct scan *scan, const struct job *job,
                               const struct fm_reply *reply)
@@ -69,9 +75,7 @@ static bool may_report_fec_mode(const struct fm_port *port)
 {
     const uint8_t *info = fm_port_capabilities(port);
     return port->number && port->rate.speed >= FM_SPEED_FDR &&
-           (!info ||
-            (fm_field_get(info, FM_PORT_INFO_CAPABILITIES) & FM_PORT_CAP_HAS_MASK2 &&
-             fm_field_get(info, FM_PORT_INFO_CAPABILITIES2) & PORT_CAP2_PORT_INFO_EXTENDED));
+           (!info || offers_port_info_extended(info));
 }
 
 static void read_fec(struct scan *scan, const struct fm_port *port)
@@ -98,7 +102,7 @@ static void read_port(struct scan *scan, const struct fm_port *port)
     struct pma_offer offer = pma_offer_of(port);
     if (!offer.known || !is_wanted(scan, port))
         return;
-    scan_read_port(scan, offer.extended_errors ? &extended : &basic, port);
+    scan_read_port(scan, counters_reading(offer, false), port);
     if (!offer.extended_errors && offer.extended && scan->options.parts & FM_PART_TRAFFIC)
         scan_read_port(scan, &traffic, port);
     if (offer.fec)

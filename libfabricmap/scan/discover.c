@@ -2,8 +2,7 @@
 #include "scan/discovery.h"
 #include "scan/sweeps.h"
 
-/* Some switches leave out their extended speeds unless the modifier has this bit. */
-#define SUPPORTS_EXTENDED_SPEEDS (UINT32_C(1) << 31)
+#include <fabricmap/smp.h>
 
 static const struct reading description = {.attribute = FM_ATTR_NODE_DESCRIPTION};
 static const struct reading switch_info = {.attribute = FM_ATTR_SWITCH_INFO};
@@ -13,11 +12,7 @@ static const struct reading mellanox_port_info = {
 static bool prepare_port_info(struct scan *scan, const struct job *job, struct fm_request *request)
 {
     (void)scan;
-    const uint8_t *capabilities = fm_port_capabilities(job->port);
-    request->modifier = job->port->number;
-    if (capabilities &&
-        fm_field_get(capabilities, FM_PORT_INFO_CAPABILITIES) & FM_PORT_CAP_EXTENDED_SPEEDS)
-        request->modifier |= SUPPORTS_EXTENDED_SPEEDS;
+    request->modifier = fm_smp_port_modifier(job->port->number, fm_port_capabilities(job->port));
     return true;
 }
 
@@ -41,13 +36,6 @@ static void after_port_info(struct scan *scan, const struct job *job)
         discovery_read_port(discovery_of(scan), fm_node_port(job->node, number));
 }
 
-static bool may_be_fdr10(const struct scan *scan, const struct fm_port *port)
-{
-    return port->number && port->rate.speed == FM_SPEED_QDR &&
-           !fm_context_options(scan->context)->skip_fdr10 &&
-           fm_device_reports_fdr10(port->node->vendor_id, port->node->device_id);
-}
-
 static void check_local_port(struct scan *scan, const uint8_t *port_info)
 {
     struct fm_error error;
@@ -67,7 +55,7 @@ static bool port_info_answered(struct scan *scan, const struct job *job,
         return true;
     if (job->port == scan->fabric->origin && !scan->options.start.hops)
         check_local_port(scan, reply->data);
-    if (may_be_fdr10(scan, job->port))
+    if (port_may_be_fdr10(scan->context, job->port))
         scan_read_port(scan, &mellanox_port_info, job->port);
     links_check_state(discovery_of(scan), job->port);
     sweep_counters(scan, job->port);

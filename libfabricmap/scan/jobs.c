@@ -87,6 +87,7 @@ static void give_up(struct job *job, enum fm_error_kind cause, uint16_t status)
         gap.attribute = job->reading->gap_attribute;
     if (!job->reading->extra && !(job->reading->optional && cause == FM_ERROR_REFUSED))
         scan_allocated(scan, fabric_add_gap(scan->fabric, gap));
+    job->cause = (uint8_t)cause;
     if (job->reading->failed)
         job->reading->failed(scan, job);
     free(job);
@@ -107,9 +108,7 @@ static void set_aside(struct job *job, enum fm_error_kind cause)
 
 static bool address_by_lid(struct job *job, struct fm_request *request)
 {
-    if (!request->to.lid && port_answers_by_lid(job->port))
-        request->to.lid = (uint16_t)job->port->lid;
-    if (!request->to.lid)
+    if (!scan_address(job->scan, job, request))
         give_up(job, FM_ERROR_INPUT, 0);
     else if (state_of(job->scan, job->node)->silent_by_lid == MAX_SILENT_BY_LID)
         set_aside(job, FM_ERROR_NO_ANSWER);

@@ -208,8 +208,7 @@ bool scan_refresh(struct fm_context *context, struct fm_fabric *fabric, struct r
                                            .unrouted = true},
                                   .refresh = refresh};
     struct scan *scan = &refresher.scan;
-    for (size_t i = 0; i < fm_fabric_node_count(fabric); i++)
-        route_add_node(scan, NULL);
+    scan_begin(scan);
     fabric_keep_gaps(fabric, is_about_the_map);
     fabric_set_time(fabric);
     fabric->parts |= scan->options.parts;
@@ -224,9 +223,5 @@ bool scan_refresh(struct fm_context *context, struct fm_fabric *fabric, struct r
             counters_forget(port);
     if (!refresh->only)
         fabric_keep_gaps(fabric, is_unexplained);
-    fabric_tidy_gaps(fabric);
-    scan_free(scan);
-    if (scan->error.kind && error)
-        *error = scan->error;
-    return !scan->error.kind;
+    return scan_end(scan, error);
 }

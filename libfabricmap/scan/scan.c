@@ -4,6 +4,29 @@
 #include <sys/param.h>
 #include <sys/time.h>
 
+void scan_begin(struct scan *scan)
+{
+    for (size_t i = 0; i < fm_fabric_node_count(scan->fabric); i++)
+        route_add_node(scan, NULL);
+    if (!scan->unrouted && !scan->abandoned)
+        routes_plan(scan);
+}
+
+bool scan_run_to_end(struct scan *scan)
+{
+    return scan_run(scan) && (!scan->stopped || fm_fail(&scan->error, FM_ERROR_STOPPED, "stopped"));
+}
+
+bool scan_end(struct scan *scan, struct fm_error *error)
+{
+    fabric_tidy_gaps(scan->fabric);
+    scan_free(scan);
+    free(scan->lids);
+    if (scan->error.kind && error)
+        *error = scan->error;
+    return !scan->error.kind;
+}
+
 void scan_fail(struct scan *scan, const struct fm_error *error)
 {
     if (!scan->error.kind)
@@ -42,6 +65,29 @@ bool scan_select_port(struct scan *scan, const struct job *job, struct fm_reques
     (void)scan;
     request->modifier = job->port->number;
     return true;
+}
+
+struct fm_address port_address(const struct fm_port *port)
+{
+    const uint8_t *path = fm_port_attribute(fm_port_end_port(port), FM_ATTR_PATH_RECORD, NULL);
+    return (struct fm_address){.lid = (uint16_t)port->lid,
+                               .sl = path ? (uint8_t)fm_field_get(path, FM_PATH_RECORD_SL) : 0};
+}
+
+bool scan_address(const struct scan *scan, const struct job *job, struct fm_request *request)
+{
+    if (request->to.lid || request->to.directed)
+        return true;
+    request->to = port_address(job->port);
+    /* Where two ports have one LID, nobody knows which of them answers. */
+    return port_answers_by_lid(job->port) && !(scan->lids && scan->lids->shared[job->port->lid]);
+}
+
+bool port_may_be_fdr10(const struct fm_context *context, const struct fm_port *port)
+{
+    return port->number && port->rate.speed == FM_SPEED_QDR &&
+           !fm_context_options(context)->skip_fdr10 &&
+           fm_device_reports_fdr10(port->node->vendor_id, port->node->device_id);
 }
 
 bool port_answers_by_lid(const struct fm_port *port)

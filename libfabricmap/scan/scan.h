@@ -7,6 +7,8 @@
 #define SCAN_SCAN_H
 
 #include "model/build.h"
+#include "model/forwarding.h"
+#include "model/lids.h"
 #include "transport/submit.h"
 
 #include <fabricmap/scan.h>
@@ -85,6 +87,10 @@ struct scan {
     struct job_queue queues[QUEUE_COUNT];
     struct job_queue failed;
     size_t submitted[LANE_COUNT];
+    struct lid_owners *lids;         /* if all are known beforehand; scan_end frees them */
+    struct forwarding_table *ranges; /* if tables are read into these, and not into the fabric */
+    /* May be NULL. Called when a port's PortCounters or PortCountersExtended has arrived. */
+    void (*counted)(struct scan *scan, const struct job *job);
     bool unrouted;  /* everything goes by LID, and the fabric need not have an origin */
     bool abandoned; /* the fabric will be thrown away, so nothing more is sent */
     bool stopped;
@@ -92,6 +98,12 @@ struct scan {
 };
 
 /* scan.c */
+/* These go round a scan of a fabric that is already known. scan_end says whether it failed. */
+void scan_begin(struct scan *scan);
+bool scan_end(struct scan *scan, struct fm_error *error);
+/* As scan_run, for work that is of no use in part: a stop fails the scan. */
+bool scan_run_to_end(struct scan *scan);
+
 void scan_fail(struct scan *scan, const struct fm_error *error);
 void scan_fail_memory(struct scan *scan);
 
@@ -107,6 +119,12 @@ static inline bool scan_allocated(struct scan *scan, bool succeeded)
 bool scan_store(struct scan *scan, const struct job *job, const struct fm_reply *reply);
 /* A prepare hook that makes the job's port the modifier. */
 bool scan_select_port(struct scan *scan, const struct job *job, struct fm_request *request);
+/* Unless a prepare hook gave the request an address, gives it the port's. False if it has none. */
+bool scan_address(const struct scan *scan, const struct job *job, struct fm_request *request);
+/* The LID, and the service level of the path to it. */
+struct fm_address port_address(const struct fm_port *port);
+/* Whether to send the vendor SMP that tells FDR10 from QDR. */
+bool port_may_be_fdr10(const struct fm_context *context, const struct fm_port *port);
 bool port_answers_by_lid(const struct fm_port *port);
 /* Whether an SM has set up the local port. Known once the origin's PortInfo has been read. */
 bool scan_can_use_lids(const struct scan *scan);

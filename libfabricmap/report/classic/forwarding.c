@@ -1,42 +1,249 @@
-/* ibroute and dump_fts: reads tables a few at a time, and writes each as soon as it is whole. */
-#include "report/classic/forwarding_table.h"
+#include "report/classic/forwarding.h"
 
-#include "model/build.h"
-#include "model/probes.h"
-#include "query/visit.h"
+#include "base/memory.h"
+#include "model/lids.h"
+#include "report/classic/text.h"
 
-/* Enough to keep the window full until nearly the end of each round. */
-enum { TABLES_AT_ONCE = 32 };
+#include <fabricmap/json.h>
+#include <inttypes.h>
+#include <stdlib.h>
 
-static struct forwarding_writer *writer_new(const struct fm_forwarding *options, FILE *stream,
-                                            const char *unknown, struct fm_error *error)
+struct forwarding_writer {
+    struct fm_forwarding options;
+    FILE *stream;
+    struct fm_json *json;
+    struct lid_owners *owners;
+    const char *unknown;
+    /* Kept by LID, since a large fabric has each destination in millions of lines. */
+    char *destinations[FM_MAX_UNICAST_LID + 1];
+};
+
+static bool leads_somewhere(const struct forwarding_table *table, unsigned lid)
+{
+    return forwarding_exit_port(table, lid) <= table->node->port_count;
+}
+
+static const char *destination_text(struct forwarding_writer *writer, unsigned lid)
+{
+    const struct fm_port *port = writer->owners->port[lid];
+    char **text = &writer->destinations[lid];
+    if (!port)
+        return writer->unknown;
+    if (!*text && asprintf(text, ": (%s portguid 0x%016" PRIx64 ": '%s')",
+                           classic_type_name(port->node->type), port->guid,
+                           classic_name(writer->options.names, port->node).text) < 0)
+        *text = NULL;
+    return *text;
+}
+
+/* "0x0012 003 ", without printf, which would take most of the time. */
+static void write_entry(FILE *stream, unsigned lid, unsigned port)
+{
+    static const char digits[] = "0123456789abcdef";
+    const char text[] = {'0',
+                         'x',
+                         digits[lid >> 12 & 15],
+                         digits[lid >> 8 & 15],
+                         digits[lid >> 4 & 15],
+                         digits[lid & 15],
+                         ' ',
+                         digits[port / 100],
+                         digits[port / 10 % 10],
+                         digits[port % 10],
+                         ' '};
+    fwrite(text, sizeof text, 1, stream);
+}
+
+/* *named is the last port that was named in full. Its further LIDs refer back to it. */
+static bool write_destination(struct forwarding_writer *writer, unsigned lid, bool valid,
+                              const struct fm_port **named)
+{
+    const struct fm_port *port = *named;
+    unsigned path = lid - (port ? (unsigned)port->lid : 0);
+    unsigned paths = port ? 1U << port->lmc : 1;
+    if (path < paths && !valid) {
+        fprintf(writer->stream, ": (path #%u - illegal port)", path);
+    } else if (path < paths && !port) {
+        fputs(": (path #1 out of 1)", writer->stream);
+    } else if (path < paths) {
+        fprintf(writer->stream, ": (path #%u out of %u: portguid 0x%016" PRIx64 ")", path + 1,
+                paths, port->guid);
+    } else {
+        const char *text = valid ? destination_text(writer, lid) : ": (illegal port)";
+        if (!text)
+            return false;
+        fputs(text, writer->stream);
+        *named = valid ? writer->owners->port[lid] : NULL;
+    }
+    return true;
+}
+
+static bool write_unicast(struct forwarding_writer *writer, const struct forwarding_table *table)
+{
+    const struct fm_forwarding *options = &writer->options;
+    const struct fm_port *named = NULL;
+    unsigned count = 0;
+    fputs("  Lid  Out   Destination\n       Port     Info \n", writer->stream);
+    for (unsigned lid = table->first; lid <= table->last; lid++) {
+        if (!options->all && !leads_somewhere(table, lid))
+            continue;
+        write_entry(writer->stream, lid, forwarding_exit_port(table, lid));
+        if (!options->brief && !write_destination(writer, lid, leads_somewhere(table, lid), &named))
+            return false;
+        fputc('\n', writer->stream);
+        count++;
+    }
+    fprintf(writer->stream, "%u %slids dumped \n", count, options->all ? "" : "valid ");
+    return true;
+}
+
+static void write_port_numbers(FILE *stream, unsigned port_count)
+{
+    if (port_count > 9) {
+        fprintf(stream, "%12s", "");
+        for (unsigned port = 0; port <= port_count; port++)
+            fprintf(stream, "%c ", port % 10 ? ' ' : '0' + port / 10);
+        fputc('\n', stream);
+    }
+    fputs("     Ports: ", stream);
+    for (unsigned port = 0; port <= port_count; port++)
+        fprintf(stream, "%u ", port % 10);
+    fputs("\n MLid\n", stream);
+}
+
+static bool shows_group(const struct fm_forwarding *options, const struct forwarding_table *table,
+                        unsigned mlid)
+{
+    bool shown = options->all;
+    for (unsigned index = 0; !shown && index < forwarding_mask_count(table); index++)
+        shown = forwarding_mask(table, mlid, index);
+    return shown;
+}
+
+static void write_multicast(const struct forwarding_writer *writer,
+                            const struct forwarding_table *table)
+{
+    const struct fm_forwarding *options = &writer->options;
+    const uint8_t *info = fm_node_attribute(table->node, FM_ATTR_SWITCH_INFO, NULL);
+    FILE *stream = writer->stream;
+    if (options->brief)
+        fputs(" MLid       Port Mask\n", stream);
+    else
+        write_port_numbers(stream, table->node->port_count);
+    if (options->verbose)
+        fprintf(stream, "Switch multicast mlid capability is %" PRIu64 " top is 0x%" PRIx64 "\n",
+                fm_field_get(info, SWITCH_INFO_MULTICAST_CAP),
+                fm_field_get(info, SWITCH_INFO_MULTICAST_TOP));
+    unsigned count = 0;
+    for (unsigned mlid = table->first; mlid <= table->last; mlid++) {
+        if (!shows_group(options, table, mlid))
+            continue;
+        fprintf(stream, "0x%04x      ", mlid);
+        for (unsigned index = 0; options->brief && index < forwarding_mask_count(table); index++)
+            fprintf(stream, "%04x", forwarding_mask(table, mlid, index));
+        for (unsigned port = 0; !options->brief && port <= table->node->port_count; port++)
+            fputs(forwarding_has_port(table, mlid, port) ? "x " : "  ", stream);
+        fputc('\n', stream);
+        count++;
+    }
+    fprintf(stream, "%u %smlids dumped \n", count, options->all ? "" : "valid ");
+}
+
+/* False if memory ran out. */
+static bool write_text(struct forwarding_writer *writer, const struct forwarding_table *table,
+                       const char *label)
+{
+    fprintf(writer->stream, "%s [0x%x-0x%x] of switch %s guid 0x%016" PRIx64 " (%s):\n",
+            writer->options.multicast ? "Multicast mlids" : "Unicast lids", table->first,
+            table->last, label, table->node->guid,
+            classic_name(writer->options.names, table->node).text);
+    if (!writer->options.multicast)
+        return write_unicast(writer, table);
+    write_multicast(writer, table);
+    return true;
+}
+
+static void write_json_route(const struct forwarding_writer *writer,
+                             const struct forwarding_table *table, unsigned lid)
+{
+    struct fm_json *json = writer->json;
+    const struct fm_port *port = writer->owners->port[lid];
+    fm_json_object(json, NULL);
+    fm_json_integer(json, "lid", lid);
+    fm_json_integer(json, "port",
+                    leads_somewhere(table, lid) ? (int)forwarding_exit_port(table, lid)
+                                                : FM_UNKNOWN);
+    if (!writer->options.brief) {
+        fm_json_text(json, "node", port ? port->node->name : NULL);
+        fm_json_guid(json, "port_guid", port ? port->guid : 0);
+    }
+    fm_json_end(json);
+}
+
+static void write_json_group(struct fm_json *json, const struct forwarding_table *table,
+                             unsigned mlid)
+{
+    fm_json_object(json, NULL);
+    fm_json_integer(json, "lid", mlid);
+    fm_json_array(json, "ports");
+    for (unsigned port = 0; port <= table->node->port_count; port++)
+        if (forwarding_has_port(table, mlid, port))
+            fm_json_integer(json, NULL, port);
+    fm_json_end(json);
+    fm_json_end(json);
+}
+
+static void write_json(const struct forwarding_writer *writer, const struct forwarding_table *table)
+{
+    const struct fm_forwarding *options = &writer->options;
+    struct fm_json *json = writer->json;
+    fm_json_object(json, NULL);
+    fm_json_text(json, "node", table->node->name);
+    fm_json_guid(json, "guid", table->node->guid);
+    fm_json_integer(json, "lid", fm_node_port(table->node, 0)->lid);
+    fm_json_array(json, "entries");
+    for (unsigned lid = table->first; lid <= table->last; lid++) {
+        if (options->multicast && shows_group(options, table, lid))
+            write_json_group(json, table, lid);
+        if (!options->multicast && (options->all || leads_somewhere(table, lid)))
+            write_json_route(writer, table, lid);
+    }
+    fm_json_end(json);
+    fm_json_end(json);
+}
+
+struct forwarding_writer *forwarding_writer_new(const struct fm_forwarding *options,
+                                                const struct fm_fabric *destinations,
+                                                const char *unknown, FILE *stream,
+                                                struct fm_error *error)
 {
     struct forwarding_writer *writer = calloc(1, sizeof *writer);
     if (!writer) {
         fm_fail_memory(error);
         return NULL;
     }
-    sized_copy(&writer->options, sizeof writer->options, options);
+    writer->options = *options;
     writer->stream = stream;
     writer->unknown = unknown;
-    return writer;
-}
-
-static bool writer_start(struct forwarding_writer *writer, const struct fm_fabric *destinations,
-                         struct fm_error *error)
-{
     writer->owners = lid_owners_of(destinations, error);
-    if (!writer->owners || !writer->options.json)
-        return writer->owners != NULL;
-    writer->json = fm_json_open(writer->stream, error);
-    if (writer->json)
+    if (writer->owners && options->json && (writer->json = fm_json_open(stream, error)))
         fm_json_array(writer->json, "switches");
-    return writer->json != NULL;
+    if (writer->owners && (writer->json || !options->json))
+        return writer;
+    forwarding_writer_finish(writer, NULL, false, NULL);
+    return NULL;
 }
 
-/* Frees the writer, which may be NULL. Returns ok, unless the JSON failed. */
-static bool writer_finish(struct forwarding_writer *writer, const struct fm_fabric *fabric, bool ok,
-                          struct fm_error *error)
+bool forwarding_write(struct forwarding_writer *writer, const struct forwarding_table *table,
+                      const char *label, struct fm_error *error)
+{
+    if (writer->json)
+        write_json(writer, table);
+    return writer->json || write_text(writer, table, label) || fm_fail_memory(error);
+}
+
+bool forwarding_writer_finish(struct forwarding_writer *writer, const struct fm_fabric *fabric,
+                              bool ok, struct fm_error *error)
 {
     if (!writer)
         return false;
@@ -48,123 +255,7 @@ static bool writer_finish(struct forwarding_writer *writer, const struct fm_fabr
         ok = fm_json_close(writer->json, ok ? error : NULL) && ok;
     for (size_t lid = 0; lid < COUNT_OF(writer->destinations); lid++)
         free(writer->destinations[lid]);
-    free((void *)writer->owners);
+    free(writer->owners);
     free(writer);
     return ok;
-}
-
-static bool write_table(struct forwarding_writer *writer, const struct forwarding_table *table,
-                        const char *label, struct fm_error *error)
-{
-    if (!writer->json)
-        return forwarding_write_text(writer, table, label) || fm_fail_memory(error);
-    forwarding_write_json(writer, table);
-    return true;
-}
-
-static bool read_one(struct fm_context *context, struct fm_fabric *fabric,
-                     const struct fm_forwarding *options, struct forwarding_table *table,
-                     struct fm_error *error)
-{
-    const struct fm_port *entry = visit_node(context, fabric, &table->address, error);
-    if (!entry || !fm_name_map_apply(options->names, fabric, error))
-        return false;
-    table->node = entry->node;
-    if (table->node->type != FM_NODE_SWITCH)
-        return fm_fail(error, FM_ERROR_INPUT,
-                       "%s is not a switch, so it has no forwarding table; 'fabricmap ibswitches' "
-                       "lists the switches",
-                       table->node->name);
-    if (!forwarding_read(context, options, table, 1, error))
-        return false;
-    if (!table->blocks && error)
-        *error = table->failure;
-    return table->blocks != NULL;
-}
-
-bool fm_forwarding_dump_switch(struct fm_context *context, const struct fm_address *address,
-                               const char *label, const struct fm_forwarding *options, FILE *stream,
-                               struct fm_error *error)
-{
-    struct forwarding_writer *writer =
-        writer_new(options, stream, ": (unknown node and type)", error);
-    struct fm_fabric *fabric = writer ? fabric_new(error) : NULL;
-    struct fm_fabric *destinations = NULL;
-    struct forwarding_table table = {.address = *address};
-    bool ok = fabric && read_one(context, fabric, &writer->options, &table, error);
-    if (ok && !writer->options.multicast && !writer->options.brief)
-        ok = (destinations = forwarding_ask_destinations(context, &table, error)) &&
-             fm_name_map_apply(writer->options.names, destinations, error);
-    ok = ok && writer_start(writer, destinations ? destinations : fabric, error) &&
-         write_table(writer, &table, label, error);
-    ok = writer_finish(writer, fabric, ok, error);
-    free(table.blocks);
-    fm_fabric_free(destinations);
-    fm_fabric_free(fabric);
-    return ok;
-}
-
-struct switch_list {
-    ARRAY(struct probe) probes;
-    bool out_of_memory;
-};
-
-/* A switch without SwitchInfo already has a gap. */
-static void note_switch(const struct probe *probe, void *user)
-{
-    struct switch_list *list = user;
-    if (probe->first && fm_node_attribute(probe->reached->node, FM_ATTR_SWITCH_INFO, NULL))
-        list->out_of_memory |= !ARRAY_PUSH(list->probes, *probe);
-}
-
-static bool write_or_note_gap(struct forwarding_writer *writer, struct fm_fabric *fabric,
-                              const struct forwarding_table *table, struct fm_error *error)
-{
-    if (table->blocks) {
-        struct fm_label label = fm_label_format("DR path slid 0; dlid 0; %s",
-                                                fm_route_label(&table->address.route).text);
-        return write_table(writer, table, label.text, error);
-    }
-    struct fm_gap gap = {table->node, NULL,
-                         writer->options.multicast ? FM_ATTR_MULTICAST_FORWARDING
-                                                   : FM_ATTR_LINEAR_FORWARDING,
-                         table->failure.kind, .mad_status = table->failure.mad_status};
-    return fabric_add_gap(fabric, gap) || fm_fail_memory(error);
-}
-
-/* Takes switches from the end of the list, so the farthest come first. */
-static bool dump_some(struct fm_context *context, struct fm_fabric *fabric,
-                      struct forwarding_writer *writer, struct switch_list *list,
-                      struct fm_error *error)
-{
-    struct forwarding_table tables[TABLES_AT_ONCE];
-    size_t count = 0;
-    while (count < TABLES_AT_ONCE && list->probes.count) {
-        const struct probe *probe = &list->probes.items[--list->probes.count];
-        tables[count++] = (struct forwarding_table){
-            .address = {.directed = true, .route = probe->route}, .node = probe->reached->node};
-    }
-    bool ok = forwarding_read(context, &writer->options, tables, count, error);
-    for (size_t i = 0; i < count; i++) {
-        ok = ok && write_or_note_gap(writer, fabric, &tables[i], error);
-        free(tables[i].blocks);
-    }
-    return ok;
-}
-
-bool fm_forwarding_dump_fabric(struct fm_context *context, struct fm_fabric *fabric,
-                               const struct fm_forwarding *options, FILE *stream,
-                               struct fm_error *error)
-{
-    struct forwarding_writer *writer =
-        writer_new(options, stream, ": (node info not available fabric scan)", error);
-    struct switch_list list = {0};
-    bool ok = writer && probes_walk(fabric, note_switch, &list, error) &&
-              (!list.out_of_memory || fm_fail_memory(error)) && writer_start(writer, fabric, error);
-    /* Once the reader has gone, the switches are left in peace. */
-    while (ok && list.probes.count && !ferror(stream))
-        ok = dump_some(context, fabric, writer, &list, error);
-    free(list.probes.items);
-    fabric_tidy_gaps(fabric);
-    return writer_finish(writer, fabric, ok, error);
 }

@@ -1,6 +1,6 @@
 #include "report/classic/survey_rows.h"
 
-#include "query/survey.h"
+#include "model/survey.h"
 
 #include <fabricmap/dump.h>
 #include <string.h>
@@ -124,7 +124,7 @@ static void report_node(struct walk *walk, const struct fm_node *node)
     bool bad = false;
     unsigned ports = 0;
     walk->row.node = node;
-    if (errors && node->type == FM_NODE_SWITCH && survey_can_select_all(fm_node_port(node, 0)) &&
+    if (errors && node->type == FM_NODE_SWITCH && pma_offer_of(fm_node_port(node, 0)).all_ports &&
         (bad = fill(&walk->row, walk->survey, NULL)))
         walk->write(&walk->row, walk->user);
     for (unsigned number = 0; number <= node->port_count; number++) {
@@ -132,7 +132,7 @@ static void report_node(struct walk *walk, const struct fm_node *node)
         if (!survey_has_port(port))
             continue;
         ports++;
-        summed |= errors && survey_can_select_all(port);
+        summed |= errors && pma_offer_of(port).all_ports;
         if (!fill(&walk->row, walk->survey, port))
             continue;
         walk->write(&walk->row, walk->user);

@@ -1,5 +1,5 @@
 /* The output of ibtracert, as text or JSON. */
-#include "query/trace.h"
+#include "model/trace.h"
 
 #include "report/classic/text.h"
 
