@@ -149,7 +149,10 @@ enum {
     FM_PORT_CAP2_EXTENDED_SPEEDS2 = 0x800,
 };
 
-/* data must hold the whole attribute that the field belongs to. */
+/*
+ * Read and write a big-endian field. data must hold the whole attribute that the field belongs to.
+ * A value that is too wide loses its upper bits.
+ */
 uint64_t fm_field_get(const uint8_t *data, enum fm_field field);
 void fm_field_set(uint8_t *data, enum fm_field field, uint64_t value);
 

@@ -17,8 +17,8 @@ struct fm_cabling_options {
 };
 
 /*
- * Adds what is wrong to findings. With a NULL fabric it checks the plan alone. options may be
- * NULL. The caller frees the result.
+ * Adds what is wrong to findings. With a NULL fabric it checks the plan alone. options may be NULL.
+ * The caller frees the result. Fails only for want of memory.
  */
 struct fm_cabling *fm_cabling_check(const struct fm_plan *plan, const struct fm_fabric *fabric,
                                     const struct fm_cabling_options *options,

@@ -73,9 +73,13 @@ enum fm_filter_action {
     FM_FILTER_IGNORE, /* drop a finding once each of its nodes, or an end of each cable, is named */
 };
 
+/* An empty filter, which keeps every finding. The caller frees it. */
 struct fm_filter *fm_filter_new(struct fm_error *error);
+
+/* Takes NULL. */
 void fm_filter_free(struct fm_filter *filter);
 
+/* Copies a term. Fails with FM_ERROR_INPUT if it is malformed, or names no known code. */
 bool fm_filter_add(struct fm_filter *filter, enum fm_filter_action action, const char *term,
                    struct fm_error *error);
 
@@ -86,7 +90,10 @@ bool fm_filter_load(struct fm_filter *filter, enum fm_filter_action action, cons
 /* The set of enum fm_rules whose codes are selected by name, and so must run. */
 unsigned fm_filter_rules(const struct fm_filter *filter);
 
-/* Fails if a node that is selected is not in the fabric, since nothing would be found about it. */
+/*
+ * Drops the findings that the filter does not keep. Fails if a node that is selected is not in the
+ * fabric, since nothing would be found about it.
+ */
 bool fm_filter_apply(const struct fm_filter *filter, struct fm_findings *findings,
                      const struct fm_fabric *fabric, struct fm_error *error);
 

@@ -33,7 +33,10 @@ struct fm_options {
     void *trace_user;
 };
 
-/* Sets the options that an ibdiag.conf file names, and leaves the rest. */
+/*
+ * Sets the options that an ibdiag.conf file names, and leaves the rest. After a failure, all are as
+ * they were.
+ */
 bool fm_options_load(struct fm_options *options, const char *path, struct fm_error *error);
 
 /* A local port, as it was when the context was opened, or at the last discovery. */
@@ -59,7 +62,10 @@ struct fm_statistics {
 
 struct fm_context;
 
-/* options may be NULL. The caller closes the context. */
+/*
+ * Opens a local port, and fails with FM_ERROR_LOCAL if none is usable. options may be NULL. The
+ * caller closes the context.
+ */
 struct fm_context *fm_context_open(const struct fm_options *options, struct fm_error *error);
 
 /* Takes NULL. Requests that are still pending end with FM_ERROR_STOPPED. */
@@ -90,7 +96,10 @@ bool fm_submit(struct fm_context *context, const struct fm_request *request,
 /* Runs until no request is pending. Fails only if the local port failed, or on a stop. */
 bool fm_wait(struct fm_context *context, struct fm_error *error);
 
-/* Submits and waits. The reply lives until the next fm_query on this context. */
+/*
+ * Submits one request and waits. The reply has status 0, and lives until the next fm_query on this
+ * context. Any other status is FM_ERROR_REFUSED, and silence is FM_ERROR_NO_ANSWER.
+ */
 const struct fm_reply *fm_query(struct fm_context *context, const struct fm_request *request,
                                 struct fm_error *error);
 

@@ -61,6 +61,7 @@ struct fm_count {
     bool saturated; /* it stopped at its top, so the true count is at least this */
 };
 
+/* One counter, as the fabric holds it. This sends nothing. */
 struct fm_count fm_port_counter(const struct fm_port *port, enum fm_counter counter);
 
 /* Fills counts[counter] for each counter below `limit`. False if none of them was read. */
@@ -73,7 +74,9 @@ struct fm_thresholds {
     unsigned line[FM_COUNTER_LIMIT]; /* where the file gave it */
 };
 
-/* Sets the limits that the file names, and leaves the rest. */
+/*
+ * Sets the limits that the file names, and leaves the rest. After a failure, all are as they were.
+ */
 bool fm_thresholds_load(struct fm_thresholds *thresholds, const char *path, struct fm_error *error);
 
 FM_END_DECLS

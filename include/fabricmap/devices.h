@@ -39,9 +39,13 @@ struct fm_devices *fm_devices_read(struct fm_error *error);
 /* Takes NULL. */
 void fm_devices_free(struct fm_devices *devices);
 
+/* NULL if the host has none. Each device points to the next. */
 const struct fm_device *fm_devices_first(const struct fm_devices *devices);
 
-/* Each fails with a message that says what there is. */
+/*
+ * Find a device by its name, or a port by its number as text. Each fails with a message that says
+ * what there is.
+ */
 const struct fm_device *fm_devices_find(const struct fm_devices *devices, const char *name,
                                         struct fm_error *error);
 const struct fm_device_port *fm_device_find_port(const struct fm_device *device, const char *number,

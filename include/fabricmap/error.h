@@ -36,6 +36,7 @@ bool fm_fail_errno(struct fm_error *error, enum fm_error_kind kind, int system_e
 bool fm_fail_at(struct fm_error *error, const char *file, unsigned line, const char *format, ...)
     FM_PRINTF(4);
 
+/* "out of memory", as FM_ERROR_LOCAL. */
 bool fm_fail_memory(struct fm_error *error);
 
 /* Puts "what was being done: " before the message of an error that is already filled. */

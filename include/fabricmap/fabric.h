@@ -196,6 +196,7 @@ const uint8_t *fm_port_attribute(const struct fm_port *port, enum fm_attribute a
 /* The PortInfo that has this port's capability masks: port 0's on a switch. NULL if not read. */
 const uint8_t *fm_port_capabilities(const struct fm_port *port);
 
+/* The widths and speeds that a port can run, and those that it may. Empty without its PortInfo. */
 struct fm_rate_set fm_port_rates_supported(const struct fm_port *port);
 struct fm_rate_set fm_port_rates_enabled(const struct fm_port *port);
 

@@ -48,15 +48,23 @@ struct fm_skip {
 
 struct fm_findings;
 
+/* An empty list, which the caller frees. */
 struct fm_findings *fm_findings_new(struct fm_error *error);
+
+/* Takes NULL. */
 void fm_findings_free(struct fm_findings *findings);
 
+/* Starts a finding with this message. The functions that follow add to the newest finding. */
 void fm_findings_add(struct fm_findings *findings, const char *code, enum fm_severity severity,
                      const char *format, ...) FM_PRINTF(4);
 
-/* These add to the newest finding. */
+/* Makes the message longer. */
 void fm_findings_append(struct fm_findings *findings, const char *format, ...) FM_PRINTF(2);
+
+/* Says what to do, in place of any earlier advice. */
 void fm_findings_advise(struct fm_findings *findings, const char *format, ...) FM_PRINTF(2);
+
+/* Each adds a place that the finding is about. */
 void fm_findings_at_node(struct fm_findings *findings, const struct fm_node *node);
 void fm_findings_at_port(struct fm_findings *findings, const struct fm_port *port);
 /* The port and, if it is known, its peer. */
@@ -65,6 +73,7 @@ void fm_findings_at_link(struct fm_findings *findings, const struct fm_port *por
 void fm_findings_at(struct fm_findings *findings, const char *node, uint64_t guid,
                     uint64_t port_guid, int port);
 
+/* Records that a rule did not run, and why. The result stays complete. */
 void fm_findings_skip(struct fm_findings *findings, const char *rule, const char *format, ...)
     FM_PRINTF(3);
 
@@ -77,6 +86,7 @@ void fm_findings_add_gaps(struct fm_findings *findings, const struct fm_fabric *
 void fm_findings_filter(struct fm_findings *findings,
                         bool (*keep)(const struct fm_finding *finding, void *user), void *user);
 
+/* How many findings have been dropped by filters. */
 size_t fm_findings_silenced(const struct fm_findings *findings);
 
 /* Sorts worst first, and otherwise keeps the order. Fails if any addition ran out of memory. */
@@ -87,6 +97,7 @@ const struct fm_finding *fm_findings_get(const struct fm_findings *findings, siz
 const struct fm_skip *fm_findings_skipped(const struct fm_findings *findings, size_t index);
 const char *fm_findings_unread(const struct fm_findings *findings, size_t index);
 
+/* How many findings have exactly this severity. */
 size_t fm_findings_count(const struct fm_findings *findings, enum fm_severity severity);
 
 /* Whether the result is complete and has no warning or error. */

@@ -15,7 +15,10 @@ struct fm_ibsim *fm_ibsim_new(const struct fm_fabric *fabric, struct fm_error *e
 /* Takes NULL. */
 void fm_ibsim_free(struct fm_ibsim *ibsim);
 
-/* The caller checks the stream for errors. ibsim reads all of it but the LIDs of routers. */
+/*
+ * Writes the topology file. The caller checks the stream for errors. ibsim reads all of it but the
+ * LIDs of routers.
+ */
 void fm_ibsim_write(const struct fm_ibsim *ibsim, FILE *stream);
 
 /* One line for each way in which the simulated fabric differs. NULL past the end. */

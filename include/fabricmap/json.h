@@ -13,12 +13,16 @@ FM_BEGIN_DECLS
 
 struct fm_json;
 
-/* Opens the top object and writes "schema": 1. */
+/* Opens the top object and writes "schema": 1. The caller ends with fm_json_close. */
 struct fm_json *fm_json_open(FILE *stream, struct fm_error *error);
 
-/* Ends whatever is open, and frees the writer. The stream stays open. */
+/*
+ * Ends whatever is open, and frees the writer. The stream stays open. Fails if memory ran out on
+ * the way; the caller checks the stream for failed writes.
+ */
 bool fm_json_close(struct fm_json *json, struct fm_error *error);
 
+/* Open an object or a list, and end the one that was opened last. */
 void fm_json_object(struct fm_json *json, const char *key);
 void fm_json_array(struct fm_json *json, const char *key);
 void fm_json_end(struct fm_json *json);
@@ -29,6 +33,8 @@ void fm_json_text(struct fm_json *json, const char *key, const char *text); /* N
 void fm_json_integer(struct fm_json *json, const char *key, int64_t value); /* below 0 is null */
 void fm_json_real(struct fm_json *json, const char *key, double value);     /* NaN is null */
 void fm_json_guid(struct fm_json *json, const char *key, uint64_t guid);    /* 0 is null */
+
+/* As a string, since many readers of JSON round a number of 64 bits. */
 void fm_json_counter(struct fm_json *json, const char *key, uint64_t value);
 
 /* Adds "node", "guid", "port" and, unless it is a switch's, "port_guid" to the open object. */

@@ -19,8 +19,10 @@ struct fm_route {
     uint8_t ports[FM_MAX_HOPS];
 };
 
-/* Takes "0,1,4": a 0 for the local node, then the exit ports. */
+/* Takes "0,1,4": a 0 for the local node, then the exit ports. Any other text is FM_ERROR_INPUT. */
 bool fm_route_parse(const char *text, struct fm_route *route, struct fm_error *error);
+
+/* The text that fm_route_parse takes. */
 struct fm_label fm_route_label(const struct fm_route *route);
 
 /* A LID, a directed route (SMPs only), or a directed route that starts at a LID. */
@@ -87,7 +89,10 @@ struct fm_request {
     bool (*took_effect)(const struct fm_request *set, const struct fm_reply *current);
 };
 
-/* key is the M_Key of an SMP or the SM_Key of an SA query; other classes have none. */
+/*
+ * Writes a request's bytes. key is the M_Key of an SMP or the SM_Key of an SA query; other classes
+ * have none. Fails with FM_ERROR_INPUT if no MAD can carry the request.
+ */
 bool fm_mad_build(const struct fm_request *request, uint32_t tid, uint64_t key,
                   uint8_t mad[FM_MAD_SIZE], struct fm_error *error);
 

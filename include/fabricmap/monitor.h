@@ -41,12 +41,18 @@ struct fm_monitor;
  */
 struct fm_monitor *fm_monitor_new(const struct fm_monitor_options *options, struct fm_fabric *known,
                                   struct fm_error *error);
+
+/* Takes NULL. Frees its fabric too. */
 void fm_monitor_free(struct fm_monitor *monitor);
 
-/* What it cannot read is a gap in the fabric. After a failure, later sweeps can still succeed. */
+/*
+ * Reads the counters once. What it cannot read is a gap in the fabric. After a failure, later
+ * sweeps can still succeed.
+ */
 bool fm_monitor_sweep(struct fm_monitor *monitor, struct fm_context *context,
                       struct fm_error *error);
 
+/* Never NULL. The monitor owns it. */
 const struct fm_sweep *fm_monitor_latest(const struct fm_monitor *monitor);
 
 struct fm_growth {

@@ -8,8 +8,13 @@ FM_BEGIN_DECLS
 
 struct fm_name_map;
 
-/* The caller frees the map. Where a GUID is listed twice, its first name counts. */
+/*
+ * The caller frees the map. Where a GUID is listed twice, its first name counts. A line that cannot
+ * be read is FM_ERROR_INPUT.
+ */
 struct fm_name_map *fm_name_map_read(const char *path, struct fm_error *error);
+
+/* Takes NULL. */
 void fm_name_map_free(struct fm_name_map *map);
 
 /* Printable UTF-8 that lives as long as the map, or NULL. map may be NULL. */

@@ -11,7 +11,8 @@ struct fm_output;
 
 /*
  * Starts a file that takes the place of path at fm_output_commit, with the mode of any file that
- * was there. NULL and "-" mean standard output. A device or a pipe is written directly.
+ * was there. NULL and "-" mean standard output. A device or a pipe is written directly. The caller
+ * commits or discards the output.
  */
 struct fm_output *fm_output_open(const char *path, struct fm_error *error);
 

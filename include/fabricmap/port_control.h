@@ -18,6 +18,9 @@ struct fm_port_status {
     uint8_t mellanox[FM_SMP_DATA_SIZE];
 };
 
+/*
+ * Fills the other fields. Fails as fm_query does, or with FM_ERROR_INPUT if there is no such port.
+ */
 bool fm_port_status_read(struct fm_context *context, struct fm_port_status *status,
                          struct fm_error *error);
 
@@ -25,7 +28,10 @@ bool fm_port_status_read(struct fm_context *context, struct fm_port_status *stat
 bool fm_port_status_read_peer(struct fm_context *context, const struct fm_port_status *status,
                               struct fm_port_status *peer, struct fm_error *error);
 
-/* Whether MADs to status->to, or their replies, cross this port's link. A local port counts. */
+/*
+ * Sets *carries to whether MADs to status->to, or their replies, cross this port's link. A local
+ * port counts. Fails if their path cannot be read.
+ */
 bool fm_port_carries_queries(struct fm_context *context, const struct fm_port_status *status,
                              bool *carries, struct fm_error *error);
 

@@ -57,7 +57,10 @@ struct fm_label fm_width_label(struct fm_rate rate);
 struct fm_label fm_speed_label(struct fm_rate rate);
 struct fm_label fm_rate_label(struct fm_rate rate);
 
-/* Takes "4xHDR", "4x HDR", "4x" or "HDR", in any case. A part that is left out stays unknown. */
+/*
+ * Takes "4xHDR", "4x HDR", "4x" or "HDR", in any case. A part that is left out stays unknown. False
+ * for any other text.
+ */
 bool fm_rate_parse(const char *text, struct fm_rate *rate);
 
 /* Gb/s of data, 200 for 4xHDR, and Gb/s on the wire, 212.5. 0 if a part is unknown. */

@@ -32,6 +32,7 @@ struct fm_sa_table *fm_sa_fetch(struct fm_context *context, const struct fm_sa_q
 /* Takes NULL. */
 void fm_sa_table_free(struct fm_sa_table *table);
 
+/* False if the SA had more records than could be fetched. */
 bool fm_sa_table_complete(const struct fm_sa_table *table);
 
 /* FM_SA_DATA_SIZE bytes, zero after the record, that live as long as the table. NULL past the end.

@@ -29,8 +29,13 @@ struct fm_sm {
 
 struct fm_sm_list;
 
-/* The caller frees the list, which points into the fabric. */
+/*
+ * The caller frees the list, which points into the fabric. It is empty if the fabric lacks
+ * FM_PART_SMS.
+ */
 struct fm_sm_list *fm_sm_list_new(const struct fm_fabric *fabric, struct fm_error *error);
+
+/* Takes NULL. */
 void fm_sm_list_free(struct fm_sm_list *list);
 
 /* Masters come first, then standbys in the order in which they would take over. NULL past the end.

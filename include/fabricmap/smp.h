@@ -12,6 +12,7 @@ FM_BEGIN_DECLS
 /* A PortInfo's modifier, with that bit if capabilities (see fm_rate_active) calls for it. */
 uint32_t fm_smp_port_modifier(unsigned port, const uint8_t *capabilities);
 
+/* Copies one attribute into data. Fails as fm_query does. */
 bool fm_smp_get(struct fm_context *context, const struct fm_address *to,
                 enum fm_attribute attribute, uint32_t modifier, uint8_t *data,
                 struct fm_error *error);

@@ -8,7 +8,10 @@
 
 FM_BEGIN_DECLS
 
-/* The caller checks the stream for failed writes, as fm_output_commit does. */
+/*
+ * Fails only for want of memory. The caller checks the stream for failed writes, as
+ * fm_output_commit does.
+ */
 bool fm_snapshot_write(const struct fm_fabric *fabric, FILE *stream, struct fm_error *error);
 
 FM_END_DECLS

@@ -11,6 +11,8 @@ struct fm_table;
 
 /* headings ends with NULL. The caller frees the table. */
 struct fm_table *fm_table_new(const char *const *headings, struct fm_error *error);
+
+/* Takes NULL. */
 void fm_table_free(struct fm_table *table);
 
 /* Adds the next cell, row by row. Its text is made printable. */

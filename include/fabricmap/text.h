@@ -11,6 +11,7 @@ struct fm_label {
     char text[256];
 };
 
+/* As printf does. Text that does not fit is cut off. */
 struct fm_label fm_label_format(const char *format, ...) FM_PRINTF(1);
 
 /* "0x" and 16 digits. */
@@ -18,7 +19,8 @@ struct fm_label fm_guid_label(uint64_t guid);
 
 /*
  * Parses all of text as a number from min to max: no sign, blank or suffix. base is as for
- * strtoull, except that base 10 also takes "0x".
+ * strtoull, except that base 10 also takes "0x". With any other text it returns false and leaves
+ * *value alone.
  */
 bool fm_number_parse(const char *text, int base, uint64_t min, uint64_t max, uint64_t *value);
 

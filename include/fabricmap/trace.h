@@ -32,7 +32,7 @@ struct fm_trace *fm_trace_route(struct fm_context *context, const struct fm_trac
 /* Takes NULL. */
 void fm_trace_free(struct fm_trace *trace);
 
-/* As far as it got. A failed write is left in the stream. */
+/* Prints the trace as ibtracert does, as far as it got. A failed write is left in the stream. */
 void fm_trace_write(const struct fm_trace *trace, FILE *stream);
 
 /* Adds "arrived", "fault", "source", "hops", "complete" and "unread" to the open object. */
