@@ -2,6 +2,8 @@
 #include "base/memory.h"
 #include "transport/engine.h"
 
+#include <private/remedy.h>
+
 enum { DEFAULT_TIMEOUT_MS = 1000, DEFAULT_SMP_WINDOW = 8, DEFAULT_GMP_WINDOW = 64 };
 
 static bool complete_options(struct fm_options *options, const struct fm_options *given,
@@ -107,8 +109,9 @@ bool local_port_check(const struct fm_local_port *port, bool needs_lid, struct f
         const char *state = fm_physical_state_name(port->physical_state);
         return fm_fail(error, FM_ERROR_LOCAL,
                        "%s port %u is down (%s); check its cable and the switch port, or choose "
-                       "another port with -C and -P",
-                       port->device, port->number, state ? state : "state unknown");
+                       "another port",
+                       port->device, port->number, state ? state : "state unknown") ||
+               error_set_remedy(error, REMEDY_OTHER_PORT);
     }
     if (needs_lid && (port->state == FM_PORT_INIT || !port->lid || port->lid > FM_MAX_UNICAST_LID))
         return fm_fail(error, FM_ERROR_LOCAL,

@@ -6,6 +6,7 @@
 #include <endian.h>
 #include <errno.h>
 #include <infiniband/umad.h>
+#include <private/remedy.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -124,14 +125,16 @@ static bool explain(const struct candidates *all, const struct candidate *best,
         return explain_no_device(all, options, error);
     const struct fm_local_port *port = &best->port;
     if (fitness == OTHER_PORT)
-        return fm_fail(error, FM_ERROR_LOCAL, "%s has no port %u; leave out -P to have one chosen",
-                       *options->device ? options->device : "this host", options->port);
-    return fm_fail(error, FM_ERROR_LOCAL,
-                   "%s port %u is Ethernet (RoCE), which has no InfiniBand management; %s",
-                   port->device, port->number,
-                   *options->device || options->port
-                       ? "choose another with -C and -P"
+        return fm_fail(error, FM_ERROR_LOCAL, "%s has no port %u",
+                       *options->device ? options->device : "this host", options->port) ||
+               error_set_remedy(error, REMEDY_ANY_PORT);
+    bool was_chosen = *options->device || options->port;
+    fm_fail(error, FM_ERROR_LOCAL,
+            "%s port %u is Ethernet (RoCE), which has no InfiniBand management; %s", port->device,
+            port->number,
+            was_chosen ? "choose another"
                        : "this host has no InfiniBand port, so run this on one that has");
+    return error_set_remedy(error, was_chosen ? REMEDY_OTHER_PORT : REMEDY_NONE);
 }
 
 /* The other half of a split port has the same GUID, and the opposite role. */

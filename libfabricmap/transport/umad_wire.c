@@ -8,6 +8,7 @@
 #include <errno.h>
 #include <infiniband/umad.h>
 #include <poll.h>
+#include <private/remedy.h>
 #include <string.h>
 #include <time.h>
 
@@ -173,12 +174,12 @@ static bool open_port(const struct fm_local_port *port, int *descriptor, struct 
     if (cause == EACCES || cause == EPERM)
         advice = "run as root, or get read and write access to /dev/infiniband/umad*";
     if (cause == EINVAL)
-        advice = "it has no umad device that libibumad can open, so choose another with -C";
+        advice = "it has no umad device that libibumad can open, so choose another";
     fm_fail_errno(error, FM_ERROR_LOCAL, cause, "cannot open %s port %u", port->device,
                   port->number);
     if (error)
         strncat(error->message, fm_label_format("; %s", advice).text, sizeof(struct fm_label));
-    return false;
+    return error_set_remedy(error, cause == EINVAL ? REMEDY_OTHER_DEVICE : REMEDY_NONE);
 }
 
 static bool open_ports(struct umad_wire *self, const struct port_choice *choice,

@@ -11,10 +11,10 @@ static int fail(struct sa_session *session)
     if (kind == FM_ERROR_NO_ANSWER)
         fm_fail(&cli->error, kind,
                 "the SA is silent: %s; 'fabricmap sm' finds every SM and its state",
-                cli->error.message);
+                cli_error_text(cli));
     if (kind == FM_ERROR_REFUSED)
         fm_fail(&cli->error, kind, "the SA refused: %s; check the arguments, or give --smkey",
-                cli->error.message);
+                cli_error_text(cli));
     int status = cli_fail(cli);
     if (session->failure)
         return session->failure;

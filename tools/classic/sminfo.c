@@ -78,7 +78,7 @@ static int run(struct cli *cli)
     const struct fm_reply *reply = fm_query(cli->context, &request, &cli->error);
     if (!reply && cli->error.kind != FM_ERROR_LOCAL)
         fm_fail(&cli->error, cli->error.kind, "%s; %s'fabricmap sm' finds every SM and its state",
-                cli->error.message, request.method ? "" : "no SM runs there, or it hangs: ");
+                cli_error_text(cli), request.method ? "" : "no SM runs there, or it hangs: ");
     return reply && print(cli, &request.to, reply->data) ? EXIT_OK : cli_fail(cli);
 }
 

@@ -62,7 +62,7 @@ static int run(struct cli *cli)
     /* To this command a refusal is an answer, and its status is what there is to show. */
     unsigned status = reply ? 0 : cli->error.mad_status;
     if (!reply)
-        cli_warn(cli, "%s", cli->error.message);
+        cli_warn(cli, "%s", cli_error_text(cli));
     if (cli_flag(cli, "json"))
         return print_json(cli, &request, reply ? reply->data : NULL, status) ? EXIT_OK
                                                                              : cli_fail(cli);

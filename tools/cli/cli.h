@@ -92,6 +92,8 @@ bool cli_at_most_one(struct cli *cli, const char *const *names);
 /* messages.c */
 /* Records bad usage, and returns false. */
 bool cli_misuse(struct cli *cli, const char *format, ...) FM_PRINTF(2);
+/* cli->error's message, ending with the flags that would mend it. */
+const char *cli_error_text(struct cli *cli);
 /* Prints cli->error, and returns the exit status for it. */
 int cli_fail(struct cli *cli);
 /* Prints "command: text" on standard error. */

@@ -2,6 +2,7 @@
 #include "cli/cli.h"
 
 #include <poll.h>
+#include <private/remedy.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
@@ -32,10 +33,29 @@ bool cli_misuse(struct cli *cli, const char *format, ...)
                    cli->command->name);
 }
 
+const char *cli_error_text(struct cli *cli)
+{
+    static const char *const flags[] = {
+        [REMEDY_NONE] = "",
+        [REMEDY_OTHER_DEVICE] = " with -C",
+        [REMEDY_OTHER_PORT] = " with -C and -P",
+        [REMEDY_ANY_PORT] = "; leave out -P to have one chosen",
+        [REMEDY_OTHER_TCP_PORT] = " with -p",
+        [REMEDY_NAME_MAP] = " with --node-name-map",
+        [REMEDY_COLUMNS] = " with --columns NODE,PORT,NODE,PORT",
+        [REMEDY_LIST_LINKS] = " with 'fabricmap links --from'",
+    };
+    char *message = cli->error.message;
+    strncat(message, flags[error_remedy(&cli->error)],
+            sizeof cli->error.message - strlen(message) - 1);
+    error_set_remedy(&cli->error, REMEDY_NONE);
+    return message;
+}
+
 int cli_fail(struct cli *cli)
 {
     fflush(stdout);
-    cli_warn(cli, "%s", cli->error.message);
+    cli_warn(cli, "%s", cli_error_text(cli));
     if (cli->bad_usage)
         return EXIT_USAGE;
     if (cli->command->classic)

@@ -170,7 +170,7 @@ static int fail_to_serve(struct cli *cli)
     int status = cli_fail(cli);
     struct fm_findings *findings = cli_flag(cli, "json") ? fm_findings_new(NULL) : NULL;
     if (findings && status == EXIT_CANNOT_RUN) {
-        fm_findings_add(findings, "cannot-serve", FM_SEVERITY_ERROR, "%s", cli->error.message);
+        fm_findings_add(findings, "cannot-serve", FM_SEVERITY_ERROR, "%s", cli_error_text(cli));
         cli_print_verdict(cli, &(struct cli_verdict){.findings = findings});
     }
     fm_findings_free(findings);

@@ -3,6 +3,7 @@
 #include "formats/plan/values.h"
 
 #include <fnmatch.h>
+#include <private/remedy.h>
 #include <string.h>
 #include <unictype.h>
 #include <unistr.h>
@@ -205,10 +206,10 @@ static bool start_at_headings(struct plan_table *table, const struct table_row *
 {
     table->started = true;
     unsigned repeated = table->columns.repeated;
-    return !repeated || FAIL(table, row,
-                             "column %u repeats the heading '%s'; rename it, or choose columns "
-                             "with --columns",
-                             repeated, cell(row, repeated));
+    return !repeated ||
+           FAIL(table, row, "column %u repeats the heading '%s'; rename it, or choose columns",
+                repeated, cell(row, repeated)) ||
+           error_set_remedy(table->error, REMEDY_COLUMNS);
 }
 
 bool plan_table_add_row(struct plan_table *table, const struct table_row *row)
@@ -270,6 +271,6 @@ bool plan_table_fail_headings(const char *file, unsigned row, const struct colum
                           choice->count > 4 ? ", with that of the rate" : "");
     return fm_fail_at(error, file, row,
                       "no row has the headings A-Node, A-Port, Z-Node and Z-Port, or StartDevice, "
-                      "StartPort, EndDevice and EndPort; name yours with --columns "
-                      "NODE,PORT,NODE,PORT");
+                      "StartPort, EndDevice and EndPort; name yours") ||
+           error_set_remedy(error, REMEDY_COLUMNS);
 }

@@ -3,6 +3,8 @@
 
 #include "base/memory.h"
 
+#include <private/remedy.h>
+
 bool listing_has_links(const struct lister *lister)
 {
     return lister->options.format == FM_LISTING_LINKS ||
@@ -59,14 +61,14 @@ static bool can_show(const struct lister *lister, const struct fm_fabric *fabric
     if (!fabric || fm_fabric_parts(fabric) & FM_PART_PORT_INFO)
         return true;
     if (listing_has_links(lister) || lister->options.details)
-        return fm_fail(error, FM_ERROR_INPUT,
-                       "a topology file has no port states or settings; give a cache or a "
-                       "snapshot, or list its links with 'fabricmap links --from'");
-    if (fm_fabric_next_with_guid(fabric, 0, NULL))
-        return fm_fail(error, FM_ERROR_INPUT,
-                       "the file has nodes without a GUID; list its links with 'fabricmap links "
-                       "--from'");
-    return true;
+        fm_fail(error, FM_ERROR_INPUT,
+                "a topology file has no port states or settings; give a cache or a snapshot, or "
+                "list its links");
+    else if (fm_fabric_next_with_guid(fabric, 0, NULL))
+        fm_fail(error, FM_ERROR_INPUT, "the file has nodes without a GUID; list its links");
+    else
+        return true;
+    return error_set_remedy(error, REMEDY_LIST_LINKS);
 }
 
 bool fm_listing_write(const struct fm_fabric *fabric, const struct fm_listing *listing,

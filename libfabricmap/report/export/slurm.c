@@ -9,6 +9,8 @@
 #include "report/export/hostlist.h"
 #include "report/order.h"
 
+#include <private/remedy.h>
+
 #define NAME_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_."
 
 /* Slurm takes 64 characters. The rest is room to tell equal names apart. */
@@ -260,7 +262,8 @@ static bool write_tree(struct tree *tree, size_t *left_out, struct fm_error *err
     if (!tree->switches)
         return fm_fail(error, FM_ERROR_INPUT,
                        "no switch has an adapter that is named after its host, like 'node1 "
-                       "mlx5_0'; name them with --node-name-map");
+                       "mlx5_0'; name them") ||
+               error_set_remedy(error, REMEDY_NAME_MAP);
     *left_out = write_left_out(tree);
     return true;
 }

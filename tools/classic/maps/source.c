@@ -88,7 +88,7 @@ static bool find_named(struct cli *cli, const struct fm_node **node)
     *node = fm_fabric_find(cli->fabric, text, NULL, &cli->error);
     if (*node || !is_guid(text, &guid))
         return *node != NULL;
-    cli_warn(cli, "%s", cli->error.message);
+    cli_warn(cli, "%s", cli_error_text(cli));
     return true;
 }
 

@@ -62,7 +62,7 @@ int session_watch(struct session *session, double interval)
                 status != status_of(session))
                 status = print_changes(session, &other);
         } else if (!cli->stopped && !failing) {
-            cli_warn(cli, "%s; still trying", cli->error.message);
+            cli_warn(cli, "%s; still trying", cli_error_text(cli));
         }
         failing = !checked;
         session_free_outcome(&other);

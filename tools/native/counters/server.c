@@ -30,9 +30,9 @@ struct server {
 /* A fault that lasts is logged once. */
 static void log_outcome(struct server *server, bool ok)
 {
-    const struct cli *cli = server->watch->cli;
-    if (!ok && strcmp(cli->error.message, server->last_failure.message) != 0)
-        cli_warn(cli, "%s", cli->error.message);
+    struct cli *cli = server->watch->cli;
+    if (!ok && strcmp(cli_error_text(cli), server->last_failure.message) != 0)
+        cli_warn(cli, "%s", cli_error_text(cli));
     if (ok && server->last_failure.kind)
         cli_warn(cli, "sweeps work again");
     server->last_failure = ok ? (struct fm_error){0} : cli->error;

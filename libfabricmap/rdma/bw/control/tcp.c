@@ -7,6 +7,7 @@
 #include <netdb.h>
 #include <netinet/tcp.h>
 #include <poll.h>
+#include <private/remedy.h>
 #include <unistd.h>
 
 enum { CONNECT_MS = 10000, SERVER_START_MS = 3000, RETRY_MS = 100, BACKLOG = 64 };
@@ -109,12 +110,14 @@ int tcp_listen(const char *address, unsigned port, struct fm_error *error)
             made = listen_at(each);
     if (made < 0)
         made = listen_at(addresses);
-    if (made < 0 && errno == EADDRINUSE)
+    if (made < 0 && errno == EADDRINUSE) {
         fm_fail(error, FM_ERROR_LOCAL,
-                "TCP port %u is in use; stop that server, or give both ends another with -p", port);
-    else if (made < 0)
+                "TCP port %u is in use; stop that server, or give both ends another", port);
+        error_set_remedy(error, REMEDY_OTHER_TCP_PORT);
+    } else if (made < 0) {
         fm_fail_errno(error, FM_ERROR_LOCAL, errno, "cannot listen on %s, TCP port %u",
                       address ? address : "all addresses", port);
+    }
     freeaddrinfo(addresses);
     return made;
 }

@@ -143,7 +143,7 @@ static bool explain_none(const struct inventory *inventory, const struct fm_bw_o
     if (match->verbs != FM_VERBS_USABLE)
         return fm_fail(error, FM_ERROR_LOCAL,
                        "libibverbs cannot open %s; 'fabricmap local' says why", match->name);
-    return fm_fail(error, FM_ERROR_LOCAL, "%s has no port %u; leave out -i to have one chosen",
+    return fm_fail(error, FM_ERROR_LOCAL, "%s has no port %u; name no port, and one is chosen",
                    options->device ? options->device : "this host", options->port);
 }
 
@@ -153,7 +153,7 @@ static bool check_gid_index(const struct offers *offers, const struct fm_bw_opti
     for (size_t i = 0; i < offers->count && !offers_usable(offers); i++)
         if (offer_is_usable(&offers->items[i]))
             return fm_fail(error, FM_ERROR_LOCAL,
-                           "%s port %u has no GID %u; leave out -x to have one chosen",
+                           "%s port %u has no GID %u; name no GID, and one is chosen",
                            offers->items[i].device, offers->items[i].port, options->gid_index - 1);
     return true;
 }
