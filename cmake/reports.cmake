@@ -1,7 +1,4 @@
-# What the JUnit and HTML reports add to the library.
-pkg_check_modules(MXML REQUIRED IMPORTED_TARGET mxml)
-target_link_libraries(fabricmap_objects PUBLIC PkgConfig::MXML)
-
+# What the HTML report adds to the library.
 find_program(PYTHON3 python3 REQUIRED)
 # The scripts become one module, in this order.
 set(page_sources page.html page.css

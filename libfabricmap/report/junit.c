@@ -1,45 +1,37 @@
 #include <fabricmap/junit.h>
 
-#include <mxml.h>
-#include <string.h>
-
-/*
- * Mini-XML takes a NULL node, so a failed allocation is only noted, and reported at the end. It
- * also returns nodes whose text it failed to copy.
- */
-struct suite {
-    mxml_node_t *node;
-    struct fm_label title;
-    size_t tests, failures, errors, skipped;
-    bool out_of_memory;
-};
-
-static mxml_node_t *add_element(struct suite *suite, mxml_node_t *parent, const char *name)
+/* Findings hold only printable UTF-8, so these four characters are all that XML minds. */
+static void put_escaped(FILE *stream, const char *text)
 {
-    mxml_node_t *element = parent ? mxmlNewElement(parent, name) : NULL;
-    suite->out_of_memory |= !mxmlGetElement(element);
-    return element;
+    static const char *const entities[] = {
+        ['"'] = "&quot;", ['&'] = "&amp;", ['<'] = "&lt;", ['>'] = "&gt;"};
+    for (const unsigned char *at = (const unsigned char *)text; *at; at++) {
+        if (*at <= '>' && entities[*at])
+            fputs(entities[*at], stream);
+        else
+            fputc(*at, stream);
+    }
 }
 
-static void set(struct suite *suite, mxml_node_t *element, const char *name, const char *value)
+static void put_attribute(FILE *stream, const char *name, const char *value)
 {
-    mxmlElementSetAttr(element, name, value);
-    suite->out_of_memory |= !mxmlElementGetAttr(element, name);
+    fprintf(stream, " %s=\"", name);
+    put_escaped(stream, value);
+    fputc('"', stream);
 }
 
-static void add_line(struct suite *suite, mxml_node_t *element, const char *text)
+static void put_line(FILE *stream, const char *text)
 {
-    suite->out_of_memory |= !element || !mxmlGetOpaque(mxmlNewOpaque(element, text)) ||
-                            !mxmlGetOpaque(mxmlNewOpaque(element, "\n"));
+    put_escaped(stream, text);
+    fputc('\n', stream);
 }
 
-static mxml_node_t *add_test(struct suite *suite, const char *name)
+static void open_test(FILE *stream, const char *title, const char *name)
 {
-    mxml_node_t *test = add_element(suite, suite->node, "testcase");
-    set(suite, test, "classname", suite->title.text);
-    set(suite, test, "name", name);
-    suite->tests++;
-    return test;
+    fputs("<testcase", stream);
+    put_attribute(stream, "classname", title);
+    put_attribute(stream, "name", name);
+    fputc('>', stream);
 }
 
 static struct fm_label place_label(const struct fm_place *place)
@@ -60,74 +52,71 @@ static struct fm_label test_name(const struct fm_finding *finding)
                            place_label(first->next).text, first->next->next ? ", ..." : "");
 }
 
-static void add_finding(struct suite *suite, const struct fm_finding *finding)
+static void put_finding(FILE *stream, const char *title, const struct fm_finding *finding)
 {
     bool fails = finding->severity >= FM_SEVERITY_WARNING;
-    mxml_node_t *test = add_test(suite, test_name(finding).text);
-    mxml_node_t *detail = add_element(suite, test, fails ? "failure" : "system-out");
+    const char *element = fails ? "failure" : "system-out";
+    open_test(stream, title, test_name(finding).text);
+    fprintf(stream, "<%s", element);
     if (fails) {
-        set(suite, detail, "type", fm_severity_name(finding->severity));
-        set(suite, detail, "message", finding->message);
-        suite->failures++;
+        put_attribute(stream, "type", fm_severity_name(finding->severity));
+        put_attribute(stream, "message", finding->message);
     }
-    add_line(suite, detail, finding->message);
+    fputc('>', stream);
+    put_line(stream, finding->message);
     if (*finding->advice)
-        add_line(suite, detail, finding->advice);
+        put_line(stream, finding->advice);
+    fprintf(stream, "</%s></testcase>\n", element);
 }
 
-static void add_completeness(struct suite *suite, const struct fm_findings *findings)
+static void put_completeness(FILE *stream, const char *title, const struct fm_findings *findings)
 {
-    mxml_node_t *test = add_test(suite, "complete");
-    if (!fm_findings_unread(findings, 0))
-        return;
-    mxml_node_t *detail = add_element(suite, test, "error");
-    set(suite, detail, "type", "incomplete");
-    set(suite, detail, "message", "The result is incomplete: something could not be read");
-    const char *unread;
-    for (size_t i = 0; (unread = fm_findings_unread(findings, i)); i++)
-        add_line(suite, detail, unread);
-    suite->errors++;
+    open_test(stream, title, "complete");
+    if (fm_findings_unread(findings, 0)) {
+        fputs("<error type=\"incomplete\" "
+              "message=\"The result is incomplete: something could not be read\">",
+              stream);
+        const char *unread;
+        for (size_t i = 0; (unread = fm_findings_unread(findings, i)); i++)
+            put_line(stream, unread);
+        fputs("</error>", stream);
+    }
+    fputs("</testcase>\n", stream);
 }
 
-static void fill(struct suite *suite, const struct fm_findings *findings)
+static void open_suite(FILE *stream, const char *title, const struct fm_findings *findings)
 {
-    add_completeness(suite, findings);
-    const struct fm_finding *finding;
-    for (size_t i = 0; (finding = fm_findings_get(findings, i)); i++)
-        add_finding(suite, finding);
-    const struct fm_skip *skip;
-    for (; (skip = fm_findings_skipped(findings, suite->skipped)); suite->skipped++)
-        set(suite, add_element(suite, add_test(suite, skip->rule), "skipped"), "message",
-            skip->reason);
-
-    set(suite, suite->node, "name", suite->title.text);
-    set(suite, suite->node, "tests", fm_label_format("%zu", suite->tests).text);
-    set(suite, suite->node, "failures", fm_label_format("%zu", suite->failures).text);
-    set(suite, suite->node, "errors", fm_label_format("%zu", suite->errors).text);
-    set(suite, suite->node, "skipped", fm_label_format("%zu", suite->skipped).text);
-}
-
-/* Each test starts a line. */
-static const char *line_break(mxml_node_t *element, int where)
-{
-    bool is_outer = strncmp(mxmlGetElement(element), "testsuite", strlen("testsuite")) == 0;
-    bool is_test = strcmp(mxmlGetElement(element), "testcase") == 0;
-    if (where == MXML_WS_BEFORE_OPEN)
-        return is_outer || is_test ? "\n" : NULL;
-    return where == MXML_WS_BEFORE_CLOSE && is_outer ? "\n" : NULL;
+    size_t found = 0;
+    size_t failures = 0;
+    size_t skipped = 0;
+    for (const struct fm_finding *finding; (finding = fm_findings_get(findings, found)); found++)
+        failures += finding->severity >= FM_SEVERITY_WARNING;
+    while (fm_findings_skipped(findings, skipped))
+        skipped++;
+    fputs("<?xml version=\"1.0\" encoding=\"utf-8\"?>\n<testsuites>\n<testsuite", stream);
+    put_attribute(stream, "name", title);
+    fprintf(stream, " tests=\"%zu\" failures=\"%zu\" errors=\"%d\" skipped=\"%zu\">\n",
+            1 + found + skipped, failures, fm_findings_unread(findings, 0) != NULL, skipped);
 }
 
 bool fm_report_junit(const struct fm_findings *findings, const char *title, FILE *stream,
                      struct fm_error *error)
 {
-    struct suite suite = {.title = fm_label_format("%s", title)};
-    fm_text_clean(suite.title.text);
-    mxml_node_t *document = mxmlNewXML("1.0");
-    suite.out_of_memory = !mxmlGetElement(document);
-    suite.node = add_element(&suite, add_element(&suite, document, "testsuites"), "testsuite");
-    fill(&suite, findings);
-    if (!suite.out_of_memory)
-        mxmlSaveFile(document, stream, line_break);
-    mxmlDelete(document);
-    return !suite.out_of_memory || fm_fail_memory(error);
+    (void)error;
+    struct fm_label clean = fm_label_format("%s", title);
+    title = fm_text_clean(clean.text);
+    open_suite(stream, title, findings);
+    put_completeness(stream, title, findings);
+    const struct fm_finding *finding;
+    for (size_t i = 0; (finding = fm_findings_get(findings, i)); i++)
+        put_finding(stream, title, finding);
+    const struct fm_skip *skip;
+    for (size_t i = 0; (skip = fm_findings_skipped(findings, i)); i++) {
+        open_test(stream, title, skip->rule);
+        fputs("<skipped", stream);
+        put_attribute(stream, "message", skip->reason);
+        fputs("/></testcase>\n", stream);
+    }
+    fputs("</testsuite>\n</testsuites>\n", stream);
+    return true;
 }
