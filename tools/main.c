@@ -11,14 +11,14 @@
 #undef COMMAND
 
 #define COMMAND(name) &name##_command,
-static const struct command *const commands[] = {
+const struct command *const cli_commands[] = {
 #include "commands.def"
     NULL,
 };
 
 static const struct command *find_command(const char *name)
 {
-    const struct command *const *command = commands;
+    const struct command *const *command = cli_commands;
     while (*command && strcmp((*command)->name, name) != 0)
         command++;
     return *command;
@@ -27,7 +27,7 @@ static const struct command *find_command(const char *name)
 static void list_commands(const char *heading, bool classic, FILE *stream)
 {
     fprintf(stream, "\n%s:\n", heading);
-    for (const struct command *const *command = commands; *command; command++)
+    for (const struct command *const *command = cli_commands; *command; command++)
         if ((*command)->classic == classic)
             fprintf(stream, "  %-14s %s\n", (*command)->name, (*command)->summary);
 }

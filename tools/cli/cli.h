@@ -46,6 +46,9 @@ struct command {
     int (*run)(struct cli *cli);
 };
 
+/* main.c. Ends with NULL. */
+extern const struct command *const cli_commands[];
+
 struct given_option {
     const struct cli_option *option;
     const char *value;
@@ -69,7 +72,7 @@ struct cli {
     struct fm_fabric *fabric;
 };
 
-/* options.c. Options go by their long names. */
+/* options.c. Options go by their long names. Asking for one that no command has aborts. */
 bool cli_parse(struct cli *cli, int argc, char **argv);
 void cli_print_help(const struct command *command, FILE *stream);
 /* How many times it was given. */

@@ -162,8 +162,24 @@ bool cli_parse(struct cli *cli, int argc, char **argv)
            cli_misuse(cli, "unexpected argument '%s'", cli->operands[cli->command->max_operands]);
 }
 
+/* Shared code may ask about an option that this command lacks, so any command's counts. */
+static void insist_on_option(const char *name)
+{
+    for (size_t i = 0; i < sizeof shared_options / sizeof *shared_options; i++)
+        if (strcmp(shared_options[i].option.name, name) == 0)
+            return;
+    for (const struct command *const *command = cli_commands; *command; command++)
+        for (const struct cli_option *option = (*command)->options; option && option->name;
+             option++)
+            if (strcmp(option->name, name) == 0)
+                return;
+    fprintf(stderr, "fabricmap: internal error: no command has an option --%s\n", name);
+    abort();
+}
+
 int cli_flag(const struct cli *cli, const char *name)
 {
+    insist_on_option(name);
     int count = 0;
     for (int i = 0; i < cli->given_count; i++)
         count += strcmp(cli->given[i].option->name, name) == 0;
@@ -172,6 +188,7 @@ int cli_flag(const struct cli *cli, const char *name)
 
 const char *cli_value_at(const struct cli *cli, const char *name, int index)
 {
+    insist_on_option(name);
     for (int i = 0; i < cli->given_count; i++)
         if (strcmp(cli->given[i].option->name, name) == 0 && index-- == 0)
             return cli->given[i].value;
