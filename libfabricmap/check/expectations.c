@@ -1,6 +1,6 @@
 #include "check/expectations.h"
 
-#include "check/patterns.h"
+#include "model/patterns.h"
 
 #include <string.h>
 

@@ -1,9 +1,9 @@
 /* Selecting and silencing findings by code and node. */
 #include "base/input.h"
 #include "base/memory.h"
-#include "check/codes.h"
-#include "check/patterns.h"
 #include "check/places.h"
+#include "model/codes.h"
+#include "model/patterns.h"
 
 #include <ctype.h>
 #include <stdlib.h>

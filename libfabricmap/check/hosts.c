@@ -1,7 +1,7 @@
 /* The hosts to take out of service. */
 #include "base/memory.h"
-#include "check/codes.h"
 #include "check/places.h"
+#include "model/codes.h"
 
 #include <ctype.h>
 #include <stdio.h>

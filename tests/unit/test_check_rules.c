@@ -1,8 +1,8 @@
 /* Faults that ibsim cannot model. */
 #include "support/verdicts.h"
 
-#include "check/patterns.h"
 #include "model/build.h"
+#include "model/patterns.h"
 
 enum { WIDTH_1X = 1, WIDTH_4X = 2, WIDTH_12X = 8, WIDTH_2X = 16, EDR = 2, HDR = 4 };
 enum { DISCOVERING = 1, STANDBY = 2, MASTER = 3 };

@@ -2,8 +2,8 @@
 #include "model/managers.h"
 
 #include "check/groups.h"
-#include "check/patterns.h"
 #include "check/rules/link_states.h"
+#include "model/patterns.h"
 
 struct election {
     struct fm_sm_list *list;

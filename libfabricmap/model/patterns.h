@@ -1,6 +1,6 @@
 /* The lists of NODES and CODES that <fabricmap/check.h> describes. */
-#ifndef CHECK_PATTERNS_H
-#define CHECK_PATTERNS_H
+#ifndef MODEL_PATTERNS_H
+#define MODEL_PATTERNS_H
 
 #include <fabricmap/fabric.h>
 

@@ -1,4 +1,4 @@
-#include "check/patterns.h"
+#include "model/patterns.h"
 
 #include "base/input.h"
 

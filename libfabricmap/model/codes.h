@@ -1,12 +1,14 @@
-/* Every code that fm_check can give. */
-#ifndef CHECK_CODES_H
-#define CHECK_CODES_H
+/* Every code that fm_check or fm_diff can give. */
+#ifndef MODEL_CODES_H
+#define MODEL_CODES_H
 
 #include <fabricmap/check.h>
 
+enum { CODE_LIMIT = 96, OF_DIFF = 1 << 30 };
+
 struct code {
     const char *name;
-    enum fm_rules family;
+    unsigned family; /* its enum fm_rules if fm_check gives it, and OF_DIFF if fm_diff does */
     /* From this severity up, it means that a cable is at fault; unknown if it never does. */
     enum fm_severity blames_cable;
 };

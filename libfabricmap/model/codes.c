@@ -1,4 +1,4 @@
-#include "check/codes.h"
+#include "model/codes.h"
 
 #include <string.h>
 
@@ -30,8 +30,21 @@ const struct code check_codes[] = {
     {"partition-mismatch", FM_RULES_PARTITIONS, FM_SEVERITY_UNKNOWN},
     {"route-broken", FM_RULES_ROUTES, FM_SEVERITY_UNKNOWN},
     {"credit-loop", FM_RULES_ROUTES, FM_SEVERITY_UNKNOWN},
+    {"node-absent", FM_RULES_LINKS | OF_DIFF, FM_SEVERITY_UNKNOWN},
+    {"node-lost", FM_RULES_LINKS | OF_DIFF, FM_SEVERITY_ERROR},
+    {"cable-lost", FM_RULES_LINKS | OF_DIFF, FM_SEVERITY_ERROR},
+    {"node-added", OF_DIFF, FM_SEVERITY_UNKNOWN},
+    {"node-replaced", OF_DIFF, FM_SEVERITY_UNKNOWN},
+    {"node-renamed", OF_DIFF, FM_SEVERITY_UNKNOWN},
+    {"cable-added", OF_DIFF, FM_SEVERITY_UNKNOWN},
+    {"cable-moved", OF_DIFF, FM_SEVERITY_UNKNOWN},
+    {"rate-changed", OF_DIFF, FM_SEVERITY_ERROR},
+    {"master-changed", OF_DIFF, FM_SEVERITY_UNKNOWN},
+    {"errors-grew", OF_DIFF, FM_SEVERITY_WARNING},
     {0},
 };
+
+_Static_assert(sizeof check_codes / sizeof *check_codes <= CODE_LIMIT, "raise CODE_LIMIT");
 
 size_t code_index(const char *name)
 {
