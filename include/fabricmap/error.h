@@ -14,6 +14,7 @@ enum fm_error_kind {
     FM_ERROR_BAD_REPLY, /* the device answered with something that cannot be right */
     FM_ERROR_INPUT,     /* an argument or a file is wrong */
     FM_ERROR_STOPPED,   /* interrupted, or past the deadline */
+    FM_ERROR_CHANGED,   /* of a gap: it kept changing while the fabric was read */
 };
 
 struct fm_error {

@@ -76,6 +76,8 @@ static struct fm_label cause_label(const struct fm_gap *gap)
         return fm_label_format("the answer made no sense");
     case FM_ERROR_STOPPED:
         return fm_label_format("the scan was stopped");
+    case FM_ERROR_CHANGED:
+        return fm_label_format("it changed during the scan");
     case FM_ERROR_INPUT:
         return fm_label_format("no LID or route reaches it");
     default:

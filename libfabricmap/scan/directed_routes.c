@@ -71,6 +71,25 @@ bool route_build(const struct scan *scan, const struct job *job, bool beyond,
     return true;
 }
 
+const struct fm_port *route_last_exit(const struct scan *scan, const struct job *job)
+{
+    const struct fm_port *entry = last_entry(scan, job);
+    if (job->reading->probe)
+        return job->port;
+    return entry ? entry->peer : NULL;
+}
+
+const struct fm_port *route_exit_towards(const struct scan *scan, const struct fm_node *node,
+                                         const struct fm_port *goal)
+{
+    const struct fm_port *exit = goal;
+    while (exit && exit->node != node) {
+        const struct fm_port *entry = state_of(scan, exit->node)->entry;
+        exit = entry ? entry->peer : NULL;
+    }
+    return exit;
+}
+
 bool route_is_stalled(const struct scan *scan, const struct job *job)
 {
     FOR_EACH_ENTRY (entry, scan, job)
@@ -102,7 +121,7 @@ static unsigned fewest_tries(const struct job *job)
     const struct reading *reading = job->reading;
     if (reading->tries)
         return reading->tries;
-    if (reading->probe || reading->optional || job->confirming)
+    if (reading->probe || reading->optional || reading->recheck || job->confirming)
         return PROBE_TRIES;
     return goes_by_lid(job) ? LID_ROUTED_TRIES : KNOWN_NODE_TRIES;
 }
@@ -153,6 +172,14 @@ void route_note_failure(struct scan *scan, const struct job *job)
         state->failures++;
         blame_exit(scan, entry->peer);
     }
+}
+
+void route_note_dead_link(struct scan *scan, const struct fm_port *exit)
+{
+    struct node_state *beyond = state_of(scan, exit->peer->node);
+    beyond->stalled |= beyond->entry == exit->peer;
+    blame_exit(scan, exit);
+    blame_exit(scan, exit->peer);
 }
 
 static uint64_t cost_of(const struct scan *scan, const struct fm_port *exit)

@@ -4,6 +4,9 @@
 
 #include <fabricmap/smp.h>
 
+/* A fabric that changes more often than this is reported as it is, with gaps. */
+enum { MAX_FRESH_STARTS = 2 };
+
 static const struct reading description = {.attribute = FM_ATTR_NODE_DESCRIPTION};
 static const struct reading switch_info = {.attribute = FM_ATTR_SWITCH_INFO};
 static const struct reading mellanox_port_info = {
@@ -188,6 +191,8 @@ static void read_other_parts(struct scan *scan)
     for (size_t i = 0; i < COUNT_OF(sweeps); i++)
         if (fabric->parts & sweeps[i].part)
             sweeps[i].sweep(scan);
+    if (scan_run(scan) && fabric->parts & FM_PART_SMS)
+        recheck_managers(scan);
     if (scan_run(scan) && fabric->parts & FM_PART_COUNTERS)
         counters_drop_ambiguous(scan);
     excuse_simulator(scan);
@@ -213,11 +218,19 @@ static void run(struct discovery *discovery)
         fabric_tidy_gaps(scan->fabric);
 }
 
-/* NULL with no error in *failure if a quick scan met a contradiction. */
+/* What the scans so far have shown. */
+struct attempts {
+    bool contradicted;
+    unsigned changes;
+};
+
+/* NULL with no error in *failure if the scan must start over. */
 static struct fm_fabric *discover(struct fm_context *context, const struct fm_scan_options *options,
-                                  bool careful, struct fm_error *failure)
+                                  struct attempts *attempts, struct fm_error *failure)
 {
-    struct discovery discovery = {.scan = {.context = context}, .careful = careful};
+    struct discovery discovery = {
+        .scan = {.context = context, .may_start_over = attempts->changes < MAX_FRESH_STARTS},
+        .careful = attempts->contradicted};
     struct scan *scan = &discovery.scan;
     sized_copy(&scan->options, sizeof scan->options, options);
     scan->options.parts = parts_with_needs(scan->options.parts);
@@ -228,6 +241,10 @@ static struct fm_fabric *discover(struct fm_context *context, const struct fm_sc
     *failure = scan->error;
     if (!scan->abandoned)
         return scan->fabric;
+    if (scan->changed && scan->may_start_over)
+        attempts->changes++;
+    else
+        attempts->contradicted = true;
     fm_fabric_free(scan->fabric);
     return NULL;
 }
@@ -235,10 +252,11 @@ static struct fm_fabric *discover(struct fm_context *context, const struct fm_sc
 struct fm_fabric *fm_discover(struct fm_context *context, const struct fm_scan_options *options,
                               struct fm_error *error)
 {
-    struct fm_error failure;
-    struct fm_fabric *fabric = discover(context, options, false, &failure);
-    if (!fabric && !failure.kind)
-        fabric = discover(context, options, true, &failure);
+    struct fm_error failure = {0};
+    struct attempts attempts = {0};
+    struct fm_fabric *fabric = NULL;
+    while (!fabric && !failure.kind)
+        fabric = discover(context, options, &attempts, &failure);
     if (!fabric && error)
         *error = failure;
     return fabric;

@@ -48,10 +48,18 @@ static enum lane_kind lane_of_job(const struct job *job)
     return lane_for(job->reading->attribute);
 }
 
+static enum queue_kind queue_of(const struct job *job)
+{
+    if (job->confirming || job->reading->recheck)
+        return URGENT_READS;
+    if (lane_of_job(job) == GMP_LANE)
+        return GMP_READS;
+    return job->reading->probe ? PROBES : SMP_READS;
+}
+
 static void enqueue(struct job *job)
 {
-    enum queue_kind kind = job->reading->probe ? PROBES : SMP_READS;
-    push(&job->scan->queues[lane_of_job(job) == GMP_LANE ? GMP_READS : kind], job);
+    push(&job->scan->queues[queue_of(job)], job);
 }
 
 void scan_read(struct scan *scan, struct job job)
@@ -63,6 +71,7 @@ void scan_read(struct scan *scan, struct job job)
                          .reading = job.reading,
                          .node = job.node,
                          .port = job.port,
+                         .goal = job.goal,
                          .selector = job.selector,
                          .block = job.block};
     enqueue(copy);
@@ -156,6 +165,21 @@ static bool prepare(struct fm_request *request, void *user)
     return false;
 }
 
+static void overdue(void *user)
+{
+    struct job *job = user;
+    if (queue_of(job) != URGENT_READS)
+        recheck_links_to(job->scan, route_last_exit(job->scan, job));
+    feed(job->scan);
+}
+
+static bool worth_retrying(void *user)
+{
+    struct job *job = user;
+    return (job->confirming || is_wanted(job, &(struct fm_request){0})) &&
+           (goes_by_lid(job) || !route_is_stalled(job->scan, job));
+}
+
 static void handle_answer(struct job *job, const struct fm_reply *reply)
 {
     struct scan *scan = job->scan;
@@ -183,13 +207,15 @@ static void handle_error(struct job *job, const struct fm_error *error)
     if (error->kind == FM_ERROR_STOPPED) {
         scan->stopped = true;
         set_aside(job, FM_ERROR_STOPPED);
-    } else if (job->confirming) {
+    } else if (!worth_retrying(job)) {
+        set_aside(job, FM_ERROR_NO_ANSWER);
+    } else if (job->confirming || (job->reading->recheck && error->kind == FM_ERROR_NO_ANSWER)) {
         route_note_failure(scan, job);
         set_aside(job, FM_ERROR_NO_ANSWER);
     } else if (error->kind == FM_ERROR_NO_ANSWER && !goes_by_lid(job)) {
         /* Is it this attribute, or the node beyond this port, that is silent? Or the route? */
         job->confirming = true;
-        push(&scan->queues[SMP_READS], job);
+        enqueue(job);
     } else if (error->kind == FM_ERROR_NO_ANSWER) {
         struct node_state *state = state_of(scan, job->node);
         if (state->silent_by_lid < MAX_SILENT_BY_LID)
@@ -217,9 +243,17 @@ static void handle(const struct fm_reply *reply, const struct fm_error *error, v
         scan->options.progress(scan->fabric, scan->options.progress_user);
 }
 
+/* A probe of a link that is already known only checks it, so its target is known too. */
+static bool target_is_unknown(const struct job *job)
+{
+    return job->reading->probe && !job->confirming && !job->port->peer;
+}
+
 /* Each port of an adapter has a PMA of its own, which may redirect. A file may lack node GUIDs. */
 static uint64_t guid_to_cap(const struct job *job)
 {
+    if (job->reading->probe && !job->confirming && job->port->peer)
+        return job->port->peer->node->guid;
     return job->port && (lane_of_job(job) == GMP_LANE || !job->node->guid) ? job->port->guid
                                                                            : job->node->guid;
 }
@@ -230,10 +264,14 @@ static void submit(struct job *job)
     struct submission submission = {
         .request = FM_INIT(fm_request, .attribute = job->confirming ? FM_ATTR_NODE_INFO
                                                                     : job->reading->attribute),
-        .capped_by = job->reading->probe && !job->confirming ? CAP_BY_WINDOW : CAP_BY_GUID,
+        .capped_by = target_is_unknown(job) ? CAP_BY_WINDOW : CAP_BY_GUID,
         .guid = guid_to_cap(job),
+        .node_guid = lane_of_job(job) == GMP_LANE ? job->node->guid : 0,
         .prepare = prepare,
         .abandoned = &scan->abandoned,
+        .overdue = overdue,
+        .worth_retrying = worth_retrying,
+        .urgent = queue_of(job) == URGENT_READS,
         .handler = handle,
         .user = job,
     };
@@ -256,14 +294,14 @@ static void feed(struct scan *scan)
         /* Probes leave room, or they would crowd out the reads that they lead to. */
         size_t limit = kind == PROBES ? SUBMITTED_PER_LANE / 2 : SUBMITTED_PER_LANE;
         while (queue->first && !scan->abandoned && !scan->stopped &&
-               scan->submitted[lane_of_job(queue->first)] < limit)
+               (kind == URGENT_READS || scan->submitted[lane_of_job(queue->first)] < limit))
             submit(pop(queue));
     }
 }
 
 static bool deserves_another_round(const struct job *job)
 {
-    if (job->rounds + 1 == MAX_ROUNDS)
+    if (job->rounds + 1 == MAX_ROUNDS || job->reading->recheck)
         return false;
     bool better_route = !job->route_works && route_has_changed(job->scan, job);
     return better_route || route_tries(job->scan, job) > job->tries;
@@ -287,8 +325,10 @@ static void review(struct job *job)
 
 static bool has_queued(const struct scan *scan)
 {
-    return scan->queues[SMP_READS].first || scan->queues[PROBES].first ||
-           scan->queues[GMP_READS].first;
+    for (int kind = 0; kind < QUEUE_COUNT; kind++)
+        if (scan->queues[kind].first)
+            return true;
+    return false;
 }
 
 bool scan_run(struct scan *scan)

@@ -70,7 +70,20 @@ void links_check_state(struct discovery *discovery, const struct fm_port *port)
         start_over(discovery);
 }
 
-/* An adapter is a dead end, so a second link to one of its ports simply means a second adapter. */
+static bool probe_answered(struct scan *scan, const struct job *job, const struct fm_reply *reply);
+
+/* Asks again what lies beyond a port whose link is known. */
+static void check_link(struct scan *scan, const struct fm_port *port)
+{
+    static const struct reading check = {
+        .attribute = FM_ATTR_NODE_INFO, .probe = true, .extra = true, .answered = probe_answered};
+    scan_read_port(scan, &check, port);
+}
+
+/*
+ * An adapter is a dead end, so a second link to one of its ports means a second adapter, unless its
+ * cable has just been moved.
+ */
 static void reached_end_node(struct discovery *discovery, const struct fm_port *from,
                              const uint8_t *node_info)
 {
@@ -80,6 +93,9 @@ static void reached_end_node(struct discovery *discovery, const struct fm_port *
             return;
         }
     }
+    const struct fm_port *first = next_candidate(discovery, node_info, NULL);
+    if (first && first->peer->node->type == FM_NODE_SWITCH)
+        check_link(&discovery->scan, first->peer);
     discovery_add_node(discovery, node_info, from);
 }
 
@@ -133,7 +149,11 @@ static bool probe_answered(struct scan *scan, const struct job *job, const struc
 
     const struct fm_port *known = next_candidate(discovery, node_info, NULL);
     if (job->port->peer) {
-        if (!discovery->careful && !describes(node_info, job->port->peer))
+        if (describes(node_info, job->port->peer))
+            return true;
+        if (discovery->careful)
+            scan_note_change(scan, job->port, FM_ATTR_PORT_INFO);
+        else
             start_over(discovery);
     } else if (fm_field_get(node_info, FM_NODE_INFO_TYPE) != FM_NODE_SWITCH) {
         reached_end_node(discovery, job->port, node_info);
@@ -149,7 +169,7 @@ static bool link_is_unknown(struct scan *scan, const struct job *job, struct fm_
 {
     (void)scan;
     (void)request;
-    return !job->port->peer;
+    return !job->port->peer && (!job->port->physical_state || fm_port_is_up(job->port));
 }
 
 void links_probe(struct discovery *discovery, const struct fm_port *port)
@@ -164,21 +184,36 @@ void links_probe(struct discovery *discovery, const struct fm_port *port)
 
 /*
  * A quick scan can take a second switch for the first without any contradiction, if each of its
- * links arrives at a port number where the first has a host. Uplinks and host ports lie in separate
- * ranges, so checking the two outermost believed links of each switch finds that.
+ * links arrives at a port number where the first has a host. Such false links lie at the edge of a
+ * row of links to switches, unless they fill the whole space between two rows.
  */
-static bool check_outermost_links(struct scan *scan)
+static void check_edges(struct scan *scan, const struct fm_node *node, unsigned lowest,
+                        unsigned highest)
 {
-    static const struct reading check = {
-        .attribute = FM_ATTR_NODE_INFO, .probe = true, .extra = true, .answered = probe_answered};
+    const struct fm_port *previous = NULL;
+    const struct fm_port *checked = NULL;
+    for (unsigned number = lowest; number <= highest; number++) {
+        const struct fm_port *port = fm_node_port(node, number);
+        if (!port->peer)
+            continue;
+        bool to_switch = port->peer->node->type == FM_NODE_SWITCH;
+        const struct fm_port *edge = to_switch ? port : previous;
+        if (edge && edge != checked && (!to_switch || !previous || number == highest)) {
+            check_link(scan, edge);
+            checked = edge;
+        }
+        previous = to_switch ? port : NULL;
+    }
+}
+
+static bool check_believed_links(struct scan *scan)
+{
     bool queued = false;
     for (size_t i = 0; i < scan->nodes.count; i++) {
         struct node_state *state = &scan->nodes.items[i];
-        const struct fm_node *node = fm_fabric_node(scan->fabric, i);
         if (state->lowest_unchecked)
-            scan_read_port(scan, &check, fm_node_port(node, state->lowest_unchecked));
-        if (state->highest_unchecked != state->lowest_unchecked)
-            scan_read_port(scan, &check, fm_node_port(node, state->highest_unchecked));
+            check_edges(scan, fm_fabric_node(scan->fabric, i), state->lowest_unchecked,
+                        state->highest_unchecked);
         queued |= state->lowest_unchecked != 0;
         state->lowest_unchecked = state->highest_unchecked = 0;
     }
@@ -234,9 +269,10 @@ static bool settle(struct discovery *discovery, struct sighting *sighting)
     if (verdict.still_unread)
         return true;
     if (verdict.down && !sighting->read_again) {
-        /* The link may have come up since that port was read. */
+        /* The link may have come up since that port was read, or gone down since the probe. */
         sighting->read_again = true;
         discovery_read_port(discovery, verdict.down);
+        recheck_links_to(scan, from);
         return true;
     }
     discovery_add_node(discovery, sighting->node_info, from);
@@ -249,13 +285,13 @@ bool links_settle(struct discovery *discovery)
 {
     struct scan *scan = &discovery->scan;
     if (!discovery->careful)
-        return !scan->stopped && check_outermost_links(scan);
+        return !scan->stopped && check_believed_links(scan);
     for (size_t i = 0; i < scan->nodes.count; i++)
         scan->nodes.items[i].new_twin = false;
     bool more = false;
     for (struct sighting *sighting = discovery->sightings; sighting && !scan->abandoned;
          sighting = sighting->hh.next)
-        if (!sighting->settled && !sighting->from->peer)
+        if (!sighting->settled && !sighting->from->peer && !is_known_down(sighting->from))
             more |= settle(discovery, sighting);
     return more;
 }

@@ -8,7 +8,7 @@
 
 /* Each silent LID holds a place in the window for a second; past this many, discovery is quicker.
  */
-enum { MAX_SILENT_LIDS = 32 };
+enum { MAX_SILENT_LIDS = 16 };
 
 struct refresher {
     struct scan scan;

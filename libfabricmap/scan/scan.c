@@ -41,6 +41,16 @@ void scan_fail_memory(struct scan *scan)
     scan_fail(scan, &error);
 }
 
+void scan_note_change(struct scan *scan, const struct fm_port *port, enum fm_attribute attribute)
+{
+    struct fm_gap gap = {port->node, port, attribute, .cause = FM_ERROR_CHANGED};
+    scan->changed = true;
+    if (scan->may_start_over)
+        scan->abandoned = true;
+    else
+        scan_allocated(scan, fabric_add_gap(scan->fabric, gap));
+}
+
 bool scan_store(struct scan *scan, const struct job *job, const struct fm_reply *reply)
 {
     const struct reading *reading = job->reading;

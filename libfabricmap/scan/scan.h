@@ -24,6 +24,7 @@ struct reading {
     bool of_node;       /* asked at a port, and kept at its node */
     bool optional;      /* a device may refuse it, and that is no gap */
     bool extra;         /* a second opinion: its failure is no gap */
+    bool recheck;       /* explains another job's silence, so it goes first and gets one round */
     uint8_t tries;      /* if not the usual number */
     uint8_t kept_bytes; /* if fewer than the table of attributes says */
     /* Writes the first FM_SMP_DATA_SIZE bytes of the request's data. */
@@ -43,6 +44,7 @@ struct job {
     const struct reading *reading;
     const struct fm_node *node;
     const struct fm_port *port; /* NULL for an SMP about the whole node */
+    const struct fm_port *goal; /* of a recheck: the last port that it is to read */
     uint32_t selector;          /* with the attribute, the key of its reply or its gap */
     uint16_t block;             /* of a table */
     uint8_t tries, rounds;
@@ -77,7 +79,7 @@ struct node_state {
 };
 
 /* Probes wait for reads: a link that is found from its other end meanwhile needs none. */
-enum queue_kind { SMP_READS, PROBES, GMP_READS, QUEUE_COUNT };
+enum queue_kind { URGENT_READS, SMP_READS, PROBES, GMP_READS, QUEUE_COUNT };
 
 struct scan {
     struct fm_context *context;
@@ -91,8 +93,10 @@ struct scan {
     struct forwarding_table *ranges; /* if tables are read into these, and not into the fabric */
     /* May be NULL. Called when a port's PortCounters or PortCountersExtended has arrived. */
     void (*counted)(struct scan *scan, const struct job *job);
-    bool unrouted;  /* everything goes by LID, and the fabric need not have an origin */
-    bool abandoned; /* the fabric will be thrown away, so nothing more is sent */
+    bool unrouted;       /* everything goes by LID, and the fabric need not have an origin */
+    bool abandoned;      /* the fabric will be thrown away, so nothing more is sent */
+    bool may_start_over; /* if the fabric changes */
+    bool changed;
     bool stopped;
     struct fm_error error; /* its kind is set once the scan has failed */
 };
@@ -106,6 +110,8 @@ bool scan_run_to_end(struct scan *scan);
 
 void scan_fail(struct scan *scan, const struct fm_error *error);
 void scan_fail_memory(struct scan *scan);
+/* An attribute is no longer as it was read. The scan starts over if it may, and else has a gap. */
+void scan_note_change(struct scan *scan, const struct fm_port *port, enum fm_attribute attribute);
 
 /* Fails the scan unless an allocation succeeded, and returns that. */
 static inline bool scan_allocated(struct scan *scan, bool succeeded)
@@ -133,7 +139,7 @@ void fabric_set_time(struct fm_fabric *fabric);
 /* jobs.c */
 void scan_read_node(struct scan *scan, const struct reading *reading, const struct fm_node *node);
 void scan_read_port(struct scan *scan, const struct reading *reading, const struct fm_port *port);
-/* Queues a copy of a job, of which reading, node, port, selector and block count. */
+/* Queues a copy of a job, of which reading, node, port, goal, selector and block count. */
 void scan_read(struct scan *scan, struct job job);
 /* Runs until every job is done or given up. False if the scan failed or was abandoned. */
 bool scan_run(struct scan *scan);
@@ -143,6 +149,9 @@ static inline bool goes_by_lid(const struct job *job)
 {
     return job->scan->unrouted || lane_for(job->reading->attribute) == GMP_LANE;
 }
+
+/* recheck.c. Reads the state of each link on the way to a port, and of its own. Takes NULL. */
+void recheck_links_to(struct scan *scan, const struct fm_port *exit);
 
 /* directed_routes.c */
 static inline struct node_state *state_of(const struct scan *scan, const struct fm_node *node)
@@ -154,12 +163,18 @@ bool route_add_node(struct scan *scan, const struct fm_port *entry);
 /* False if the job has no route within FM_MAX_HOPS. */
 bool route_build(const struct scan *scan, const struct job *job, bool beyond,
                  struct fm_route *route);
+/* The port by which the job's SMP leaves the last node before its target; NULL if there is none. */
+const struct fm_port *route_last_exit(const struct scan *scan, const struct job *job);
+/* The port by which the way to `goal` leaves a node; NULL if it does not pass there. */
+const struct fm_port *route_exit_towards(const struct scan *scan, const struct fm_node *node,
+                                         const struct fm_port *goal);
 bool route_is_stalled(const struct scan *scan, const struct job *job);
 bool route_has_changed(const struct scan *scan, const struct job *job);
 /* Enough tries that a silence is not chance, given the loss seen on the job's route. */
 unsigned route_tries(const struct scan *scan, const struct job *job);
 void route_note_answer(struct scan *scan, const struct job *job, unsigned lost_tries);
 void route_note_failure(struct scan *scan, const struct job *job);
+void route_note_dead_link(struct scan *scan, const struct fm_port *exit);
 /* Chooses every node's route anew, away from those that failed. */
 void routes_plan(struct scan *scan);
 

@@ -31,4 +31,8 @@ bool forwarding_read_one(struct fm_context *context, struct fm_fabric *fabric,
                          const struct fm_forwarding *options, struct forwarding_table *table,
                          struct fm_error *error);
 
+/* Call once the managers are read. If they look amiss, sees whether they were changing just then.
+ */
+void recheck_managers(struct scan *scan);
+
 #endif

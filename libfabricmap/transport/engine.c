@@ -45,10 +45,10 @@ static bool send_try(struct fm_context *context, struct lane *lane, struct trans
     transaction->tid = ++context->last_tid;
     bool is_smp = lane_for(request.attribute) == SMP_LANE;
     uint64_t key = is_smp ? context->options.m_key : context->options.sa_key;
-    unsigned timeout_ms = timing_timeout_ms(context, lane, transaction);
     struct envelope envelope = envelope_of(transaction);
 
     transaction->sent_at = context_now_us(context);
+    unsigned timeout_ms = timing_start_try(context, lane, transaction);
     transaction->due_at = transaction->sent_at + timeout_ms * INT64_C(1000) +
                           (request.method == FM_METHOD_GET_TABLE ? TABLE_GRACE_US : GRACE_US);
     lane->in_flight[lane->in_flight_count++] = transaction;
@@ -78,15 +78,24 @@ static bool still_wanted(struct transaction *transaction)
     return true;
 }
 
+static bool is_futile(const struct transaction *transaction)
+{
+    const struct submission *submission = &transaction->submission;
+    return transaction->failed_tries && submission->worth_retrying &&
+           !submission->worth_retrying(submission->user);
+}
+
 static bool fill_window(struct fm_context *context, struct lane *lane, struct fm_error *error)
 {
-    while (lane->in_flight_count < lane->window && (lane->ready || lane->retries)) {
+    while (lane->in_flight_count < lane->window && lane->pending > lane->in_flight_count) {
         struct transaction *transaction = queue_take(lane, context_now_us(context));
         if (!transaction)
             break;
         if (transaction->submission.abandoned && *transaction->submission.abandoned)
             transaction_finish(context, transaction, NULL,
                                &(struct fm_error){.kind = FM_ERROR_STOPPED});
+        else if (is_futile(transaction))
+            transaction_give_up(context, transaction);
         else if (!still_wanted(transaction))
             queue_release(context, transaction);
         else if (!send_try(context, lane, transaction, error))
@@ -132,14 +141,9 @@ static void expire(struct fm_context *context, struct lane *lane, int64_t now)
 static unsigned wait_ms(const struct fm_context *context, int64_t now)
 {
     int64_t wake = now + STOP_CHECK_US;
-    for (const struct lane *lane = context->lanes; lane < context->lanes + LANE_COUNT; lane++) {
-        if (lane->in_flight_count == lane->window)
-            continue;
-        if (lane->ready)
-            wake = now;
-        for (const struct transaction *retry = lane->retries; retry; retry = retry->next)
-            wake = MIN(wake, retry->due_at);
-    }
+    for (const struct lane *lane = context->lanes; lane < context->lanes + LANE_COUNT; lane++)
+        if (lane->in_flight_count < lane->window)
+            wake = MIN(wake, MAX(queue_due_at(lane), now));
     return (unsigned)MAX((wake - now + 999) / 1000, 1);
 }
 

@@ -41,24 +41,37 @@ static void fail_unconfirmed_set(struct fm_context *context, struct transaction 
          "no answer to a Set, which may still have been carried out");
 }
 
-static void try_failed(struct fm_context *context, struct transaction *transaction)
+void transaction_give_up(struct fm_context *context, struct transaction *transaction)
 {
-    const struct fm_request *request = &transaction->submission.request;
-    bool is_set = request->method == FM_METHOD_SET;
-    /* Whoever we were sent to may be gone; ask the original address again. */
-    transaction->target->redirect.lid = 0;
-    transaction->reading_back = is_set;
-    if (++transaction->failed_tries < request->tries && (!is_set || request->took_effect))
-        queue_retry(context, transaction, 0);
-    else if (is_set)
+    unsigned tries = transaction->failed_tries;
+    if (transaction->submission.request.method == FM_METHOD_SET)
         fail_unconfirmed_set(context, transaction);
     else if (transaction->had_bad_reply)
         fail(context, transaction, FM_ERROR_BAD_REPLY, 0, "the answer was short or malformed");
     else
         fail(context, transaction, FM_ERROR_NO_ANSWER, 0,
-             fm_label_format("no answer to %u %s", request->tries,
-                             request->tries == 1 ? "try" : "tries")
-                 .text);
+             fm_label_format("no answer to %u %s", tries, tries == 1 ? "try" : "tries").text);
+}
+
+static void try_failed(struct fm_context *context, struct transaction *transaction)
+{
+    const struct submission *submission = &transaction->submission;
+    const struct fm_request *request = &submission->request;
+    bool is_set = request->method == FM_METHOD_SET;
+    /* Whoever we were sent to may be gone; ask the original address again. */
+    transaction->target->redirect.lid = 0;
+    transaction->reading_back = is_set;
+    lane_of(context, transaction)->suspects += is_probe(transaction) && !transaction->failed_tries;
+    transaction->failed_tries++;
+    transaction->long_waits += transaction->waits_long;
+    if (submission->overdue && !transaction->overdue && timing_is_overdue(transaction)) {
+        transaction->overdue = true;
+        submission->overdue(submission->user);
+    }
+    if (transaction->failed_tries < request->tries && (!is_set || request->took_effect))
+        queue_retry(context, transaction, 0);
+    else
+        transaction_give_up(context, transaction);
 }
 
 void transaction_timed_out(struct fm_context *context, struct transaction *transaction)
@@ -144,8 +157,7 @@ void transaction_answered(struct fm_context *context, struct transaction *transa
     }
     reply.lost_tries = transaction->failed_tries;
     if (FM_ATTRIBUTE_CLASS(reply.attribute) != FM_CLASS_SA)
-        timing_note_round_trip(lane_of(context, transaction), transaction->target,
-                               context_now_us(context) - transaction->sent_at);
+        timing_note_answer(context, transaction, &reply);
 
     if (reply.status) {
         handle_status(context, transaction, &reply);

@@ -10,19 +10,25 @@ enum lane_kind { SMP_LANE, GMP_LANE, LANE_COUNT };
 enum capped_by {
     CAP_BY_ADDRESS,
     CAP_BY_GUID,  /* one node, by whatever route */
-    CAP_BY_WINDOW /* a probe, whose target nobody knows yet */
+    CAP_BY_WINDOW /* a NodeInfo probe, whose target nobody knows yet */
 };
 
 struct submission {
     struct fm_request request;
     enum capped_by capped_by;
     uint64_t guid;
+    uint64_t node_guid; /* optional, for a GMP: the `guid` of the SMPs for the same node */
     /*
      * Optional. Called just before the first try, to fill in the address and the tries from what
      * is known by then. If it returns false, nothing is sent and the handler is not called.
      */
     bool (*prepare)(struct fm_request *request, void *user);
     const bool *abandoned; /* optional: once this is set, it ends as stopped and is not retried */
+    /* Optional. Called once, when the silence begins to look like more than a lost MAD. */
+    void (*overdue)(void *user);
+    /* Optional. Asked before each retry. If it returns false, the request ends as unanswered. */
+    bool (*worth_retrying)(void *user);
+    bool urgent; /* goes before all that waits */
     fm_reply_handler *handler;
     void *user;
 };

@@ -33,6 +33,9 @@ struct scripted_node {
     bool silent;           /* neither answers nor forwards */
     unsigned loss_percent; /* of what it answers or forwards */
     int64_t delay_us;
+    /* It serves one MAD at a time, even one whose sender has given up, and takes this long. */
+    int64_t smp_service_us, gmp_service_us;
+    int64_t busy_until_us;
     struct scripted_port ports[]; /* by number */
 };
 
@@ -79,6 +82,7 @@ struct scripted_node *scripted_add(struct scripted_fabric *fabric, enum fm_node_
 /* Links are Active at 4xHDR. */
 void scripted_link(struct scripted_node *a, unsigned port_a, struct scripted_node *b,
                    unsigned port_b);
+void scripted_unlink(struct scripted_port *end);
 void scripted_set_speed(struct scripted_port *end, enum fm_speed speed);
 
 /* Leaves with hosts on their first ports, then a link to each spine. The first host is the origin.

@@ -5,6 +5,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 enum { UNSUPPORTED = 0x000c, BAD_FIELD = 0x001c };
 
@@ -78,6 +79,16 @@ void scripted_link(struct scripted_node *a, unsigned port_a, struct scripted_nod
     scripted_set_speed(&a->ports[port_a], FM_SPEED_HDR);
 }
 
+void scripted_unlink(struct scripted_port *end)
+{
+    struct scripted_port *ends[] = {end, end->peer};
+    for (size_t i = 0; i < COUNT_OF(ends); i++) {
+        ends[i]->peer = NULL;
+        fm_field_set(ends[i]->info, FM_PORT_INFO_STATE, FM_PORT_DOWN);
+        fm_field_set(ends[i]->info, FM_PORT_INFO_PHYSICAL_STATE, FM_PHYSICAL_POLLING);
+    }
+}
+
 struct scripted_node *scripted_find(const struct scripted_fabric *fabric, const char *description)
 {
     for (size_t i = 0; i < fabric->nodes.count; i++)
@@ -129,13 +140,22 @@ static struct scripted_port *follow_route(struct scripted_fabric *fabric, const 
     return at;
 }
 
+static bool is_cabled(const struct scripted_port *port)
+{
+    bool cabled = port->peer != NULL;
+    for (unsigned number = 1; !port->number && number <= port->node->port_count; number++)
+        cabled |= port->node->ports[number].peer != NULL;
+    return cabled;
+}
+
 static struct scripted_port *port_with_lid(const struct scripted_fabric *fabric, unsigned lid)
 {
     size_t number = lid >> 8;
     if (!number || number > fabric->nodes.count ||
         (lid & 0xff) > fabric->nodes.items[number - 1]->port_count)
         return NULL;
-    return &fabric->nodes.items[number - 1]->ports[lid & 0xff];
+    struct scripted_port *port = &fabric->nodes.items[number - 1]->ports[lid & 0xff];
+    return port == fabric->origin || is_cabled(port) ? port : NULL;
 }
 
 void exchange_set_status(struct exchange *exchange, uint16_t status)
@@ -200,6 +220,15 @@ static uint16_t answer(struct exchange *exchange)
     return 0;
 }
 
+static int64_t time_at_node(const struct scripted_fabric *fabric, const struct exchange *exchange)
+{
+    struct scripted_node *node = exchange->entry->node;
+    bool is_smp = FM_ATTRIBUTE_CLASS(exchange->attribute) == FM_CLASS_SMP;
+    node->busy_until_us = MAX(node->busy_until_us, fabric->now_us) +
+                          (is_smp ? node->smp_service_us : node->gmp_service_us);
+    return node->busy_until_us - fabric->now_us + node->delay_us;
+}
+
 void scripted_answer(struct scripted_fabric *fabric, struct exchange *exchange)
 {
     unsigned mgmt_class = (unsigned)fm_field_get(exchange->request, MAD_CLASS);
@@ -216,6 +245,6 @@ void scripted_answer(struct scripted_fabric *fabric, struct exchange *exchange)
     exchange->entry = directed ? follow_route(fabric, exchange->request)
                                : port_with_lid(fabric, exchange->envelope.lid);
     exchange->lost = !exchange->entry || loses(fabric, exchange->entry->node);
-    exchange->delay_us = 200 + (exchange->entry ? exchange->entry->node->delay_us : 0);
+    exchange->delay_us = 200 + (exchange->lost ? 0 : time_at_node(fabric, exchange));
     exchange_set_status(exchange, exchange->lost ? 0 : answer(exchange));
 }

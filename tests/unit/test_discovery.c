@@ -169,6 +169,27 @@ TEST(a_twin_switch_is_found_even_where_nothing_contradicts_it)
     rig_assert_whole();
 }
 
+TEST(a_twin_switch_is_found_among_the_hosts_between_two_rows_of_uplinks)
+{
+    rig_use(scripted_new());
+    struct scripted_node *local = add_host("local", 1);
+    struct scripted_node *spine = add_switch("spine", 5);
+    struct scripted_node *first = add_switch("first", 6);
+    struct scripted_node *twin = add_switch("twin", 6);
+    twin->guid = first->guid;
+    first->delay_us = 5000; /* so that its links are all found from the spine */
+    scripted_link(local, 1, spine, 1);
+    scripted_link(spine, 2, first, 1);
+    scripted_link(spine, 3, first, 2);
+    scripted_link(spine, 4, first, 6);
+    scripted_link(spine, 5, twin, 4);
+    twin->delay_us = 6000;
+    for (unsigned port = 3; port <= 5; port++)
+        scripted_link(first, port, add_host(fm_label_format("host%u", port).text, 1), 1);
+    rig_discover();
+    rig_assert_whole();
+}
+
 static void jitter(struct scripted_fabric *wire, struct exchange *exchange)
 {
     exchange->delay_us = 100 + nrand48(wire->seed) % 3000;
@@ -228,6 +249,7 @@ int main(void)
         RIG_TEST(a_description_need_not_end_or_be_text),
         RIG_TEST(any_nodes_may_share_a_guid),
         RIG_TEST(a_twin_switch_is_found_even_where_nothing_contradicts_it),
+        RIG_TEST(a_twin_switch_is_found_among_the_hosts_between_two_rows_of_uplinks),
         RIG_TEST(timing_leaves_no_trace_in_the_order_of_nodes),
         RIG_TEST(a_partial_scan_stops_at_its_last_hop),
         RIG_TEST(what_lies_beyond_63_hops_is_a_gap),

@@ -136,14 +136,14 @@ TEST(lost_mads_are_sent_again)
     assert_int_equal(fm_context_statistics(context)->timeouts, 2);
 }
 
-TEST(silence_is_no_answer_after_a_last_long_try)
+TEST(silence_is_no_answer_after_two_long_tries)
 {
     assert_describes_host2();
     scripted_find(wire, "host3")->silent = true;
     assert_null(get(HOST3, FM_ATTR_NODE_INFO));
     assert_int_equal(error.kind, FM_ERROR_NO_ANSWER);
     assert_string_equal(error.message, "NodeInfo from LID 769: no answer to 4 tries");
-    assert_in_range(wire->now_us, 1200000, 1201000);
+    assert_in_range(wire->now_us, 2200000, 2201000);
 }
 
 static void vanish_once(struct scripted_fabric *fabric, struct exchange *exchange)
@@ -160,7 +160,7 @@ TEST(a_send_that_the_kernel_never_reports_has_a_deadline)
 
 static void answer_first_late(struct scripted_fabric *fabric, struct exchange *exchange)
 {
-    exchange->delay_us = fabric->sent == 1 ? 260000 : 20000;
+    exchange->delay_us = fabric->sent == 1 ? 1010000 : 20000;
     exchange->after_time = true;
     if (fabric->sent == 1)
         memcpy(exchange->data, "stale", sizeof "stale");
@@ -173,7 +173,7 @@ TEST(a_late_reply_is_not_taken_for_the_retry)
     assert_int_equal(fm_context_statistics(context)->discarded, 1);
 }
 
-TEST(a_slow_node_among_fast_ones_is_retried_only_until_it_is_known)
+TEST(a_slow_node_among_fast_ones_is_asked_once)
 {
     scripted_find(wire, "host3")->delay_us = 400000;
     for (int i = 0; i < 10; i++) {
@@ -181,10 +181,10 @@ TEST(a_slow_node_among_fast_ones_is_retried_only_until_it_is_known)
             assert_describes_host2();
         assert_non_null(get(HOST3, FM_ATTR_NODE_INFO));
     }
-    assert_int_equal(fm_context_statistics(context)->timeouts, 3);
+    assert_int_equal(fm_context_statistics(context)->timeouts, 0);
 }
 
-TEST(silent_nodes_do_not_hold_up_healthy_ones)
+TEST(a_window_full_of_silent_nodes_holds_up_healthy_ones_for_one_timeout)
 {
     struct outcome silent = {0};
     struct outcome healthy = {0};
@@ -197,7 +197,7 @@ TEST(silent_nodes_do_not_hold_up_healthy_ones)
         submit(11 + i % 30, FM_ATTR_NODE_INFO, &healthy);
     assert_true(fm_wait(context, &error));
     assert_int_equal(silent.kind, FM_ERROR_NO_ANSWER);
-    assert_in_range(healthy.at_us, 1, SECOND_US / 4);
+    assert_in_range(healthy.at_us, 1, SECOND_US + SECOND_US / 4);
 }
 
 static void spoil(struct scripted_fabric *fabric, struct exchange *exchange)
@@ -402,11 +402,11 @@ int main(void)
         ENGINE_TEST(smps_and_gmps_fill_separate_windows),
         ENGINE_TEST(one_node_gets_two_smps_and_four_gmps_whatever_the_window),
         ENGINE_TEST(lost_mads_are_sent_again),
-        ENGINE_TEST(silence_is_no_answer_after_a_last_long_try),
+        ENGINE_TEST(silence_is_no_answer_after_two_long_tries),
         ENGINE_TEST(a_send_that_the_kernel_never_reports_has_a_deadline),
         ENGINE_TEST(a_late_reply_is_not_taken_for_the_retry),
-        ENGINE_TEST(a_slow_node_among_fast_ones_is_retried_only_until_it_is_known),
-        ENGINE_TEST(silent_nodes_do_not_hold_up_healthy_ones),
+        ENGINE_TEST(a_slow_node_among_fast_ones_is_asked_once),
+        ENGINE_TEST(a_window_full_of_silent_nodes_holds_up_healthy_ones_for_one_timeout),
         ENGINE_TEST(short_and_mismatched_replies_are_never_handed_on),
         ENGINE_TEST(a_refusal_keeps_its_status_and_is_not_retried),
         ENGINE_TEST(a_busy_node_is_asked_again_after_growing_pauses),

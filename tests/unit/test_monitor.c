@@ -87,10 +87,10 @@ TEST(a_lid_with_a_new_owner_brings_discovery)
 
 TEST(many_silent_lids_bring_discovery_and_are_not_waited_for)
 {
-    rig_use(scripted_leaf_spine(10, 2, 30));
+    rig_use(scripted_leaf_spine(10, 2, 17));
     rig.context = scripted_open(rig.wire, NULL);
     sweep_after(0);
-    for (size_t host = 30; host < 300; host++) {
+    for (size_t host = 17; host < 170; host++) {
         struct scripted_port *port = &rig.wire->nodes.items[host]->ports[1];
         port->node->silent = true;
         fm_field_set(port->peer->info, FM_PORT_INFO_PHYSICAL_STATE, FM_PHYSICAL_POLLING);
@@ -100,7 +100,7 @@ TEST(many_silent_lids_bring_discovery_and_are_not_waited_for)
     size_t down = 0;
     for (const struct fm_seen_link *link = NULL; (link = fm_monitor_next_link(monitor, link));)
         down += link->up == 0;
-    assert_int_equal(down, 270);
+    assert_int_equal(down, 153);
 }
 
 static const struct fm_seen_link *seen_link(void)

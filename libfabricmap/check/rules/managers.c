@@ -214,6 +214,16 @@ static void judge_sa(struct check *check, const struct election *election)
         fm_findings_add_unread(check->findings, "%s", fm_gap_label(gap).text);
         return;
     }
+    /* The question went to the former master, so it says nothing about this one's SA. */
+    if (election->sm_end && election->sm_end != master->port &&
+        election->sm_lid != master->port->lid) {
+        fm_findings_add_unread(check->findings,
+                               "a path from the SA: the local port still asks %s, since the new "
+                               "master %s has not set it up yet; if this lasts, read that SM's log",
+                               end_port_label(election->sm_end).text,
+                               end_port_label(master->port).text);
+        return;
+    }
     fm_findings_add(check->findings, "sa-unresponsive", FM_SEVERITY_ERROR,
                     "The master %s answers by directed route, but its SA ",
                     end_port_label(master->port).text);
@@ -260,19 +270,23 @@ static void hold_election(struct election *election, const struct fm_fabric *fab
             election->sm_end = fm_port_end_port(port);
 }
 
-static bool was_stopped(const struct fm_fabric *fabric)
+static const char *why_unsettled(const struct fm_fabric *fabric)
 {
     const struct fm_gap *gap;
-    for (size_t i = 0; (gap = fm_fabric_gap(fabric, i)); i++)
+    for (size_t i = 0; (gap = fm_fabric_gap(fabric, i)); i++) {
         if (gap->cause == FM_ERROR_STOPPED && FM_ATTRIBUTE_CLASS(gap->attribute) != FM_CLASS_PMA)
-            return true;
-    return false;
+            return "the scan was stopped";
+        if (gap->cause == FM_ERROR_CHANGED && gap->attribute == FM_ATTR_SM_INFO)
+            return "they kept changing during the scan";
+    }
+    return NULL;
 }
 
 void check_managers(struct check *check)
 {
-    if (was_stopped(check->fabric)) {
-        fm_findings_add_unread(check->findings, "the subnet managers: the scan was stopped");
+    const char *unsettled = why_unsettled(check->fabric);
+    if (unsettled) {
+        fm_findings_add_unread(check->findings, "the subnet managers: %s", unsettled);
         return;
     }
     struct election election = {.list = fm_sm_list_new(check->fabric, NULL)};
