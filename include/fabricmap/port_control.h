@@ -41,10 +41,13 @@ struct fm_port_setting {
     uint64_t value;
 };
 
+enum { FM_STAND_IN_LID = 0x1234 };
+
 /*
  * Sets these fields and no others, reads the port back into status, and fails unless they hold.
  * *read_back becomes false if the change put the port out of reach; its reply to the Set then
- * counts.
+ * counts. A Set repeats the port's LID and its SM's. Where one of them is unassigned, and the port
+ * is disabled or refuses the Set, FM_STAND_IN_LID is sent for it.
  */
 bool fm_port_change(struct fm_context *context, struct fm_port_status *status,
                     const struct fm_port_setting *settings, size_t count, bool *read_back,

@@ -11,7 +11,7 @@
 #define CLIENT_REREGISTER ((enum fm_field)FM_FIELD(51, 0, 1))
 #define MELLANOX_STATE_CHANGE ((enum fm_field)FM_FIELD(3, 7, 1))
 
-enum { NO_EXTENDED_SPEED = 30 };
+enum { NO_EXTENDED_SPEED = 30, STATUS_BAD_VALUE = 0x1c };
 
 /* In these, a Set takes 0 for "leave it", and the value that was read for a command. */
 static const enum fm_field commands[] = {
@@ -80,6 +80,26 @@ static bool fail_not_taken(const uint8_t *info, enum fm_field setting, struct fm
     return fm_fail(error, FM_ERROR_REFUSED, "the port accepted the Set, but lacks that field");
 }
 
+/*
+ * An SMA may refuse a Set that repeats an unassigned LID, 0 or 0xffff. The stand-in is the one that
+ * infiniband-diags sends, so adapters are known to take it. False if there was nothing to replace.
+ */
+static bool stand_in_for_lids(const struct fm_port_status *status, uint8_t *data)
+{
+    static const enum fm_field lids[] = {FM_PORT_INFO_LID, FM_PORT_INFO_SM_LID};
+    if (status->port && fm_field_get(status->node_info, FM_NODE_INFO_TYPE) == FM_NODE_SWITCH)
+        return false;
+    bool replaced = false;
+    for (size_t i = 0; i < COUNT_OF(lids); i++) {
+        uint64_t lid = fm_field_get(data, lids[i]);
+        if (!lid || lid > FM_MAX_UNICAST_LID) {
+            fm_field_set(data, lids[i], FM_STAND_IN_LID);
+            replaced = true;
+        }
+    }
+    return replaced;
+}
+
 bool fm_port_change(struct fm_context *context, struct fm_port_status *status,
                     const struct fm_port_setting *settings, size_t count, bool *read_back,
                     struct fm_error *error)
@@ -90,13 +110,20 @@ bool fm_port_change(struct fm_context *context, struct fm_port_status *status,
         fm_field_set(data, commands[i], 0);
     for (size_t i = 0; i < count; i++)
         fm_field_set(data, settings[i].field, settings[i].value);
+    if (fm_field_get(status->info, FM_PORT_INFO_PHYSICAL_STATE) == FM_PHYSICAL_DISABLED)
+        stand_in_for_lids(status, data);
 
     struct fm_request request = FM_INIT(
         fm_request, .to = status->to, .attribute = FM_ATTR_PORT_INFO, .method = FM_METHOD_SET,
         .modifier = fm_smp_port_modifier(status->port, status->capabilities), .data = data,
         .data_length = sizeof data,
         .took_effect = restarts_link(status->info, data) ? NULL : took_effect);
-    const struct fm_reply *reply = fm_query(context, &request, error);
+    struct fm_error why;
+    const struct fm_reply *reply = fm_query(context, &request, &why);
+    if (!reply && why.mad_status == STATUS_BAD_VALUE && stand_in_for_lids(status, data))
+        reply = fm_query(context, &request, &why);
+    if (!reply && error)
+        *error = why;
     if (!reply)
         return false;
     memcpy(status->info, reply->data, sizeof status->info);

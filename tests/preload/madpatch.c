@@ -7,6 +7,8 @@
  *
  * MADPATCH_LOG names a file that gets a line for each Set and SA query that is sent: the class, the
  * attribute, the modifier or component mask, and the first bytes.
+ *
+ * With MADPATCH_STRICT_LIDS set, a Set of PortInfo is refused unless both its LIDs are unicast.
  */
 #include <dlfcn.h>
 #include <infiniband/umad.h>
@@ -26,6 +28,11 @@ enum {
 };
 
 enum { RMPP_FLAGS = 26, RMPP_WHOLE = 7, SA_RECORD_WORDS = 44, SA_COMPONENT_MASK = 48 };
+
+enum { TID_LOW = 12, CLASS_SMP = 1, PORT_INFO = 0x15, LID = 80, SM_LID = 82, BAD_VALUE = 0x1c };
+
+static uint8_t refused_tid[4];
+static bool is_refusing;
 
 static unsigned class_of(const uint8_t *mad)
 {
@@ -72,6 +79,9 @@ int umad_recv(int portid, void *umad, int *length, int timeout_ms)
         return result;
     for (const char *rule = getenv("MADPATCH"); rule && *rule; rule = strchr(rule + 1, ' '))
         apply(rule, umad, length);
+    uint8_t *mad = umad_get_mad(umad);
+    if (is_refusing && memcmp(mad + TID_LOW, refused_tid, sizeof refused_tid) == 0)
+        mad[STATUS + 1] = BAD_VALUE;
     return result;
 }
 
@@ -91,13 +101,31 @@ static void log_request(const char *path, const uint8_t *mad)
     fclose(log);
 }
 
+static bool is_unicast(const uint8_t *lid)
+{
+    return (lid[0] || lid[1]) && lid[0] < 0xc0;
+}
+
+/* The Set travels as a Get, so that it changes nothing. */
+static void refuse_bad_lids(uint8_t *mad)
+{
+    if (class_of(mad) != CLASS_SMP || mad[METHOD] != METHOD_SET || attribute_of(mad) != PORT_INFO ||
+        (is_unicast(mad + LID) && is_unicast(mad + SM_LID)))
+        return;
+    mad[METHOD] = METHOD_GET;
+    memcpy(refused_tid, mad + TID_LOW, sizeof refused_tid);
+    is_refusing = true;
+}
+
 int umad_send(int portid, int agentid, void *umad, int length, int timeout_ms, int retries)
 {
     int (*next)(int, int, void *, int, int, int);
     *(void **)&next = dlsym(RTLD_NEXT, "umad_send");
-    const uint8_t *mad = umad_get_mad(umad);
+    uint8_t *mad = umad_get_mad(umad);
     const char *path = getenv("MADPATCH_LOG");
     if (path && (mad[METHOD] == METHOD_SET || class_of(mad) == CLASS_SA))
         log_request(path, mad);
+    if (getenv("MADPATCH_STRICT_LIDS"))
+        refuse_bad_lids(mad);
     return next(portid, agentid, umad, length, timeout_ms, retries);
 }

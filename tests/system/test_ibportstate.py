@@ -124,6 +124,57 @@ def test_force():
         assert port["PhysLinkState"] == "Disabled"
 
 
+def test_refuses_to_cut_off_a_switch(tmp_path):
+    """leaf02 has four uplinks, and is reached by the first. Each but the last may go."""
+    with Sim(LEAF_SPINE) as sim:
+        sim.control("stop-sm")
+        for port in 24, 23, 22:
+            assert ours(sim, f"ibportstate -D {LEAF02} {port} disable").status == 0
+        for target in "-D 0,1,21 3", "spine01 3":
+            result, sets = with_requests(ours, sim, f"ibportstate {target} off", tmp_path / "log")
+            assert (result.status, result.out, sets) == (255, "", [])
+            assert "disabling spine01 port 3 would cut off leaf02 and 3 adapters" in complaint(result)
+        assert ours(sim, "ibportstate --force -D 0,1,21 3 disable").status == 0
+        assert "leaf02" not in ours(sim, "ibswitches").out
+
+        for port in 24, 23, 22:
+            sim.control("unplug", "leaf01", port)
+        assert "would cut off leaf01 and 4 adapters" in complaint(ours(sim, "ibportstate -D 0,1 21 disable"))
+        sim.control("plug", "leaf01", 22)
+        assert "would cut off" in complaint(ours(sim, "ibportstate -D 0,1 21 disable")), "that link is only in Init"
+
+
+def test_the_link_of_a_host_is_disabled_without_mapping_the_fabric(sim):
+    result = ours(sim, "ibportstate --debug --dry-run -D 0,1 2 disable")
+    assert result.status == 0 and "0,1,2" in result.err and "0,1,21" not in result.err
+
+
+def strict(*rules):
+    options = patched(*rules)
+    options["env"]["MADPATCH_STRICT_LIDS"] = 1
+    return options
+
+
+def test_the_command_that_local_recommends_enables_a_disabled_adapter():
+    """Such a port has LID 0xffff and SM LID 0, which this SMA does not take back."""
+    with Sim(LEAF_SPINE, "--no-sm") as sim:
+        ours(sim, "ibportstate --force -D 0 1 disable")
+        [finding] = [each for each in sim.fabricmap("local", "--json").json["findings"] if each["severity"] == "error"]
+        assert finding["code"] == "port-disabled"
+        result = ours(sim, re.search(r"'fabricmap (ibportstate.*?)'", finding["advice"])[1], **strict("1:15:16=ffff0000"))
+        assert result.status == 0, result.err
+        assert fields(sim.debian("smpquery", "-D", "pi", "0", "1").out)["PhysLinkState"] == "Polling"
+
+
+def test_a_port_gets_a_stand_in_lid_only_if_it_refuses_to_go_without():
+    without_lids = re.sub(r"\blid \d+", "lid 0", (TOPOLOGIES / "back-to-back.topo").read_text())
+    with Sim(without_lids, "--no-sm") as sim:
+        assert fields(ours(sim, "ibportstate -D 0,1 1 speed 1").out)["Lid"] == "0"
+        result = ours(sim, "ibportstate -D 0,1 1 speed 3", **strict())
+        assert (result.status, fields(result.out)["Lid"]) == (0, str(0x1234))
+        assert "has 0x1234 until a subnet manager" in complaint(result)
+
+
 def test_peer_by_lid(sim):
     """Debian's needs a route that is part LID and part directed, which ibsim drops."""
     by_lid = ours(sim, "ibportstate 3 21")

@@ -174,6 +174,14 @@ static bool explain_failed_set(const struct session *session)
     return false;
 }
 
+static bool sets_field(const struct port_changes *changes, enum fm_field field)
+{
+    for (size_t i = 0; i < changes->count; i++)
+        if (changes->settings[i].field == field)
+            return true;
+    return false;
+}
+
 static bool apply(struct session *session)
 {
     struct cli *cli = session->cli;
@@ -190,12 +198,18 @@ static bool apply(struct session *session)
         }
     }
     bool read_back = true;
+    uint64_t lid_before = fm_field_get(status->info, FM_PORT_INFO_LID);
     if (changes->count && !fm_port_change(cli->context, status, changes->settings, changes->count,
                                           &read_back, &cli->error))
         return explain_failed_set(session);
     if (!read_back)
         cli_warn(cli,
                  "the port no longer answers at this address, so this is its reply to the Set");
+    if (fm_field_get(status->info, FM_PORT_INFO_LID) == FM_STAND_IN_LID &&
+        lid_before != FM_STAND_IN_LID && !sets_field(changes, FM_PORT_INFO_LID))
+        cli_warn(cli,
+                 "a Set must carry a LID, so the port has 0x%x until a subnet manager gives it one",
+                 FM_STAND_IN_LID);
     if (session->json) {
         put_status(session, "after", status);
     } else {
@@ -265,7 +279,7 @@ const struct command ibportstate_command = {
     .options =
         (const struct cli_option[]){
             {"dry-run", 0, NULL, "show what would be set, and set nothing"},
-            {"force", 0, NULL, "disable even the link that this command travels over"},
+            {"force", 0, NULL, "disable even this command's own link, or the last one to a switch"},
             {OPTION_SHOW_KEYS},
             {OPTION_LID},
             {OPTION_GUID},

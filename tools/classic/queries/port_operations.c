@@ -1,5 +1,7 @@
 #include "classic/queries/port_operations.h"
 
+#include "classic/queries/port_guard.h"
+
 #include <ctype.h>
 #include <inttypes.h>
 #include <string.h>
@@ -135,18 +137,5 @@ bool port_changes_check(struct cli *cli, const struct port_changes *changes,
     if (changes->touches_m_key && status->port &&
         fm_field_get(status->node_info, FM_NODE_INFO_TYPE) == FM_NODE_SWITCH)
         return fm_fail(&cli->error, FM_ERROR_INPUT, "a switch has its M_Key on port 0 only");
-    if (!changes->disables || cli_flag(cli, "force"))
-        return true;
-    bool carries = false;
-    if (!fm_port_carries_queries(cli->context, status, &carries, &cli->error))
-        return fm_fail(
-            &cli->error, cli->error.kind,
-            "cannot tell whether this command travels over port %u (%s); give --force to "
-            "disable it anyway",
-            status->port, cli->error.message);
-    return !carries ||
-           fm_fail(&cli->error, FM_ERROR_INPUT,
-                   "this command travels over the link at port %u, so disabling it cuts the way "
-                   "back; reach the link from its other end, or give --force",
-                   status->port);
+    return !changes->disables || cli_flag(cli, "force") || port_may_be_disabled(cli, status);
 }

@@ -20,7 +20,7 @@ struct port_changes {
 /* words ends with NULL. */
 bool port_changes_parse(struct cli *cli, char **words, struct port_changes *changes);
 
-/* Refuses what this port cannot take, and what would cut the way to it. */
+/* Refuses what this port cannot take, and what port_guard.h guards against. */
 bool port_changes_check(struct cli *cli, const struct port_changes *changes,
                         const struct fm_port_status *status);
 
