@@ -14,6 +14,17 @@ enum fm_link_layer {
     FM_LINK_LAYER_UNKNOWN,
     FM_LINK_LAYER_INFINIBAND,
     FM_LINK_LAYER_ETHERNET,
+    FM_LINK_LAYER_OMNI_PATH,
+};
+
+/* What a port is for. */
+enum fm_port_role {
+    FM_ROLE_UNKNOWN,
+    FM_ROLE_FABRIC,    /* an ordinary InfiniBand or RoCE port */
+    FM_ROLE_NO_SMPS,   /* it carries data but cannot map a fabric, as a virtual function does */
+    FM_ROLE_PLANE,     /* one plane of an XDR port, on the device that carries that port's SMPs */
+    FM_ROLE_NVLINK,    /* it manages the NVLink switches inside this host */
+    FM_ROLE_OMNI_PATH, /* it leads to an Omni-Path fabric */
 };
 
 enum fm_verbs_access {
@@ -50,6 +61,12 @@ struct fm_host_port {
     const char *interface;
     int32_t interface_mtu;
     const struct fm_host_gid *gids;
+    enum fm_port_role role;
+    const char *plane_of; /* with FM_ROLE_PLANE, the whole port as "DEVICE:PORT" */
+    /* False if it leads to another kind of network, or shares its link with a port that is listed.
+     */
+    bool judged;
+    int8_t had_link; /* since its counters began: 0, 1 or FM_UNKNOWN */
 };
 
 struct fm_pcie_link {
@@ -84,6 +101,16 @@ struct fm_host_options {
     /* Only these, each "DEVICE" or "DEVICE:PORT". The list ends with NULL. */
     const char *const *only;
     bool skip_verbs;
+    /* A name in `only` that the host lacks is then a finding of fm_host_check, and no failure. */
+    bool report_missing;
+    /*
+     * How many ports must be Active, or 0. Those in `only` count; without it, the InfiniBand ports,
+     * or on a host that has none, the Ethernet ports.
+     */
+    unsigned expected_ports;
+    /* If not NULL, gives the least rate that a port must have; an unknown one for no demand. */
+    struct fm_rate (*expected_rate)(const struct fm_host_port *port, void *user);
+    void *expected_rate_user;
 };
 
 struct fm_host;

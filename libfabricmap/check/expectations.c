@@ -66,10 +66,3 @@ struct expectation expectation_of_link(const struct expectation *by_node,
     struct expectation far = by_node[port->peer->node->index];
     return outranks(far, near) ? far : near;
 }
-
-bool rate_meets(struct fm_rate rate, struct fm_rate expected)
-{
-    if (expected.lanes && expected.speed)
-        return fm_rate_data_gbps(rate) >= fm_rate_data_gbps(expected);
-    return rate.lanes >= expected.lanes && rate.speed >= expected.speed;
-}

@@ -4,6 +4,8 @@
 
 #include "check/check.h"
 
+#include <private/expected_rate.h>
+
 struct expectation {
     struct fm_rate rate;
     unsigned rank; /* 0 if there is none; the highest counts */
@@ -17,7 +19,5 @@ const struct expectation *expectations_resolve(struct check *check, struct fm_er
 
 struct expectation expectation_of_link(const struct expectation *by_node,
                                        const struct fm_port *port);
-
-bool rate_meets(struct fm_rate rate, struct fm_rate expected);
 
 #endif

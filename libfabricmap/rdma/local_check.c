@@ -13,6 +13,13 @@ static void place(const struct fm_host_device *device, struct fm_findings *findi
     fm_findings_at(findings, device->name, device->guid, 0, FM_UNKNOWN);
 }
 
+/* The device for an XDR port's planes has no PCIe link, firmware or verbs of its own. */
+static bool carries_data(const struct fm_host_device *device)
+{
+    return !device->ports ||
+           (device->ports->role != FM_ROLE_PLANE && device->ports->role != FM_ROLE_NVLINK);
+}
+
 /* The "0000:3b" of "0000:3b:00.1". */
 static struct fm_label bus_of(const struct fm_host_device *device)
 {
@@ -71,7 +78,7 @@ static void check_pcie_links(const struct fm_host *host, struct fm_findings *fin
     const struct fm_host_device *unknown = NULL;
     size_t unknown_count = 0;
     for (const struct fm_host_device *device = host->devices; device; device = device->next) {
-        if (device->physical_function)
+        if (device->physical_function || !carries_data(device))
             continue;
         if (device->pcie.lanes)
             check_pcie(host, device, findings);
@@ -87,7 +94,7 @@ static void check_pcie_links(const struct fm_host *host, struct fm_findings *fin
 static bool shares_firmware(const struct fm_host_device *a, const struct fm_host_device *b)
 {
     return a->firmware && b->firmware && !a->physical_function && !b->physical_function &&
-           host_same_model(a, b);
+           carries_data(a) && carries_data(b) && host_same_model(a, b);
 }
 
 static void check_firmware(const struct fm_host *host, const struct fm_host_device *first,
@@ -116,11 +123,16 @@ static void check_firmware(const struct fm_host *host, const struct fm_host_devi
         fm_findings_advise(findings, "Flash one version on all of them, and reset or reboot.");
 }
 
+static bool has_access(const struct fm_host_device *device, enum fm_verbs_access access)
+{
+    return device->verbs == access && carries_data(device);
+}
+
 static void check_verbs(const struct fm_host *host, enum fm_verbs_access access,
                         struct fm_findings *findings)
 {
     const struct fm_host_device *first = host->devices;
-    while (first && first->verbs != access)
+    while (first && !has_access(first, access))
         first = first->next;
     if (!first)
         return;
@@ -130,8 +142,8 @@ static void check_verbs(const struct fm_host *host, enum fm_verbs_access access,
                     "programs cannot open %s", first->name);
     size_t count = 0;
     for (const struct fm_host_device *device = first; device; device = device->next) {
-        count += device->verbs == access;
-        if (device->verbs == access)
+        count += has_access(device, access);
+        if (has_access(device, access))
             place(device, findings);
     }
     if (count > 1)
@@ -171,6 +183,7 @@ void fm_host_check(const struct fm_host *host, struct fm_findings *findings)
     for (size_t i = 0; i < host->unread.count; i++)
         fm_findings_add_unread(findings, "%s", host->unread.items[i]);
     host_check_ports(host, findings);
+    host_check_rates(host, findings);
     check_pcie_links(host, findings);
     for (const struct fm_host_device *device = host->devices; device; device = device->next)
         check_firmware(host, device, findings);

@@ -1,4 +1,4 @@
-/* Rules about ports: their states, rates and addresses. */
+/* Rules about ports: which are there, their states and their addresses. */
 #include "rdma/local_host.h"
 
 #include <netinet/in.h>
@@ -6,188 +6,235 @@
 
 enum { LISTED_PORTS = 8 };
 
-/* A virtual function shares its link with the physical one, whose findings speak for both. */
-static bool is_spoken_for(const struct fm_host *host, const struct fm_host_device *device)
-{
-    for (const struct fm_host_device *other = host->devices; device->physical_function && other;
-         other = other->next)
-        if (other->pci_address && strcmp(other->pci_address, device->physical_function) == 0)
-            return true;
-    return false;
-}
+enum condition {
+    FINE,
+    AWAITS_SM,
+    HALF_CONFIGURED,
+    NO_GUID,
+    HELD_DOWN,
+    DISABLED,
+    POLLING,
+    NOT_TRAINING,
+    NO_CARRIER,
+    NO_ADDRESS,
+    NOT_EXPECTED,
+    NEVER_USED,
+};
 
-const struct fm_host_port *host_next_port(const struct fm_host *host,
-                                          const struct fm_host_port *previous)
-{
-    if (previous && previous->next)
-        return previous->next;
-    const struct fm_host_device *device = previous ? previous->device->next : host->devices;
-    while (device && (!device->ports || is_spoken_for(host, device)))
-        device = device->next;
-    return device ? device->ports : NULL;
-}
+static const struct port_rule {
+    const char *code;
+    enum fm_severity severity;
+    const char *evidence;
+    const char *advice;
+} rules[] = {
+    [AWAITS_SM] = {"sm-missing", FM_SEVERITY_ERROR,
+                   "the link is up but in Init, so no subnet manager has configured it",
+                   "Start a subnet manager, or find out why it does not reach this host: run "
+                   "'fabricmap sm'."},
+    [HALF_CONFIGURED] =
+        {"link-not-active", FM_SEVERITY_ERROR, "the link is up but not Active",
+         "Look again in a minute. If it stays so, read the subnet manager's log and dmesg."},
+    [NO_GUID] = {"guid-missing", FM_SEVERITY_WARNING,
+                 "the virtual function has no GUID, so no subnet manager can bring it up",
+                 "On the host that owns the adapter, run 'ip link set INTERFACE vf N node_guid "
+                 "GUID port_guid "
+                 "GUID', then bind the function's driver again."},
+    [HELD_DOWN] = {"port-down", FM_SEVERITY_WARNING,
+                   "the physical link is up but the port is Down, as on a virtual function that is "
+                   "not enabled",
+                   "On the host that owns the adapter, run 'ip link set INTERFACE vf N state "
+                   "auto', and check "
+                   "that the subnet manager has virtualization enabled."},
+    [DISABLED] = {"port-disabled", FM_SEVERITY_WARNING,
+                  "Disabled, so it has no cable or was switched off", NULL},
+    [POLLING] = {"port-down", FM_SEVERITY_WARNING, "Polling, so nothing answers on the cable",
+                 "Check the cable, and that the far port is powered and enabled. If the port is "
+                 "unused, name "
+                 "the others: 'fabricmap local DEVICE[:PORT]...'."},
+    [NOT_TRAINING] =
+        {"port-down", FM_SEVERITY_WARNING, "the link does not come up",
+         "Reseat the cable, then try another; dmesg may name a cable or module that is refused."},
+    [NO_CARRIER] =
+        {"port-down", FM_SEVERITY_WARNING, "the Ethernet link is down",
+         "Bring the interface up with 'ip link', then check the cable and the switch port."},
+    [NO_ADDRESS] =
+        {"roce-no-address", FM_SEVERITY_INFO,
+         "no GID but link-local ones, so RoCE cannot be routed or reached by an IP address",
+         "If the port is meant for RoCE, give its network interface an address."},
+    [NOT_EXPECTED] = {"port-unused", FM_SEVERITY_INFO,
+                      "down, but as many ports as are expected are Active", "Nothing needs doing."},
+    [NEVER_USED] = {"port-unused", FM_SEVERITY_INFO, "down, with no sign of ever being in use",
+                    "If the port should be up, check its cable, and name it to have it judged: "
+                    "'fabricmap local "
+                    "DEVICE[:PORT]...'."},
+};
 
-static bool is_ethernet(const struct fm_host_port *port)
-{
-    return port->link_layer == FM_LINK_LAYER_ETHERNET;
-}
-
-static bool awaits_sm(const struct fm_host_port *port)
-{
-    return !is_ethernet(port) && port->state == FM_PORT_INIT;
-}
-
-static bool is_half_configured(const struct fm_host_port *port)
-{
-    return port->state == FM_PORT_ARMED || (is_ethernet(port) && port->state == FM_PORT_INIT);
-}
-
-/* An Ethernet port says Disabled whenever it has no carrier. */
-static bool is_disabled(const struct fm_host_port *port)
-{
-    return !is_ethernet(port) && port->state == FM_PORT_DOWN &&
-           port->physical_state == FM_PHYSICAL_DISABLED;
-}
-
-static bool is_polling(const struct fm_host_port *port)
-{
-    return !is_ethernet(port) && port->state == FM_PORT_DOWN &&
-           port->physical_state == FM_PHYSICAL_POLLING;
-}
-
-static bool is_otherwise_down(const struct fm_host_port *port)
-{
-    return !is_ethernet(port) && port->state == FM_PORT_DOWN && !is_disabled(port) &&
-           !is_polling(port);
-}
-
-static bool has_no_carrier(const struct fm_host_port *port)
-{
-    return is_ethernet(port) && port->state == FM_PORT_DOWN;
-}
-
-static bool has_no_address(const struct fm_host_port *port)
+static bool has_address(const struct fm_host_port *port)
 {
     for (const struct fm_host_gid *gid = port->gids; gid; gid = gid->next) {
         struct in6_addr address;
         memcpy(&address, gid->bytes, sizeof address);
         if (!IN6_IS_ADDR_LINKLOCAL(&address))
-            return false;
+            return true;
     }
-    return is_ethernet(port) && port->state == FM_PORT_ACTIVE;
+    return false;
 }
 
-struct port_rule {
-    bool (*fits)(const struct fm_host_port *port);
-    const char *code;
-    enum fm_severity severity;
-    const char *evidence;
-    const char *advice;
-};
+/*
+ * Some InfiniBand adapters say Disabled of an empty cage. Polling is no such evidence, since it is
+ * also what a cable to a dead switch gives.
+ */
+static bool looks_spare(const struct fm_host_port *port)
+{
+    if (port->link_layer == FM_LINK_LAYER_ETHERNET)
+        return port->had_link != 1 && !has_address(port);
+    return port->had_link == 0 && port->physical_state == FM_PHYSICAL_DISABLED;
+}
 
-static const struct port_rule rules[] = {
-    {awaits_sm, "sm-missing", FM_SEVERITY_ERROR,
-     "the link is up but in Init, so no subnet manager has configured it",
-     "Start a subnet manager, or find out why it does not reach this host: run 'fabricmap sm'."},
-    {is_half_configured, "link-not-active", FM_SEVERITY_ERROR, "the link is up but not Active",
-     "Look again in a minute. If it stays so, read the subnet manager's log and dmesg."},
-    {is_disabled, "port-disabled", FM_SEVERITY_WARNING, "the port is disabled",
-     "Unless that is meant, enable it with ibportstate or reload the driver; dmesg may say why."},
-    {is_polling, "port-down", FM_SEVERITY_WARNING, "Polling, so nothing answers on the cable",
-     "Check the cable, and that the far port is powered and enabled. If the port is unused, name "
-     "the others: 'fabricmap local DEVICE[:PORT]...'."},
-    {is_otherwise_down, "port-down", FM_SEVERITY_WARNING, "the link does not come up",
-     "Reseat the cable, then try another; dmesg may name a cable or module that is refused."},
-    {has_no_carrier, "port-down", FM_SEVERITY_WARNING, "the Ethernet link is down",
-     "Bring the interface up with 'ip link', then check the cable and the switch port."},
-    {has_no_address, "roce-no-address", FM_SEVERITY_INFO,
-     "no GID but link-local ones, so RoCE cannot be routed or reached by an IP address",
-     "If the port is meant for RoCE, give its network interface an address."},
-};
+static enum condition why_down(const struct fm_host *host, const struct fm_host_port *port)
+{
+    bool is_counted = host->options.expected_ports && host_counts_port(host, port);
+    if (is_counted && host->tally.active >= host->options.expected_ports)
+        return NOT_EXPECTED;
+    if (!is_counted && !host_names_ports(host) && host->tally.any_active && looks_spare(port))
+        return NEVER_USED;
+    /* An Ethernet port says Disabled whenever it has no carrier. */
+    if (port->link_layer == FM_LINK_LAYER_ETHERNET)
+        return NO_CARRIER;
+    if (port->physical_state == FM_PHYSICAL_LINK_UP)
+        return port->guid ? HELD_DOWN : NO_GUID;
+    if (port->physical_state == FM_PHYSICAL_DISABLED)
+        return DISABLED;
+    return port->physical_state == FM_PHYSICAL_POLLING ? POLLING : NOT_TRAINING;
+}
 
-static void place(const struct fm_host_port *port, struct fm_findings *findings)
+static enum condition condition_of(const struct fm_host *host, const struct fm_host_port *port)
+{
+    bool ethernet = port->link_layer == FM_LINK_LAYER_ETHERNET;
+    switch (port->state) {
+    case FM_PORT_DOWN:
+        return why_down(host, port);
+    case FM_PORT_INIT:
+        if (ethernet)
+            return HALF_CONFIGURED;
+        return port->role == FM_ROLE_NO_SMPS && !port->guid ? NO_GUID : AWAITS_SM;
+    case FM_PORT_ARMED:
+        return HALF_CONFIGURED;
+    case FM_PORT_ACTIVE:
+        return ethernet && !has_address(port) ? NO_ADDRESS : FINE;
+    default:
+        return FINE;
+    }
+}
+
+void host_place_port(const struct fm_host_port *port, struct fm_findings *findings)
 {
     fm_findings_at(findings, port->device->name, port->device->guid, port->guid, (int)port->number);
 }
 
-/* One finding for all the ports that fit, since they often share a cause. */
-static void apply(const struct fm_host *host, const struct port_rule *rule, bool any_active,
-                  struct fm_findings *findings)
+static void advise_enabling(const struct fm_host_port *port, struct fm_findings *findings)
 {
-    enum fm_severity severity =
-        rule->severity == FM_SEVERITY_WARNING && !any_active ? FM_SEVERITY_ERROR : rule->severity;
+    fm_findings_advise(
+        findings,
+        "If it has a cable, run 'fabricmap ibportstate -C %s -P %u -D 0 %u enable' as "
+        "root; dmesg may say what switched it off. If the port is unused, name the "
+        "others: 'fabricmap local DEVICE[:PORT]...'.",
+        port->device->name, port->number, port->number);
+}
+
+/* One finding for all the ports that fit, since they often share a cause. */
+static void report(const struct fm_host *host, enum condition condition,
+                   struct fm_findings *findings)
+{
+    const struct port_rule *rule = &rules[condition];
+    enum fm_severity severity = rule->severity == FM_SEVERITY_WARNING && !host->tally.any_active
+                                    ? FM_SEVERITY_ERROR
+                                    : rule->severity;
     size_t count = 0;
-    for (const struct fm_host_port *port = NULL; (port = host_next_port(host, port));) {
-        if (!rule->fits(port))
+    for (const struct fm_host_port *port = NULL; (port = host_next_judged(host, port));) {
+        if (condition_of(host, port) != condition)
             continue;
-        if (count++ == 0)
+        if (count++ == 0) {
             fm_findings_add(findings, rule->code, severity, "%s", host_port_label(port).text);
-        else if (count <= LISTED_PORTS)
+            if (condition == DISABLED)
+                advise_enabling(port, findings);
+            else
+                fm_findings_advise(findings, "%s", rule->advice);
+        } else if (count <= LISTED_PORTS) {
             fm_findings_append(findings, ", %s", host_port_label(port).text);
-        place(port, findings);
+        }
+        host_place_port(port, findings);
     }
     if (count > LISTED_PORTS)
         fm_findings_append(findings, " and %zu more", count - LISTED_PORTS);
-    if (count) {
+    if (count)
         fm_findings_append(findings, ": %s", rule->evidence);
-        fm_findings_advise(findings, "%s", rule->advice);
-    }
 }
 
-static bool same_or_both_unknown(const char *a, const char *b)
-{
-    return a && b ? strcmp(a, b) == 0 : a == b;
-}
+#define LOST_ADAPTER_ADVICE                                                                        \
+    "See whether lspci shows the adapter, and what dmesg says about its driver."
 
-bool host_same_model(const struct fm_host_device *a, const struct fm_host_device *b)
+/* True if all are there. */
+static bool check_named(const struct fm_host *host, struct fm_findings *findings)
 {
-    return same_or_both_unknown(a->board_id, b->board_id) &&
-           same_or_both_unknown(a->model, b->model);
-}
-
-/* Soft-RoCE has no model, and takes its rate from whatever interface it sits on. */
-static bool are_siblings(const struct fm_host_port *a, const struct fm_host_port *b)
-{
-    return a->link_layer == b->link_layer && host_same_model(a->device, b->device) &&
-           (!is_ethernet(a) || a->device->model || a->device->board_id);
-}
-
-static void check_rate(const struct fm_host *host, const struct fm_host_port *port,
-                       struct fm_findings *findings)
-{
-    const struct fm_host_port *fastest = port;
-    size_t alike = 0;
-    for (const struct fm_host_port *other = NULL; (other = host_next_port(host, other));) {
-        if (!are_siblings(port, other))
+    bool all = true;
+    for (const char *const *name = host->options.only; name && *name; name++) {
+        if (host_has(host, *name))
             continue;
-        fastest = other->gbps > fastest->gbps ? other : fastest;
-        alike += strcmp(host_rate_label(other).text, host_rate_label(port).text) == 0;
+        all = false;
+        fm_findings_add(findings, "adapter-missing", FM_SEVERITY_ERROR, "this host has no %s '%s'",
+                        strchr(*name, ':') ? "port" : "device", *name);
+        fm_findings_advise(findings, LOST_ADAPTER_ADVICE " 'fabricmap local' lists what there is.");
+        fm_findings_at(findings, *name, 0, 0, FM_UNKNOWN);
     }
-    bool one_lane = port->rate.lanes == 1;
-    if (fastest == port && !one_lane)
+    return all;
+}
+
+static void check_count(const struct fm_host *host, struct fm_findings *findings)
+{
+    unsigned active = host->tally.active;
+    unsigned expected = host->options.expected_ports;
+    if (active >= expected)
         return;
-    /* Several ports at one lower speed, with all their lanes, are likely on another network. */
-    bool by_design = alike > 1 && !one_lane && port->rate.lanes == fastest->rate.lanes;
-    fm_findings_add(findings, "link-degraded", by_design ? FM_SEVERITY_INFO : FM_SEVERITY_WARNING,
-                    "%s runs at %s", host_port_label(port).text, host_rate_label(port).text);
-    if (fastest == port)
-        fm_findings_append(findings, ", on a single lane");
-    else
-        fm_findings_append(findings, "; %s, of the same model, runs at %s",
-                           host_port_label(fastest).text, host_rate_label(fastest).text);
-    fm_findings_advise(findings, "Unless its cable or switch is meant to be slower, reseat both "
-                                 "ends, then swap the cable to see whether the fault follows it.");
-    place(port, findings);
+    bool only_infiniband = host->tally.any_infiniband && !host_names_ports(host);
+    fm_findings_add(findings, "port-missing", FM_SEVERITY_ERROR,
+                    "%u of %u expected %sport%s %s Active", active, expected,
+                    only_infiniband ? "InfiniBand " : "", expected == 1 ? "" : "s",
+                    active == 1 ? "is" : "are");
+    fm_findings_advise(
+        findings,
+        "Bring up the ports that are down. If none is, an adapter is gone. " LOST_ADAPTER_ADVICE);
+}
+
+/* Says that these ports were left out, and returns how many they are. */
+static size_t skip_role(const struct fm_host *host, enum fm_port_role role, const char *rule,
+                        const char *reason, struct fm_findings *findings)
+{
+    struct fm_label names = {""};
+    size_t count = 0;
+    for (const struct fm_host_port *port = NULL; (port = host_next_port(host, port));)
+        if (port->role == role)
+            names = fm_label_format("%s%s%s", names.text, count++ ? ", " : "",
+                                    host_port_label(port).text);
+    if (count)
+        fm_findings_skip(findings, rule, "%s: %s", names.text, reason);
+    return count;
 }
 
 void host_check_ports(const struct fm_host *host, struct fm_findings *findings)
 {
-    bool any_active = false;
-    for (const struct fm_host_port *port = NULL; (port = host_next_port(host, port));)
-        any_active |= port->state == FM_PORT_ACTIVE;
-    for (size_t i = 0; i < COUNT_OF(rules); i++)
-        apply(host, &rules[i], any_active, findings);
-    for (const struct fm_host_port *port = NULL; (port = host_next_port(host, port));)
-        if (port->gbps > 0)
-            check_rate(host, port, findings);
+    bool has_all_named = check_named(host, findings);
+    size_t others =
+        skip_role(host, FM_ROLE_NVLINK, "nvlink",
+                  "for managing NVLink inside this host, with no cable to a fabric", findings);
+    others += skip_role(host, FM_ROLE_OMNI_PATH, "omni-path", "Omni-Path is another kind of fabric",
+                        findings);
+    if (others && has_all_named && !host_next_judged(host, NULL)) {
+        fm_findings_add(findings, "adapter-missing", FM_SEVERITY_ERROR,
+                        "none of these ports leads to an InfiniBand or RoCE fabric");
+        fm_findings_advise(findings, LOST_ADAPTER_ADVICE);
+    }
+    check_count(host, findings);
+    for (enum condition condition = FINE + 1; condition < COUNT_OF(rules); condition++)
+        report(host, condition, findings);
 }

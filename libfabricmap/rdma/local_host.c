@@ -62,14 +62,26 @@ static bool selects(const char *choice, const char *device, const char *port)
            (choice[length] == ':' && (!port || strcmp(choice + length + 1, port) == 0));
 }
 
-static bool is_wanted(const struct fm_host *host, const char *device, const char *port)
+static bool is_named(const struct fm_host *host, const char *device, const char *port)
 {
     const char *const *choice = host->options.only;
-    if (!choice || !*choice)
-        return true;
     while (*choice && !selects(*choice, device, port))
         choice++;
     return *choice != NULL;
+}
+
+/* The planes of a port come with it. */
+static bool is_wanted(const struct fm_host *host, const char *device, const char *port)
+{
+    if (!host_names_ports(host) || is_named(host, device, port))
+        return true;
+    for (size_t i = 0; i < host->roles.count; i++) {
+        const struct port_role *each = &host->roles.items[i];
+        if (each->whole && strcmp(each->device, device) == 0 &&
+            is_named(host, each->whole->device, fm_label_format("%u", each->whole->number).text))
+            return true;
+    }
+    return false;
 }
 
 struct port_list {
@@ -119,34 +131,25 @@ static void add_device(const struct sysfs_folder *folder, const char *name, void
     *end = &device->next;
 }
 
-static bool exists(const struct fm_host *host, const char *choice)
-{
-    for (const struct fm_host_device *device = host->devices; device; device = device->next) {
-        if (strcmp(choice, device->name) == 0)
-            return true;
-        for (const struct fm_host_port *port = device->ports; port; port = port->next)
-            if (strcmp(choice, host_port_label(port).text) == 0)
-                return true;
-    }
-    return false;
-}
-
 static bool read_host(struct fm_host *host, struct fm_error *error)
 {
     struct sysfs_folder root = sysfs_root(host);
     if (host->is_copy && access(sysfs_enter(&root, "class").path, X_OK) != 0)
         return fm_fail_errno(error, FM_ERROR_INPUT, errno,
                              "%s is no copy of /sys: cannot enter its folder 'class'", host->sysfs);
+    if (!port_roles_read(host->sysfs, &host->roles))
+        return fm_fail_memory(error);
     const struct fm_host_device **end = &host->devices;
     struct sysfs_folder devices = sysfs_enter(&root, "class/infiniband");
     sysfs_list(&devices, SYSFS_OPTIONAL, add_device, &end);
     if (!host->devices && host->unread.count)
         return fm_fail(error, FM_ERROR_LOCAL, "cannot read %s", host->unread.items[0]);
     for (const char *const *choice = host->options.only; choice && *choice; choice++)
-        if (!exists(host, *choice))
+        if (!host->options.report_missing && !host_has(host, *choice))
             return fm_fail(error, FM_ERROR_INPUT,
                            "this host has no device or port '%s'; 'fabricmap local' lists them",
                            *choice);
+    host_tally_ports(host);
     if (host->devices && !host->is_copy && !host->options.skip_verbs)
         host_ask_verbs(host);
     struct rlimit limit;
@@ -177,6 +180,7 @@ void fm_host_free(struct fm_host *host)
     if (!host)
         return;
     arena_free(&host->arena);
+    free(host->roles.items);
     free(host->unread.items);
     free(host);
 }

@@ -6,6 +6,10 @@
 
 #include <fabricmap/local.h>
 #include <limits.h>
+#include <private/port_roles.h>
+
+/* The host owns its devices and ports, and only the public view of them is const. */
+#define EDIT(type, pointer) ((struct type *)(pointer))
 
 struct fm_host {
     struct arena arena;
@@ -13,6 +17,11 @@ struct fm_host {
     const char *sysfs;
     bool is_copy;
     const struct fm_host_device *devices;
+    struct port_roles roles;
+    struct {
+        bool any_active, any_infiniband;
+        unsigned active; /* of the ports that expected_ports counts */
+    } tally;
     ARRAY(const char *) unread;
     uint64_t locked_memory; /* bytes; UINT64_MAX for no limit */
     bool out_of_memory;
@@ -61,10 +70,28 @@ struct fm_label host_port_label(const struct fm_host_port *port);
 struct fm_label host_rate_label(const struct fm_host_port *port);
 struct fm_label host_pcie_label(struct fm_pcie_link link);
 
-/* local_check_ports.c. Walks the ports of physical functions; start with NULL. */
+/* local_tally.c */
+/* Walk all ports, or those that are judged. Start with NULL. */
 const struct fm_host_port *host_next_port(const struct fm_host *host,
                                           const struct fm_host_port *previous);
+const struct fm_host_port *host_next_judged(const struct fm_host *host,
+                                            const struct fm_host_port *previous);
+/* By its label, "DEVICE:PORT". NULL if it is not listed. */
+const struct fm_host_port *host_find_port(const struct fm_host *host, const char *label);
+/* Whether a device or port of this name is listed. */
+bool host_has(const struct fm_host *host, const char *name);
+bool host_names_ports(const struct fm_host *host);
+/* Sets each port's `judged`, and the host's tally. */
+void host_tally_ports(struct fm_host *host);
+/* Whether it is of the kind that expected_ports counts. */
+bool host_counts_port(const struct fm_host *host, const struct fm_host_port *port);
+
+/* local_check_ports.c */
 void host_check_ports(const struct fm_host *host, struct fm_findings *findings);
+void host_place_port(const struct fm_host_port *port, struct fm_findings *findings);
+
+/* local_check_rates.c */
+void host_check_rates(const struct fm_host *host, struct fm_findings *findings);
 bool host_same_model(const struct fm_host_device *a, const struct fm_host_device *b);
 
 #endif

@@ -34,6 +34,10 @@ static void read_states(struct fm_host_port *port, const struct sysfs_folder *fo
     int32_t physical = sysfs_number(folder, "phys_state", SYSFS_OPTIONAL);
     if (physical >= FM_PHYSICAL_SLEEP && physical <= FM_PHYSICAL_TEST)
         port->physical_state = (enum fm_physical_state)physical;
+    /* ibsim leaves the logical state of a disabled port as it was. */
+    if (port->state && port->physical_state == FM_PHYSICAL_DISABLED &&
+        port->link_layer == FM_LINK_LAYER_INFINIBAND)
+        port->state = FM_PORT_DOWN;
 }
 
 /* "200 Gb/sec (4X HDR)", "2.5 Gb/sec (1X SDR)" or, from older kernels, "10 Gb/sec (4X)". */
@@ -137,6 +141,39 @@ static void find_interface(struct fm_host_port *port, const struct sysfs_folder 
     }
 }
 
+/* A link that came up has carried the SM's packets, or has gone down again. */
+static int8_t read_had_link(const struct fm_host_port *port,
+                            const struct sysfs_folder *device_folder,
+                            const struct sysfs_folder *folder)
+{
+    if (host_port_is_up(port))
+        return 1;
+    if (port->link_layer == FM_LINK_LAYER_ETHERNET && !port->interface)
+        return FM_UNKNOWN;
+    if (port->link_layer == FM_LINK_LAYER_ETHERNET) {
+        struct sysfs_folder interface =
+            sysfs_enter(device_folder, "device/net/%s", port->interface);
+        int32_t ups = sysfs_number(&interface, "carrier_up_count", SYSFS_OPTIONAL);
+        return (int8_t)(ups == FM_UNKNOWN ? FM_UNKNOWN : ups > 0);
+    }
+    int32_t downs = sysfs_number(folder, "counters/link_downed", SYSFS_OPTIONAL);
+    struct fm_label packets = sysfs_line(folder, "counters/port_rcv_packets", SYSFS_OPTIONAL);
+    if (downs > 0 || strtoull(packets.text, NULL, 10) > 0)
+        return 1;
+    return downs == 0 && strcmp(packets.text, "0") == 0 ? 0 : FM_UNKNOWN;
+}
+
+static void take_role(struct fm_host_port *port, struct fm_host *host)
+{
+    const struct port_role *found = port_roles_find(&host->roles, port->device->name, port->number);
+    port->role = found->role;
+    if (found->role == FM_ROLE_OMNI_PATH)
+        port->link_layer = FM_LINK_LAYER_OMNI_PATH;
+    if (found->whole)
+        port->plane_of = host_keep(
+            host, fm_label_format("%s:%u", found->whole->device, found->whole->number).text);
+}
+
 struct fm_host_port *host_read_port(const struct fm_host_device *device,
                                     const struct sysfs_folder *device_folder, unsigned number)
 {
@@ -152,13 +189,16 @@ struct fm_host_port *host_read_port(const struct fm_host_device *device,
                                   .sm_lid = FM_UNKNOWN,
                                   .mtu = FM_UNKNOWN,
                                   .interface_mtu = FM_UNKNOWN};
+    take_role(port, folder.host);
     read_states(port, &folder);
     if (host_port_is_up(port))
         read_rate(port, &folder);
     struct sysfs_folder gids = sysfs_enter(&folder, "gids");
     sysfs_list(&gids, SYSFS_OPTIONAL, read_gid, &(struct gid_list){port, &folder, &port->gids});
     find_interface(port, device_folder);
-    if (port->link_layer == FM_LINK_LAYER_INFINIBAND) {
+    port->had_link = read_had_link(port, device_folder, &folder);
+    if (port->link_layer == FM_LINK_LAYER_INFINIBAND ||
+        port->link_layer == FM_LINK_LAYER_OMNI_PATH) {
         port->lid = sysfs_number(&folder, "lid", SYSFS_OPTIONAL);
         port->lmc = sysfs_number(&folder, "lid_mask_count", SYSFS_OPTIONAL);
         port->sm_lid = sysfs_number(&folder, "sm_lid", SYSFS_OPTIONAL);

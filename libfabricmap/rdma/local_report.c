@@ -24,8 +24,26 @@ struct fm_label host_pcie_label(struct fm_pcie_link link)
 
 static const char *link_layer_name(enum fm_link_layer layer)
 {
-    static const char *const names[] = {NULL, "InfiniBand", "Ethernet"};
+    static const char *const names[] = {NULL, "InfiniBand", "Ethernet", "Omni-Path"};
     return names[layer];
+}
+
+static const char *role_name(enum fm_port_role role)
+{
+    static const char *const names[] = {NULL, "fabric", "no-smps", "plane", "nvlink", "omni-path"};
+    return names[role];
+}
+
+/* The link layer, unless that would make the port pass for an ordinary one. */
+static struct fm_label kind_label(const struct fm_host_port *port)
+{
+    if (port->plane_of)
+        return fm_label_format("plane of %s", port->plane_of);
+    if (port->role == FM_ROLE_NVLINK)
+        return fm_label_format("NVLink management");
+    const char *layer = link_layer_name(port->link_layer);
+    return fm_label_format("%s%s", layer ? layer : "",
+                           port->role == FM_ROLE_NO_SMPS ? ", no SMPs" : "");
 }
 
 static struct fm_label gid_label(const struct fm_host_gid *gid)
@@ -51,7 +69,7 @@ static void add_ports(struct fm_table *table, const struct fm_host_device *devic
 {
     for (const struct fm_host_port *port = device->ports; port; port = port->next) {
         add_text(table, host_port_label(port).text);
-        add_text(table, link_layer_name(port->link_layer));
+        add_text(table, kind_label(port).text);
         add_text(table, fm_port_state_name(port->state));
         add_text(table, fm_physical_state_name(port->physical_state));
         add_text(table, host_rate_label(port).text);
@@ -139,6 +157,8 @@ static void write_port(const struct fm_host_port *port, struct fm_json *json)
     fm_json_integer(json, "port", port->number);
     fm_json_guid(json, "port_guid", port->guid);
     fm_json_text(json, "link_layer", link_layer_name(port->link_layer));
+    fm_json_text(json, "role", role_name(port->role));
+    fm_json_text(json, "plane_of", port->plane_of);
     fm_json_text(json, "state", fm_port_state_name(port->state));
     fm_json_text(json, "physical_state", fm_physical_state_name(port->physical_state));
     fm_json_rate_keys(json, port->rate);

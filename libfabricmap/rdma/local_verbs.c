@@ -5,9 +5,6 @@
 #include <infiniband/verbs.h>
 #include <string.h>
 
-/* The host owns these, and only the public view of them is const. */
-#define EDIT(type, pointer) ((struct type *)(pointer))
-
 static void mark_offered(const struct sysfs_folder *entry, const char *name, void *user)
 {
     (void)name;

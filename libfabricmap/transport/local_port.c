@@ -6,6 +6,7 @@
 #include <endian.h>
 #include <errno.h>
 #include <infiniband/umad.h>
+#include <private/port_roles.h>
 #include <private/remedy.h>
 #include <stdio.h>
 #include <string.h>
@@ -14,6 +15,7 @@ struct candidate {
     struct fm_local_port port;
     bool ethernet;
     bool gmp_only;
+    enum fm_port_role role;
 };
 
 struct candidates {
@@ -67,6 +69,19 @@ static int by_name(const void *left, const void *right)
     return order ? order : COMPARE(a->number, b->number);
 }
 
+static bool assign_roles(struct candidates *all)
+{
+    struct port_roles roles;
+    if (!port_roles_read("/sys", &roles))
+        return false;
+    for (size_t i = 0; i < all->list.count; i++) {
+        struct candidate *each = &all->list.items[i];
+        each->role = port_roles_find(&roles, each->port.device, each->port.number)->role;
+    }
+    free(roles.items);
+    return true;
+}
+
 static bool list_ports(struct candidates *all)
 {
     /* libibumad prints warnings of its own where there is no such folder. */
@@ -82,10 +97,41 @@ static bool list_ports(struct candidates *all)
         ok = add_device(all, device->ca_name);
     umad_free_ca_device_list(devices);
     ARRAY_SORT(all->list, by_name);
-    return ok;
+    return ok && assign_roles(all);
 }
 
-enum fitness { OTHER_DEVICE, OTHER_PORT, ETHERNET, DOWN, LINK_UP, ACTIVE };
+/*
+ * The best comes last. A port that manages NVLink is Active under an SM of its own, and would pass
+ * for a healthy fabric, so even a port that is down comes before it. A port without SMPs can still
+ * ask the SA and read counters.
+ */
+enum fitness {
+    OTHER_DEVICE,
+    OTHER_PORT,
+    ETHERNET,
+    OMNI_PATH,
+    NVLINK_NO_SMPS,
+    NVLINK,
+    DOWN_NO_SMPS,
+    DOWN,
+    LINK_UP_NO_SMPS,
+    ACTIVE_NO_SMPS,
+    LINK_UP,
+    ACTIVE,
+};
+
+static enum fitness fitness_by_state(const struct candidate *candidate)
+{
+    const struct fm_local_port *port = &candidate->port;
+    bool no_smps = candidate->role == FM_ROLE_NO_SMPS;
+    if (port->state == FM_PORT_ACTIVE)
+        return no_smps ? ACTIVE_NO_SMPS : ACTIVE;
+    /* A virtual function that is Down still shows the link of its physical one. */
+    if (no_smps)
+        return port->state > FM_PORT_DOWN ? LINK_UP_NO_SMPS : DOWN_NO_SMPS;
+    /* Port 0 is a switch's own, and has no physical link. */
+    return port->physical_state == FM_PHYSICAL_LINK_UP || port->number == 0 ? LINK_UP : DOWN;
+}
 
 static enum fitness fitness_of(const struct candidate *candidate, const struct fm_options *options)
 {
@@ -96,10 +142,11 @@ static enum fitness fitness_of(const struct candidate *candidate, const struct f
         return OTHER_PORT;
     if (candidate->ethernet)
         return ETHERNET;
-    if (port->state == FM_PORT_ACTIVE)
-        return ACTIVE;
-    /* Port 0 is a switch's own, and has no physical link. */
-    return port->physical_state == FM_PHYSICAL_LINK_UP || port->number == 0 ? LINK_UP : DOWN;
+    if (candidate->role == FM_ROLE_OMNI_PATH && !*options->device)
+        return OMNI_PATH;
+    if (candidate->role == FM_ROLE_NVLINK)
+        return candidate->gmp_only ? NVLINK_NO_SMPS : NVLINK;
+    return fitness_by_state(candidate);
 }
 
 static bool explain_no_device(const struct candidates *all, const struct fm_options *options,
@@ -129,25 +176,26 @@ static bool explain(const struct candidates *all, const struct candidate *best,
                        *options->device ? options->device : "this host", options->port) ||
                error_set_remedy(error, REMEDY_ANY_PORT);
     bool was_chosen = *options->device || options->port;
-    fm_fail(error, FM_ERROR_LOCAL,
-            "%s port %u is Ethernet (RoCE), which has no InfiniBand management; %s", port->device,
-            port->number,
+    fm_fail(error, FM_ERROR_LOCAL, "%s port %u is %s, which has no InfiniBand management; %s",
+            port->device, port->number, fitness == ETHERNET ? "Ethernet (RoCE)" : "Omni-Path",
             was_chosen ? "choose another"
                        : "this host has no InfiniBand port, so run this on one that has");
     return error_set_remedy(error, was_chosen ? REMEDY_OTHER_PORT : REMEDY_NONE);
 }
 
-/* The other half of a split port has the same GUID, and the opposite role. */
+/* The other half of a split port has the same GUID. Of several planes, one that is up is taken. */
 static const struct candidate *half_for(const struct candidates *all, const struct candidate *best,
                                         bool gmp_only)
 {
+    const struct candidate *half = best;
     for (size_t i = 0; best->gmp_only != gmp_only && i < all->list.count; i++) {
         const struct candidate *other = &all->list.items[i];
         if (other->gmp_only == gmp_only && !other->ethernet && other->port.guid &&
-            other->port.guid == best->port.guid)
-            return other;
+            other->port.guid == best->port.guid &&
+            (half == best || fitness_by_state(other) > fitness_by_state(half)))
+            half = other;
     }
-    return best;
+    return half;
 }
 
 static bool choose(const struct candidates *all, const struct fm_options *options,
@@ -158,7 +206,7 @@ static bool choose(const struct candidates *all, const struct fm_options *option
         if (!best || fitness_of(&all->list.items[i], options) > fitness_of(best, options))
             best = &all->list.items[i];
     /* A port that is down can still be asked about itself. */
-    if (!best || fitness_of(best, options) < DOWN)
+    if (!best || fitness_of(best, options) <= OMNI_PATH)
         return explain(all, best, options, error);
     choice->gmp = half_for(all, best, true)->port;
     choice->smp = half_for(all, best, false)->port;

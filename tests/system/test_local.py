@@ -1,78 +1,17 @@
 """`fabricmap local` on sysfs trees made here, and under ibsim."""
 import os
 import platform
+from functools import partial
 
 import pytest
 from harness import FABRICMAP, TOPOLOGIES, Sim, fabricmap
-
-EMPTY_GID = "0000:0000:0000:0000:0000:0000:0000:0000"
-DOWN = {"ports/1/state": "1: DOWN", "ports/1/rate": "10 Gb/sec (4X SDR)"}
-POLLING = {**DOWN, "ports/1/phys_state": "2: Polling"}
-INIT = {"ports/1/state": "2: INIT", "ports/1/lid": "0xffff"}
-EDR = {"ports/1/rate": "100 Gb/sec (4X EDR)"}
-GEN3 = {"device/current_link_speed": "8.0 GT/s PCIe"}
-GEN3_ADAPTER = {**GEN3, "device/max_link_speed": "8.0 GT/s PCIe"}
-ROCE = {
-    "ports/1/link_layer": "Ethernet",
-    "ports/1/rate": "25 Gb/sec (1X EDR)",
-    "ports/1/gids/0": "fe80:0000:0000:0000:0202:c9ff:fe00:0001",
-    "ports/1/gid_attrs/types/0": "IB/RoCE v1",
-    "ports/1/gid_attrs/ndevs/0": "eth2",
-    "ports/1/gids/1": EMPTY_GID,
-    "ports/1/gids/10": "0000:0000:0000:0000:0000:ffff:c000:0207",
-    "ports/1/gid_attrs/types/10": "RoCE v2",
-    "ports/1/gid_attrs/ndevs/10": "eth2.100",
-    "../../net/eth2/mtu": "9000",
-}
-SOFT_ROCE = {**ROCE, "hca_type": None, "board_id": None}
-
-
-def adapter(number):
-    return {
-        "node_guid": f"0002:c903:0000:{number:04x}",
-        "sys_image_guid": f"0002:c903:0000:{number:04x}",
-        "hca_type": "MT4123",
-        "board_id": "MT_0000000223",
-        "fw_ver": "20.39.1002",
-        "device/uevent": f"DRIVER=mlx5_core\nPCI_SLOT_NAME=0000:{number:02x}:00.0",
-        "device/numa_node": "1",
-        "device/current_link_speed": "16.0 GT/s PCIe",
-        "device/current_link_width": "16",
-        "device/max_link_speed": "16.0 GT/s PCIe",
-        "device/max_link_width": "16",
-        f"device/net/ib{number}/dev_port": "0",
-        f"device/net/ib{number}/mtu": "2044",
-        f"device/net/ib{number}.8001/dev_port": "0",
-        "ports/1/link_layer": "InfiniBand",
-        "ports/1/state": "4: ACTIVE",
-        "ports/1/phys_state": "5: LinkUp",
-        "ports/1/rate": "200 Gb/sec (4X HDR)",
-        "ports/1/lid": "0x1a",
-        "ports/1/lid_mask_count": "0",
-        "ports/1/sm_lid": "0x1",
-        "ports/1/gids/0": f"fe80:0000:0000:0000:0002:c903:0001:{number:04x}",
-        "ports/1/gids/1": "fe80:0000:0000:0000:0000:0000:0000:0000",
-    }
+from hosts import (DISABLED, DOWN, EDR, EMPTY_GID, GEN3, GEN3_ADAPTER, INIT, POLLING, ROCE, SOFT_ROCE, adapter,
+                   findings, run_local)
 
 
 @pytest.fixture
 def local(tmp_path):
-    """Takes each device's differences from a healthy adapter. None leaves a file out."""
-    def make_and_run(*devices, args=("--json",)):
-        (tmp_path / "class").mkdir(exist_ok=True)
-        for number, changes in enumerate(devices):
-            for name, text in {**adapter(number), **changes}.items():
-                path = tmp_path / os.path.normpath(f"class/infiniband/mlx5_{number}/{name}")
-                if text is not None:
-                    path.parent.mkdir(parents=True, exist_ok=True)
-                    path.write_bytes(text.encode(errors="surrogateescape") + b"\n")
-        return fabricmap("local", "--sysfs", tmp_path, *args)
-    return make_and_run
-
-
-def findings(result):
-    return [(finding["code"], finding["severity"], [port["node"] for port in finding["ports"]])
-            for finding in result.json["findings"]]
+    return partial(run_local, tmp_path)
 
 
 def test_describes_a_healthy_infiniband_adapter(local):
@@ -85,6 +24,7 @@ def test_describes_a_healthy_infiniband_adapter(local):
         "pci_address": "0000:00:00.0", "physical_function": None, "numa_node": 1, "pcie": link,
         "pcie_max": link, "ports": [{
             "port": 1, "port_guid": "0x0002c90300010000", "link_layer": "InfiniBand",
+            "role": "fabric", "plane_of": None,
             "state": "Active", "physical_state": "LinkUp", "width": "4x", "speed": "HDR",
             "gbps": 200, "lid": 26, "lmc": 0, "sm_lid": 1, "mtu": None, "interface": "ib0",
             "interface_mtu": 2044, "gids": [{
@@ -115,8 +55,8 @@ def test_each_port_gets_its_own_interface(local):
     ({"ports/1/state": "3: ARMED"}, "link-not-active", "error"),
     (POLLING, "port-down", "warning"),
     ({**DOWN, "ports/1/phys_state": "4: PortConfigurationTraining"}, "port-down", "warning"),
-    ({**DOWN, "ports/1/phys_state": "3: Disabled"}, "port-disabled", "warning"),
-    ({**ROCE, **DOWN, "ports/1/phys_state": "3: Disabled"}, "port-down", "warning"),
+    (DISABLED, "port-disabled", "warning"),
+    ({**ROCE, **DISABLED}, "port-down", "warning"),
     ({**ROCE, "ports/1/gids/10": EMPTY_GID}, "roce-no-address", "info"),
     (EDR, "link-degraded", "warning"),
     ({"ports/1/rate": "100 Gb/sec (2X HDR)"}, "link-degraded", "warning"),

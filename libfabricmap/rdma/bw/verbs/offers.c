@@ -143,6 +143,9 @@ static bool explain_none(const struct inventory *inventory, const struct fm_bw_o
     if (match->verbs != FM_VERBS_USABLE)
         return fm_fail(error, FM_ERROR_LOCAL,
                        "libibverbs cannot open %s; 'fabricmap local' says why", match->name);
+    if (!options->port)
+        return fm_fail(error, FM_ERROR_LOCAL,
+                       "no port of this host leads to a fabric; 'fabricmap local' lists them");
     return fm_fail(error, FM_ERROR_LOCAL, "%s has no port %u; name no port, and one is chosen",
                    options->device ? options->device : "this host", options->port);
 }
@@ -168,7 +171,8 @@ bool offers_list(const struct inventory *inventory, const struct fm_bw_options *
             (options->device && strcmp(options->device, each->name) != 0))
             continue;
         for (const struct fm_host_port *port = each->ports; port; port = port->next)
-            if (!options->port || options->port == port->number)
+            if ((!options->port || options->port == port->number) &&
+                (options->device || port->role != FM_ROLE_NVLINK))
                 add_port(&listing, port);
     }
     return offers->count ? check_gid_index(offers, options, error)
