@@ -35,6 +35,7 @@ struct check {
     struct arena arena;
     struct node_facts *nodes; /* by index */
     struct count *counts;
+    const struct period *period;
     bool lacks_master;
     bool out_of_memory;
 };

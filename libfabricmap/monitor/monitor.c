@@ -17,7 +17,8 @@ void fm_monitor_free(struct fm_monitor *monitor)
 
 static void drop_fabric(struct fm_monitor *monitor)
 {
-    fm_fabric_free(monitor->fabric);
+    if (monitor->fabric != monitor->remembered)
+        fm_fabric_free(monitor->fabric);
     monitor->fabric = NULL;
     monitor->latest.fabric = NULL;
     monitor->latest.node = NULL;

@@ -5,6 +5,17 @@
 
 #define FORGET_AFTER_US (INT64_C(7) * 24 * 3600 * 1000000)
 
+/* A link outlives the readings that had it, so it goes by the labels of its metrics. */
+struct port_key {
+    uint64_t guid, number;
+};
+
+/* A file may lack port GUIDs. */
+static struct port_key key_of_port(const struct fm_port *port)
+{
+    return (struct port_key){port->guid ? port->guid : port->node->guid, port->number};
+}
+
 struct watched_end {
     struct port_key key;
     struct watched_link *link;

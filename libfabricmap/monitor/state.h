@@ -1,4 +1,4 @@
-/* A monitor's memory. Each discovery makes a new fabric, so ports are known by GUID and number. */
+/* A monitor's memory. */
 #ifndef MONITOR_STATE_H
 #define MONITOR_STATE_H
 
@@ -7,16 +7,6 @@
 
 #include <fabricmap/monitor.h>
 
-struct port_key {
-    uint64_t guid, number;
-};
-
-/* A file may lack port GUIDs. */
-static inline struct port_key key_of_port(const struct fm_port *port)
-{
-    return (struct port_key){port->guid ? port->guid : port->node->guid, port->number};
-}
-
 struct fm_monitor {
     struct fm_monitor_options options;
     struct fm_fabric *fabric;
@@ -24,6 +14,7 @@ struct fm_monitor {
     struct refresh refresh;
     int64_t discovered_at; /* on the engine's clock; 0 before the first sweep */
     struct history *histories;
+    struct fm_fabric *remembered; /* the one that they are of, kept until a later one is matched */
     struct watched_end *ends;
 };
 

@@ -6,25 +6,25 @@ static bool is_switch(const struct fm_port *port)
     return port->node->type == FM_NODE_SWITCH;
 }
 
-static bool lasts(const struct diff *diff, enum diff_time time, const struct fm_port *port)
+static bool lasts(const struct diff *diff, enum moment time, const struct fm_port *port)
 {
-    return diff_node(diff, time, port->node)->counterpart != NULL;
+    return match_node(&diff->match, time, port->node) != NULL;
 }
 
 /* Whether the same two ports are linked at the other time. */
-static bool is_kept(const struct diff *diff, enum diff_time time, const struct fm_port *port)
+static bool is_kept(const struct diff *diff, enum moment time, const struct fm_port *port)
 {
-    const struct fm_port *other = diff_counterpart(diff, time, port);
-    return other && other->peer && other->peer == diff_counterpart(diff, time, port->peer);
+    const struct fm_port *other = match_port(&diff->match, time, port);
+    return other && other->peer && other->peer == match_port(&diff->match, time, port->peer);
 }
 
-static bool is_unexplained(const struct diff *diff, enum diff_time time, const struct fm_port *port)
+static bool is_unexplained(const struct diff *diff, enum moment time, const struct fm_port *port)
 {
     return port && port->peer && !is_kept(diff, time, port) &&
            !(*diff_marks(diff, time, port) & PORT_MOVED);
 }
 
-static void mark_moved(struct diff *diff, enum diff_time time, const struct fm_port *port)
+static void mark_moved(struct diff *diff, enum moment time, const struct fm_port *port)
 {
     *diff_marks(diff, time, port) |= PORT_MOVED;
     *diff_marks(diff, time, port->peer) |= PORT_MOVED;
@@ -75,11 +75,11 @@ static bool far_end_moved(const struct diff *diff, const struct fm_port *before,
 
 static void find_moves(struct diff *diff, bool from_switches)
 {
-    const struct fm_fabric *fabric = diff->fabric[BEFORE];
+    const struct fm_fabric *fabric = diff->match.fabric[BEFORE];
     for (const struct fm_port *port = NULL; (port = fm_fabric_next_port(fabric, port));) {
         if (is_switch(port) != from_switches || !is_unexplained(diff, BEFORE, port))
             continue;
-        const struct fm_port *now = diff_counterpart(diff, BEFORE, port);
+        const struct fm_port *now = match_port(&diff->match, BEFORE, port);
         if (is_unexplained(diff, AFTER, now) && far_end_moved(diff, port, now))
             report_move(diff, port, now);
     }
@@ -92,8 +92,7 @@ void diff_report_moves(struct diff *diff)
     find_moves(diff, true);
 }
 
-static void report_lone_cable(const struct diff *diff, enum diff_time time,
-                              const struct fm_port *port)
+static void report_lone_cable(const struct diff *diff, enum moment time, const struct fm_port *port)
 {
     bool lost = time == BEFORE;
     if (!diff_counterpart_was_read(diff, time, port) ||
@@ -110,12 +109,12 @@ static void report_lone_cable(const struct diff *diff, enum diff_time time,
 }
 
 /* The cables of a lost or added node are in that node's finding. */
-static void compare_link(const struct diff *diff, enum diff_time time, const struct fm_port *port)
+static void compare_link(const struct diff *diff, enum moment time, const struct fm_port *port)
 {
     if (!is_switch(port) && is_switch(port->peer))
         port = port->peer;
     if (time == BEFORE && is_kept(diff, time, port))
-        compare_rates(diff, port, diff_counterpart(diff, time, port));
+        compare_rates(diff, port, match_port(&diff->match, time, port));
     if (is_unexplained(diff, time, port) && lasts(diff, time, port) &&
         lasts(diff, time, port->peer))
         report_lone_cable(diff, time, port);
@@ -123,8 +122,8 @@ static void compare_link(const struct diff *diff, enum diff_time time, const str
 
 void diff_report_cables(struct diff *diff)
 {
-    for (enum diff_time time = BEFORE; time <= AFTER; time++)
+    for (enum moment time = BEFORE; time <= AFTER; time++)
         for (const struct fm_port *port = NULL;
-             (port = fm_fabric_next_link(diff->fabric[time], port));)
+             (port = fm_fabric_next_link(diff->match.fabric[time], port));)
             compare_link(diff, time, port);
 }

@@ -3,34 +3,26 @@
 
 #include "base/memory.h"
 
-struct diff_node *diff_node(const struct diff *diff, enum diff_time time,
-                            const struct fm_node *node)
+struct diff_node *diff_node(const struct diff *diff, enum moment time, const struct fm_node *node)
 {
     return &diff->nodes[time][node->index];
 }
 
-uint8_t *diff_marks(const struct diff *diff, enum diff_time time, const struct fm_port *port)
+uint8_t *diff_marks(const struct diff *diff, enum moment time, const struct fm_port *port)
 {
     return &diff_node(diff, time, port->node)->marks[port->number];
 }
 
-const struct fm_port *diff_counterpart(const struct diff *diff, enum diff_time time,
-                                       const struct fm_port *port)
-{
-    const struct fm_node *node = diff_node(diff, time, port->node)->counterpart;
-    return node ? fm_node_port(node, port->number) : NULL;
-}
-
-bool diff_counterpart_was_read(const struct diff *diff, enum diff_time time,
+bool diff_counterpart_was_read(const struct diff *diff, enum moment time,
                                const struct fm_port *port)
 {
-    const struct fm_port *other = diff_counterpart(diff, time, port);
+    const struct fm_port *other = match_port(&diff->match, time, port);
     return !other || other->peer || !(*diff_marks(diff, !time, other) & PORT_UNREAD);
 }
 
-void diff_at_port(const struct diff *diff, enum diff_time time, const struct fm_port *port)
+void diff_at_port(const struct diff *diff, enum moment time, const struct fm_port *port)
 {
-    const struct fm_port *other = diff_counterpart(diff, time, port);
+    const struct fm_port *other = match_port(&diff->match, time, port);
     if (time == AFTER || other)
         fm_findings_at_port(diff->findings, time == AFTER ? port : other);
     else
@@ -38,16 +30,16 @@ void diff_at_port(const struct diff *diff, enum diff_time time, const struct fm_
                        port->node->type == FM_NODE_SWITCH ? 0 : port->guid, port->number);
 }
 
-void diff_at_link(const struct diff *diff, enum diff_time time, const struct fm_port *port)
+void diff_at_link(const struct diff *diff, enum moment time, const struct fm_port *port)
 {
     diff_at_port(diff, time, port);
     if (port->peer)
         diff_at_port(diff, time, port->peer);
 }
 
-static bool prepare(struct diff *diff, enum diff_time time, struct arena *arena)
+static bool prepare(struct diff *diff, enum moment time, struct arena *arena)
 {
-    const struct fm_fabric *fabric = diff->fabric[time];
+    const struct fm_fabric *fabric = diff->match.fabric[time];
     size_t count = fm_fabric_node_count(fabric);
     diff->nodes[time] = arena_alloc(arena, (count + 1) * sizeof(struct diff_node));
     if (!diff->nodes[time])
@@ -76,7 +68,7 @@ static bool matters(const struct fm_gap *gap, unsigned parts)
 }
 
 /* A scan that cannot read a switch's port 0 may try none of the others. */
-static void mark_unread(struct diff *diff, enum diff_time time, const struct fm_port *port)
+static void mark_unread(struct diff *diff, enum moment time, const struct fm_port *port)
 {
     *diff_marks(diff, time, port) |= PORT_UNREAD;
     for (unsigned number = 1; !port->number && number <= port->node->port_count; number++) {
@@ -86,13 +78,13 @@ static void mark_unread(struct diff *diff, enum diff_time time, const struct fm_
     }
 }
 
-static void record_gaps(struct diff *diff, enum diff_time time)
+static void record_gaps(struct diff *diff, enum moment time)
 {
     const struct fm_gap *gap;
-    for (size_t i = 0; (gap = fm_fabric_gap(diff->fabric[time], i)); i++) {
+    for (size_t i = 0; (gap = fm_fabric_gap(diff->match.fabric[time], i)); i++) {
         if (gap->port && hides_a_link(gap))
             mark_unread(diff, time, gap->port);
-        if (matters(gap, fm_fabric_parts(diff->fabric[!time])))
+        if (matters(gap, fm_fabric_parts(diff->match.fabric[!time])))
             fm_findings_add_unread(diff->findings, "%s%s", fm_gap_label(gap).text,
                                    time == BEFORE ? " (in the old fabric)" : "");
     }
@@ -100,8 +92,8 @@ static void record_gaps(struct diff *diff, enum diff_time time)
 
 static bool both_have(const struct diff *diff, enum fm_part part, const char *rule)
 {
-    bool before = fm_fabric_parts(diff->fabric[BEFORE]) & part;
-    bool after = fm_fabric_parts(diff->fabric[AFTER]) & part;
+    bool before = fm_fabric_parts(diff->match.fabric[BEFORE]) & part;
+    bool after = fm_fabric_parts(diff->match.fabric[AFTER]) & part;
     if (!before || !after)
         fm_findings_skip(diff->findings, rule, "they were not read for the %s fabric",
                          before ? "new" : "old");
@@ -112,8 +104,6 @@ static bool compare(struct diff *diff)
 {
     record_gaps(diff, AFTER);
     record_gaps(diff, BEFORE);
-    if (!diff_match_nodes(diff))
-        return false;
     diff_report_moves(diff);
     if (!diff_report_nodes(diff))
         return false;
@@ -128,9 +118,11 @@ static bool compare(struct diff *diff)
 bool fm_diff(const struct fm_fabric *before, const struct fm_fabric *after,
              struct fm_findings *findings, struct fm_error *error)
 {
-    struct diff diff = {.fabric = {before, after}, .findings = findings};
+    struct diff diff = {.findings = findings};
     struct arena arena = {0};
-    bool ok = prepare(&diff, BEFORE, &arena) && prepare(&diff, AFTER, &arena) && compare(&diff);
+    bool ok = match_readings(&diff.match, before, after) && prepare(&diff, BEFORE, &arena) &&
+              prepare(&diff, AFTER, &arena) && compare(&diff);
+    match_free(&diff.match);
     arena_free(&arena);
     return ok || fm_fail_memory(error);
 }

@@ -2,11 +2,11 @@
 #ifndef CHECK_DIFF_DIFF_H
 #define CHECK_DIFF_DIFF_H
 
+#include "model/match.h"
+
 #include <fabricmap/diff.h>
 
 #define DIFF_ACCEPT_ADVICE "If this was meant, save a new snapshot to compare with."
-
-enum diff_time { BEFORE, AFTER };
 
 enum port_mark {
     PORT_UNREAD = 1 << 0, /* what it leads to could not be read */
@@ -14,36 +14,28 @@ enum port_mark {
 };
 
 struct diff_node {
-    const struct fm_node *counterpart; /* the same node at the other time, or its replacement */
-    bool replaced;
     bool grouped;   /* it is in a finding about lost or added nodes */
     uint8_t *marks; /* a set of enum port_mark for each port number */
 };
 
 struct diff {
-    const struct fm_fabric *fabric[2]; /* by enum diff_time */
-    struct diff_node *nodes[2];        /* and by node index */
+    struct match match;
+    struct diff_node *nodes[2]; /* by enum moment, and by node index */
     struct fm_findings *findings;
 };
 
-struct diff_node *diff_node(const struct diff *diff, enum diff_time time,
-                            const struct fm_node *node);
-uint8_t *diff_marks(const struct diff *diff, enum diff_time time, const struct fm_port *port);
-
-/* The same port at the other time, or NULL. */
-const struct fm_port *diff_counterpart(const struct diff *diff, enum diff_time time,
-                                       const struct fm_port *port);
+struct diff_node *diff_node(const struct diff *diff, enum moment time, const struct fm_node *node);
+uint8_t *diff_marks(const struct diff *diff, enum moment time, const struct fm_port *port);
 
 /* Whether a port was read at the other time, or is known not to have existed. */
-bool diff_counterpart_was_read(const struct diff *diff, enum diff_time time,
+bool diff_counterpart_was_read(const struct diff *diff, enum moment time,
                                const struct fm_port *port);
 
 /* Add places to the newest finding: a port, or both ends of its link. */
-void diff_at_port(const struct diff *diff, enum diff_time time, const struct fm_port *port);
-void diff_at_link(const struct diff *diff, enum diff_time time, const struct fm_port *port);
+void diff_at_port(const struct diff *diff, enum moment time, const struct fm_port *port);
+void diff_at_link(const struct diff *diff, enum moment time, const struct fm_port *port);
 
 /* In the order in which they must run. */
-bool diff_match_nodes(struct diff *diff);
 void diff_report_moves(struct diff *diff);
 bool diff_report_nodes(struct diff *diff);
 void diff_report_cables(struct diff *diff);

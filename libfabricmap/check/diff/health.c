@@ -1,9 +1,11 @@
 /* The master subnet manager, and error counters that grew. */
 #include "check/diff/diff.h"
 
-#include "base/memory.h"
 #include "model/growth.h"
 #include "model/managers.h"
+
+#include <private/counter_table.h>
+#include <sys/param.h>
 
 static bool is_master(const struct fm_port *port)
 {
@@ -19,10 +21,10 @@ static const struct fm_port *next_master(const struct fm_fabric *fabric, const s
 }
 
 /* An SM that did not answer at the other time may have been master then too. */
-static bool has_own_master(const struct diff *diff, enum diff_time time)
+static bool has_own_master(const struct diff *diff, enum moment time)
 {
-    for (const struct fm_port *port = NULL; (port = next_master(diff->fabric[time], port));) {
-        const struct fm_port *other = diff_counterpart(diff, time, port);
+    for (const struct fm_port *port = NULL; (port = next_master(diff->match.fabric[time], port));) {
+        const struct fm_port *other = match_port(&diff->match, time, port);
         bool unread =
             other && fm_port_has_sm(other) && !fm_port_attribute(other, FM_ATTR_SM_INFO, NULL);
         if (!is_master(other) && !unread)
@@ -31,10 +33,10 @@ static bool has_own_master(const struct diff *diff, enum diff_time time)
     return false;
 }
 
-static void list_masters(const struct diff *diff, enum diff_time time)
+static void list_masters(const struct diff *diff, enum moment time)
 {
     const char *joint = "";
-    for (const struct fm_port *port = NULL; (port = next_master(diff->fabric[time], port));) {
+    for (const struct fm_port *port = NULL; (port = next_master(diff->match.fabric[time], port));) {
         fm_findings_append(diff->findings, "%s%s", joint,
                            port->number ? fm_port_label(port).text : port->node->name);
         diff_at_port(diff, time, port);
@@ -48,7 +50,7 @@ void diff_report_master(struct diff *diff)
 {
     if (!has_own_master(diff, BEFORE) && !has_own_master(diff, AFTER))
         return;
-    bool has_master = next_master(diff->fabric[AFTER], NULL);
+    bool has_master = next_master(diff->match.fabric[AFTER], NULL);
     fm_findings_add(diff->findings, "master-changed",
                     has_master ? FM_SEVERITY_WARNING : FM_SEVERITY_ERROR,
                     "the master subnet manager changed from ");
@@ -58,51 +60,35 @@ void diff_report_master(struct diff *diff)
     fm_findings_advise(diff->findings, "Run 'fabricmap sm', and read the subnet managers' logs.");
 }
 
-static const struct {
-    enum fm_counter counter;
-    enum fm_severity severity;
-} error_counters[] = {
-    {FM_COUNTER_SYMBOL_ERRORS, FM_SEVERITY_WARNING},
-    {FM_COUNTER_LINK_ERROR_RECOVERIES, FM_SEVERITY_WARNING},
-    {FM_COUNTER_LINK_DOWNED, FM_SEVERITY_WARNING},
-    {FM_COUNTER_RECEIVE_ERRORS, FM_SEVERITY_WARNING},
-    {FM_COUNTER_REMOTE_PHYSICAL_ERRORS, FM_SEVERITY_WARNING},
-    {FM_COUNTER_TRANSMIT_DISCARDS, FM_SEVERITY_WARNING},
-    {FM_COUNTER_TRANSMIT_CONSTRAINT_ERRORS, FM_SEVERITY_WARNING},
-    {FM_COUNTER_RECEIVE_CONSTRAINT_ERRORS, FM_SEVERITY_WARNING},
-    {FM_COUNTER_LINK_INTEGRITY_ERRORS, FM_SEVERITY_WARNING},
-    {FM_COUNTER_BUFFER_OVERRUNS, FM_SEVERITY_WARNING},
-    {FM_COUNTER_FEC_UNCORRECTABLE_BLOCKS, FM_SEVERITY_WARNING},
-    /* Multicast and bursts of management traffic raise these on a healthy fabric. */
-    {FM_COUNTER_SWITCH_RELAY_ERRORS, FM_SEVERITY_INFO},
-    {FM_COUNTER_VL15_DROPPED, FM_SEVERITY_INFO},
-    {FM_COUNTER_QP1_DROPPED, FM_SEVERITY_INFO},
-};
-
 struct growth {
-    uint64_t amount[COUNT_OF(error_counters)];
-    bool at_least[COUNT_OF(error_counters)]; /* the counter was reset, or reached its top */
-    enum fm_severity severity;               /* unknown if nothing grew */
-    unsigned stuck;                          /* counters that were at their top both times */
+    uint64_t amount[FM_COUNTER_LIMIT];
+    bool at_least[FM_COUNTER_LIMIT]; /* the counter was reset, or reached its top */
+    enum fm_severity severity;       /* unknown if nothing grew */
+    unsigned stuck;                  /* counters that were at their top both times */
 };
 
 static struct growth growth_at(const struct diff *diff, const struct fm_port *port)
 {
     struct growth growth = {0};
-    const struct fm_port *before = diff_counterpart(diff, AFTER, port);
-    if (!before || diff_node(diff, AFTER, port->node)->replaced)
+    const struct fm_port *before = match_counted_port(&diff->match, port);
+    if (!before)
         return growth;
-    for (size_t i = 0; i < COUNT_OF(error_counters); i++) {
-        struct fm_count is = fm_port_counter(port, error_counters[i].counter);
-        struct fm_count was = is.value ? fm_port_counter(before, error_counters[i].counter) : is;
+    FOR_EACH_COUNTER (counter) {
+        if (!counts_faults(counter))
+            continue;
+        struct fm_count is = fm_port_counter(port, counter);
+        struct fm_count was = is.value ? fm_port_counter(before, counter) : is;
         struct count_growth grown = count_growth(was, is);
         if (!grown.known)
             continue;
-        growth.amount[i] = grown.amount;
-        growth.at_least[i] = grown.was_reset || is.saturated;
+        growth.amount[counter] = grown.amount;
+        growth.at_least[counter] = grown.was_reset || is.saturated;
         growth.stuck += was.saturated && is.saturated;
-        if (growth.amount[i] && error_counters[i].severity > growth.severity)
-            growth.severity = error_counters[i].severity;
+        /* A counter that has a limit for its growth also grows on a healthy fabric. */
+        bool is_routine = counter_facts(counter)->limits.growth;
+        if (grown.amount)
+            growth.severity =
+                MAX(growth.severity, is_routine ? FM_SEVERITY_INFO : FM_SEVERITY_WARNING);
     }
     return growth;
 }
@@ -112,12 +98,12 @@ static void append_growth(const struct diff *diff, const struct fm_port *port,
 {
     const char *joint = "";
     fm_findings_append(diff->findings, "%s counted ", fm_port_label(port).text);
-    for (size_t i = 0; i < COUNT_OF(error_counters); i++) {
-        if (!growth->amount[i])
+    FOR_EACH_COUNTER (counter) {
+        if (!growth->amount[counter])
             continue;
-        fm_findings_append(diff->findings, "%s%s +%ju%s", joint,
-                           fm_counter_name(error_counters[i].counter), (uintmax_t)growth->amount[i],
-                           growth->at_least[i] ? " or more" : "");
+        fm_findings_append(diff->findings, "%s%s +%ju%s", joint, fm_counter_name(counter),
+                           (uintmax_t)growth->amount[counter],
+                           growth->at_least[counter] ? " or more" : "");
         joint = ", ";
     }
 }
@@ -143,9 +129,9 @@ static void report_growth(const struct diff *diff, const struct fm_port *port,
 
 void diff_report_errors(struct diff *diff)
 {
-    const struct fm_fabric *fabric = diff->fabric[AFTER];
+    const struct fm_fabric *fabric = diff->match.fabric[AFTER];
     int64_t time = fm_fabric_time(fabric);
-    if (time != FM_UNKNOWN && time < fm_fabric_time(diff->fabric[BEFORE])) {
+    if (time != FM_UNKNOWN && time < fm_fabric_time(diff->match.fabric[BEFORE])) {
         fm_findings_skip(diff->findings, "counters", "the new fabric was read before the old one");
         return;
     }

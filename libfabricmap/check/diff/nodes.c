@@ -10,7 +10,7 @@ enum { LISTED_NAMES = 8 };
 
 /* Nodes that exist at one time only and are linked to each other, as a dead leaf and its hosts. */
 struct group {
-    enum diff_time time;
+    enum moment time;
     ARRAY(const struct fm_node *) nodes;
     size_t switches, others;     /* without aggregation nodes, which come with their switch */
     const struct fm_port *entry; /* a port of a lasting node that leads into the group */
@@ -27,9 +27,8 @@ static bool join(struct diff *diff, struct group *group, const struct fm_node *n
 
 static bool follow(struct diff *diff, struct group *group, const struct fm_port *peer)
 {
-    const struct diff_node *state = diff_node(diff, group->time, peer->node);
-    if (!state->counterpart)
-        return state->grouped || join(diff, group, peer->node);
+    if (!match_node(&diff->match, group->time, peer->node))
+        return diff_node(diff, group->time, peer->node)->grouped || join(diff, group, peer->node);
     group->hidden |= !diff_counterpart_was_read(diff, group->time, peer);
     if (!group->entry)
         group->entry = peer;
@@ -63,7 +62,7 @@ static bool gather(struct diff *diff, struct group *group, const struct fm_node 
 }
 
 /* Each link once, with the group's own end first. Returns whether there was any. */
-static bool add_links_of(const struct diff *diff, enum diff_time time, const struct fm_node *node)
+static bool add_links_of(const struct diff *diff, enum moment time, const struct fm_node *node)
 {
     bool linked = false;
     for (unsigned number = 1; number <= node->port_count; number++) {
@@ -74,7 +73,7 @@ static bool add_links_of(const struct diff *diff, enum diff_time time, const str
         const struct fm_node *far = port->peer->node;
         int order =
             far == node ? COMPARE(number, port->peer->number) : compare_members(&node, &far);
-        if (order < 0 || diff_node(diff, time, far)->counterpart)
+        if (order < 0 || match_node(&diff->match, time, far))
             diff_at_link(diff, time, port);
     }
     return linked;
@@ -137,13 +136,12 @@ static void report_group(const struct diff *diff, const struct group *group)
     add_places(diff, group);
 }
 
-static bool report_groups(struct diff *diff, enum diff_time time)
+static bool report_groups(struct diff *diff, enum moment time)
 {
     bool ok = true;
     const struct fm_node *node;
-    for (size_t i = 0; ok && (node = fm_fabric_node(diff->fabric[time], i)); i++) {
-        const struct diff_node *state = diff_node(diff, time, node);
-        if (state->counterpart || state->grouped)
+    for (size_t i = 0; ok && (node = fm_fabric_node(diff->match.fabric[time], i)); i++) {
+        if (match_node(&diff->match, time, node) || diff_node(diff, time, node)->grouped)
             continue;
         struct group group = {.time = time};
         ok = gather(diff, &group, node);
@@ -184,15 +182,15 @@ static bool was_renamed(const struct fm_node *before, const struct fm_node *afte
 bool diff_report_nodes(struct diff *diff)
 {
     const struct fm_node *node;
-    for (size_t i = 0; (node = fm_fabric_node(diff->fabric[AFTER], i)); i++) {
-        const struct diff_node *state = diff_node(diff, AFTER, node);
-        if (!state->counterpart || fm_node_is_aggregation(node))
+    for (size_t i = 0; (node = fm_fabric_node(diff->match.fabric[AFTER], i)); i++) {
+        const struct fm_node *before = match_node(&diff->match, AFTER, node);
+        if (!before || fm_node_is_aggregation(node))
             continue;
-        if (state->replaced) {
-            report_replaced(diff, state->counterpart, node);
-        } else if (was_renamed(state->counterpart, node)) {
+        if (match_was_replaced(&diff->match, node)) {
+            report_replaced(diff, before, node);
+        } else if (was_renamed(before, node)) {
             fm_findings_add(diff->findings, "node-renamed", FM_SEVERITY_INFO, "%s is now called %s",
-                            state->counterpart->name, node->name);
+                            before->name, node->name);
             fm_findings_advise(diff->findings, DIFF_ACCEPT_ADVICE);
             fm_findings_at_node(diff->findings, node);
         }

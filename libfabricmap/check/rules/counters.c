@@ -16,7 +16,7 @@ struct diagnosis {
     const struct fm_port *last_end; /* the one that the evidence so far ends with */
 };
 
-struct survey {
+struct review {
     struct check *check;
     struct limits limits;
     struct suspects links[SYMPTOM_FLAPPING + 1];
@@ -56,15 +56,15 @@ static const struct wording *wording_of(struct group group)
     return &wordings[(uint8_t)group.members->kind];
 }
 
-static struct fm_label amount_label(const struct survey *survey, struct amount amount)
+static struct fm_label amount_label(const struct review *review, struct amount amount)
 {
     if (amount.saturated && !(amount.is_growth && amount.value))
         return fm_label_format("at its maximum");
     if (amount.is_growth)
         return fm_label_format("up by %s%" PRIu64 " %s", amount.saturated ? "at least " : "",
-                               amount.value, period_label(&survey->limits.period).text);
+                               amount.value, period_label(&review->limits.period).text);
     return fm_label_format("%" PRIu64 "%s", amount.value,
-                           survey->check->options.baseline ? " in all" : "");
+                           review->check->options.baseline ? " in all" : "");
 }
 
 static void add_evidence(struct check *check, struct diagnosis *diagnosis,
@@ -86,7 +86,7 @@ static void worsen(struct diagnosis *diagnosis, enum symptom symptom, enum fm_se
     diagnosis->severity = MAX(diagnosis->severity, severity);
 }
 
-static void examine(struct survey *survey, struct diagnosis *diagnosis, const struct fm_port *end,
+static void examine(struct review *review, struct diagnosis *diagnosis, const struct fm_port *end,
                     const struct signs *signs)
 {
     for (enum fm_counter counter = 1; fm_counter_name(counter); counter++) {
@@ -95,62 +95,62 @@ static void examine(struct survey *survey, struct diagnosis *diagnosis, const st
             continue;
         worsen(diagnosis, sign.symptom, sign.severity);
         diagnosis->weight = MAX(diagnosis->weight, sign.amount.value);
-        add_evidence(survey->check, diagnosis, end, fm_counter_name(counter),
-                     amount_label(survey, sign.amount).text);
+        add_evidence(review->check, diagnosis, end, fm_counter_name(counter),
+                     amount_label(review, sign.amount).text);
     }
-    double rate = raw_error_rate(&survey->limits.period, end);
+    double rate = raw_error_rate(&review->limits.period, end);
     if (rate > WORST_RAW_ERROR_RATE)
         worsen(diagnosis, SYMPTOM_ERRORS, FM_SEVERITY_WARNING);
     if (rate > WORST_RAW_ERROR_RATE || (rate > 0 && diagnosis->last_end == end))
-        add_evidence(survey->check, diagnosis, end, "bit error rate before FEC about",
+        add_evidence(review->check, diagnosis, end, "bit error rate before FEC about",
                      fm_label_format("%.1e", rate).text);
 }
 
-static void take_notes(struct survey *survey, const struct fm_port *end, const struct signs *signs)
+static void take_notes(struct review *review, const struct fm_port *end, const struct signs *signs)
 {
     for (enum fm_counter counter = 1; fm_counter_name(counter); counter++) {
         struct sign sign = signs->of[counter];
         if (sign.symptom && sign.severity == FM_SEVERITY_INFO)
-            suspect(survey->check, &survey->notes,
+            suspect(review->check, &review->notes,
                     (struct suspect){
                         end, kind_of(sign.symptom, sign.severity, counter), sign.amount.value,
-                        keep_evidence(survey->check, "%s", amount_label(survey, sign.amount).text),
+                        keep_evidence(review->check, "%s", amount_label(review, sign.amount).text),
                         NULL});
     }
 }
 
-static void count_unknowns(struct survey *survey, const struct fm_port *end)
+static void count_unknowns(struct review *review, const struct fm_port *end)
 {
-    const struct period *period = &survey->limits.period;
+    const struct period *period = &review->limits.period;
     struct amount any = amount_of(period, end, FM_COUNTER_SYMBOL_ERRORS);
     if (!fm_port_is_up(end))
         return;
     if (!any.known)
-        survey->unread++;
+        review->unread++;
     else if (period->before.fabric && !any.is_growth)
-        survey->without_baseline++;
+        review->without_baseline++;
     else if (any.is_growth && amount_of(period, end, FM_COUNTER_FEC_CORRECTED_SYMBOLS).saturated)
-        survey->without_error_rate++;
+        review->without_error_rate++;
 }
 
-static void judge_link(struct survey *survey, const struct fm_port *port)
+static void judge_link(struct review *review, const struct fm_port *port)
 {
     const struct fm_port *ends[] = {port, port->peer != port ? port->peer : NULL, NULL};
     /* Packets for a node that hangs are lost, and the finding about it says what was counted. */
-    if (survey->check->options.rules & FM_RULES_LINKS &&
-        is_marked(survey->check, port, MARK_SILENT))
+    if (review->check->options.rules & FM_RULES_LINKS &&
+        is_marked(review->check, port, MARK_SILENT))
         return;
     struct diagnosis diagnosis = {.evidence = ""};
     struct signs signs[2];
     for (size_t i = 0; ends[i]; i++) {
-        signs_read(&signs[i], &survey->limits, ends[i]);
-        count_unknowns(survey, ends[i]);
-        examine(survey, &diagnosis, ends[i], &signs[i]);
+        signs_read(&signs[i], &review->limits, ends[i]);
+        count_unknowns(review, ends[i]);
+        examine(review, &diagnosis, ends[i], &signs[i]);
     }
     for (size_t i = 0; !diagnosis.symptom && ends[i]; i++)
-        take_notes(survey, ends[i], &signs[i]);
+        take_notes(review, ends[i], &signs[i]);
     if (diagnosis.symptom)
-        suspect(survey->check, &survey->links[diagnosis.symptom],
+        suspect(review->check, &review->links[diagnosis.symptom],
                 (struct suspect){port, kind_of(diagnosis.symptom, diagnosis.severity, 0),
                                  diagnosis.weight, diagnosis.evidence, NULL});
 }
@@ -190,46 +190,46 @@ static void report_note(struct check *check, struct group group)
     place_links(check, group);
 }
 
-static void report_unknowns(const struct survey *survey)
+static void report_unknowns(const struct review *review)
 {
-    struct fm_findings *findings = survey->check->findings;
-    if (survey->unread && !fm_findings_unread(findings, 0))
+    struct fm_findings *findings = review->check->findings;
+    if (review->unread && !fm_findings_unread(findings, 0))
         fm_findings_add_unread(findings, "the counters of %s",
-                               count_label(survey->unread, "port").text);
-    if (survey->without_baseline)
+                               count_label(review->unread, "port").text);
+    if (review->without_baseline)
         fm_findings_skip(findings, "growth", "at %s with no earlier reading, totals were judged",
-                         count_label(survey->without_baseline, "port").text);
-    if (survey->without_error_rate)
+                         count_label(review->without_baseline, "port").text);
+    if (review->without_error_rate)
         fm_findings_skip(findings, "error-rate", "at %s, the FEC counter is full; reset it",
-                         count_label(survey->without_error_rate, "port").text);
+                         count_label(review->without_error_rate, "port").text);
 }
 
-static void report(struct survey *survey)
+static void report(struct review *review)
 {
-    struct check *check = survey->check;
+    struct check *check = review->check;
     for (enum symptom symptom = SYMPTOM_FLAPPING; symptom > SYMPTOM_NONE; symptom--) {
-        struct suspects *links = &survey->links[symptom];
+        struct suspects *links = &review->links[symptom];
         /* Congestion spreads from where it starts. */
         bool spreads = symptom == SYMPTOM_CONGESTION && links->list.count >= MANY;
         (spreads ? report_by_kind : report_by_cause)(check, links, report_links);
     }
-    report_by_kind(check, &survey->notes, report_note);
-    report_unknowns(survey);
+    report_by_kind(check, &review->notes, report_note);
+    report_unknowns(review);
 }
 
 bool check_counters(struct check *check, struct fm_error *error)
 {
-    struct survey survey = {.check = check};
-    bool ok = period_start(&survey.limits.period, check, error);
+    struct review review = {.check = check};
+    bool ok = period_start(&review.limits.period, check, error);
     if (ok) {
-        limits_learn(&survey.limits);
-        if (survey.limits.period.recent)
-            check_lost_links(&survey.limits.period);
+        limits_learn(&review.limits);
+        if (review.limits.period.recent)
+            check_lost_links(&review.limits.period);
         FOR_EACH_PORT (port, check->fabric)
             if (leads_link(port) && fm_port_is_up(port))
-                judge_link(&survey, port);
-        report(&survey);
+                judge_link(&review, port);
+        report(&review);
     }
-    period_free(&survey.limits.period);
+    period_free(&review.limits.period);
     return ok;
 }

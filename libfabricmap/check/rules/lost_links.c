@@ -8,16 +8,17 @@ static bool is_down(const struct fm_port *port)
            !fm_port_is_up(port);
 }
 
-static const struct fm_port *former_peer(const struct check *check, const struct fm_port *port)
+static const struct fm_port *former_peer(const struct period *period, const struct fm_port *port)
 {
-    const struct fm_port *earlier = counterpart(check->options.baseline, port);
+    const struct fm_port *earlier = match_port(&period->match, AFTER, port);
     return earlier ? earlier->peer : NULL;
 }
 
 static void place_lost_link(struct check *check, const struct fm_port *port)
 {
-    const struct fm_port *former = former_peer(check, port);
-    const struct fm_port *present = former ? counterpart(check->fabric, former) : NULL;
+    const struct fm_port *former = former_peer(check->period, port);
+    const struct fm_port *present =
+        former ? match_port(&check->period->match, BEFORE, former) : NULL;
     fm_findings_at_port(check->findings, port);
     if (present)
         fm_findings_at_port(check->findings, present);
@@ -48,13 +49,14 @@ static void report_lost(struct check *check, struct group group)
 void check_lost_links(const struct period *period)
 {
     struct check *check = period->now;
+    check->period = period;
     struct suspects alone = {0};
     struct suspects with_node = {0};
     FOR_EACH_PORT (port, check->fabric) {
-        const struct fm_port *former = is_down(port) ? former_peer(check, port) : NULL;
+        const struct fm_port *former = is_down(port) ? former_peer(period, port) : NULL;
         if (!former || fm_node_is_aggregation(former->node))
             continue;
-        const struct fm_port *present = counterpart(check->fabric, former);
+        const struct fm_port *present = match_port(&period->match, BEFORE, former);
         mark_port(check, port, MARK_EXPLAINED);
         if ((is_down(present) && !leads_link(former->peer)) ||
             (present && present->physical_state == FM_PHYSICAL_DISABLED))

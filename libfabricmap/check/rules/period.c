@@ -4,26 +4,6 @@
 
 enum { MINUTE = 60, HOUR = 60 * MINUTE, DAY = 24 * HOUR };
 
-static bool same_peer(const struct fm_port *a, const struct fm_port *b)
-{
-    return a->peer && b->peer && a->peer->node->guid == b->peer->node->guid &&
-           a->peer->number == b->peer->number;
-}
-
-const struct fm_port *counterpart(const struct fm_fabric *other, const struct fm_port *port)
-{
-    uint64_t guid = port->node->guid;
-    const struct fm_node *node = other && guid ? fm_fabric_next_with_guid(other, guid, NULL) : NULL;
-    if (node && !fm_fabric_next_with_guid(other, guid, node))
-        return fm_node_port(node, port->number);
-    for (; node; node = fm_fabric_next_with_guid(other, guid, node)) {
-        const struct fm_port *twin = fm_node_port(node, port->number);
-        if (twin && same_peer(twin, port))
-            return twin;
-    }
-    return NULL;
-}
-
 static bool share_a_node(const struct fm_fabric *a, const struct fm_fabric *b)
 {
     const struct fm_node *node;
@@ -52,11 +32,14 @@ bool period_start(struct period *period, struct check *check, struct fm_error *e
         period->seconds = (double)(end - start) / 1e6;
         period->recent = period->seconds <= HOUR + MINUTE;
     }
-    return facts_gather(&period->before) || fm_fail_memory(error);
+    return (match_readings(&period->match, baseline, check->fabric) &&
+            facts_gather(&period->before)) ||
+           fm_fail_memory(error);
 }
 
 void period_free(struct period *period)
 {
+    match_free(&period->match);
     facts_free(&period->before);
 }
 
@@ -67,7 +50,8 @@ struct amount amount_of(const struct period *period, const struct fm_port *port,
     if (!now.bits)
         return (struct amount){0};
     struct amount amount = {now.value, .known = true, .saturated = now.saturated};
-    const struct fm_port *earlier = counterpart(period->before.fabric, port);
+    const struct fm_port *earlier =
+        period->before.fabric ? match_counted_port(&period->match, port) : NULL;
     if (!earlier)
         return amount;
     struct count_growth growth = count_growth(fm_port_counter(earlier, counter), now);

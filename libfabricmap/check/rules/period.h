@@ -3,12 +3,14 @@
 #define CHECK_RULES_PERIOD_H
 
 #include "check/check.h"
+#include "model/match.h"
 
 struct period {
     struct check *now;
     struct check before; /* the baseline's facts; its fabric is NULL if there is none */
-    double seconds;      /* between the two; 0 if unknown */
-    bool recent;         /* so short a time that no error is to be expected in it */
+    struct match match;
+    double seconds; /* between the two; 0 if unknown */
+    bool recent;    /* so short a time that no error is to be expected in it */
 };
 
 struct amount {
@@ -21,9 +23,6 @@ struct amount {
 /* Fails if the baseline is later than the fabric, or of another one. Free it even then. */
 bool period_start(struct period *period, struct check *check, struct fm_error *error);
 void period_free(struct period *period);
-
-/* The same port in another reading of the fabric; NULL if that lacks it, or is NULL. */
-const struct fm_port *counterpart(const struct fm_fabric *other, const struct fm_port *port);
 
 struct amount amount_of(const struct period *period, const struct fm_port *port,
                         enum fm_counter counter);

@@ -31,7 +31,7 @@ struct source {
     const struct fm_port *counted[FATE_UNKNOWN + 1];
 };
 
-struct survey {
+struct review {
     struct route_graph graph;
     ARRAY(struct source) sources;
     uint8_t *owners; /* by LID: 0, 1, or 2 for more */
@@ -44,31 +44,31 @@ static unsigned last_lid(const struct fm_port *port)
     return MIN(port->lid + (1 << MAX(port->lmc, 0)) - 1, FM_MAX_UNICAST_LID);
 }
 
-static bool prepare(struct survey *survey, const struct fm_fabric *fabric)
+static bool prepare(struct review *review, const struct fm_fabric *fabric)
 {
-    survey->owners = calloc(FM_MAX_UNICAST_LID + 1, sizeof *survey->owners);
-    if (!survey->owners || !route_graph_build(&survey->graph, fabric))
+    review->owners = calloc(FM_MAX_UNICAST_LID + 1, sizeof *review->owners);
+    if (!review->owners || !route_graph_build(&review->graph, fabric))
         return false;
     for (const struct fm_port *port = NULL; (port = fm_fabric_next_port(fabric, port));) {
         if (!route_reaches(port))
             continue;
         for (unsigned lid = port->lid; lid <= last_lid(port); lid++)
-            if (survey->owners[lid] < 2 && ++survey->owners[lid] == 2)
-                survey->shared_lids++;
+            if (review->owners[lid] < 2 && ++review->owners[lid] == 2)
+                review->shared_lids++;
     }
-    for (size_t i = 0; i < survey->graph.switch_count; i++) {
-        struct source source = {.at = &survey->graph.switches[i]};
-        if (source.at->host_count && !ARRAY_PUSH(survey->sources, source))
+    for (size_t i = 0; i < review->graph.switch_count; i++) {
+        struct source source = {.at = &review->graph.switches[i]};
+        if (source.at->host_count && !ARRAY_PUSH(review->sources, source))
             return false;
     }
     return true;
 }
 
-static void follow_lid(struct survey *survey, const struct fm_port *target, uint16_t lid)
+static void follow_lid(struct review *review, const struct fm_port *target, uint16_t lid)
 {
     bool to_host = route_is_host(target);
-    for (size_t i = 0; i < survey->sources.count; i++) {
-        struct source *source = &survey->sources.items[i];
+    for (size_t i = 0; i < review->sources.count; i++) {
+        struct source *source = &review->sources.items[i];
         bool is_own = to_host && source->at->channels->port->node == target->peer->node;
         unsigned senders = source->at->host_count - is_own;
         enum fate fate =
@@ -76,7 +76,7 @@ static void follow_lid(struct survey *survey, const struct fm_port *target, uint
         if (fate == FATE_DELIVERED || source->counted[fate] == target)
             continue;
         source->counted[fate] = target;
-        struct tally *tally = &survey->tallies[fate];
+        struct tally *tally = &review->tallies[fate];
         if (!tally->target || (to_host && !tally->host_pairs)) {
             tally->start = source->at;
             tally->target = target;
@@ -145,7 +145,7 @@ static void show_example(const struct tally *tally, struct fm_findings *findings
         fm_findings_append(findings, " -> %s", fm_port_label(hop->port->peer).text);
 }
 
-static void report_broken(const struct survey *survey, enum fate fate, struct fm_findings *findings)
+static void report_broken(const struct review *review, enum fate fate, struct fm_findings *findings)
 {
     static const char *const what_happens[FAULTY_FATES] = {
         [FATE_NO_ENTRY] = "have no entry in the table of",
@@ -154,18 +154,18 @@ static void report_broken(const struct survey *survey, enum fate fate, struct fm
         [FATE_MISDELIVERED] = "lead to the wrong node at",
         [FATE_LOOP] = "go round in a loop through",
     };
-    const struct tally *tally = &survey->tallies[fate];
+    const struct tally *tally = &review->tallies[fate];
     fm_findings_add(findings, "route-broken",
                     tally->host_pairs ? FM_SEVERITY_ERROR : FM_SEVERITY_WARNING,
                     "Routes to %zu destination%s %s ", tally->targets, plural(tally->targets),
                     what_happens[fate]);
-    list_culprits(&survey->graph, fate, findings);
+    list_culprits(&review->graph, fate, findings);
     if (tally->host_pairs)
         fm_findings_append(findings, "; that breaks %" PRIu64 " host-to-host path%s",
                            tally->host_pairs, plural(tally->host_pairs));
     else
         fm_findings_append(findings, "; only management traffic is lost");
-    route_start_over(&survey->graph);
+    route_start_over(&review->graph);
     show_example(tally, findings);
     fm_findings_advise(findings,
                        "Check with 'fabricmap sm' that a master is working, make it sweep (SIGHUP "
@@ -182,22 +182,22 @@ static bool can_route_adaptively(const struct fm_node *node)
     return false;
 }
 
-static void report_limits(const struct survey *survey, struct fm_findings *findings)
+static void report_limits(const struct review *review, struct fm_findings *findings)
 {
-    size_t unknown = survey->tallies[FATE_UNKNOWN].targets;
+    size_t unknown = review->tallies[FATE_UNKNOWN].targets;
     if (unknown)
         fm_findings_add_unread(findings,
                                "routes to %zu destination%s: they lead to a table or a node that "
                                "was not read",
                                unknown, plural(unknown));
-    if (!survey->sources.count)
+    if (!review->sources.count)
         fm_findings_skip(findings, "routes", "no host has a LID and an active link to a switch");
-    if (survey->shared_lids)
-        fm_findings_skip(findings, "routes", "those to %zu duplicate LID%s", survey->shared_lids,
-                         plural(survey->shared_lids));
+    if (review->shared_lids)
+        fm_findings_skip(findings, "routes", "those to %zu duplicate LID%s", review->shared_lids,
+                         plural(review->shared_lids));
     size_t adaptive = 0;
-    for (size_t i = 0; i < survey->graph.switch_count; i++)
-        adaptive += can_route_adaptively(survey->graph.switches[i].channels->port->node);
+    for (size_t i = 0; i < review->graph.switch_count; i++)
+        adaptive += can_route_adaptively(review->graph.switches[i].channels->port->node);
     if (adaptive)
         fm_findings_skip(findings, "adaptive-routing",
                          "%zu of the switches can route adaptively; where that is on, packets also "
@@ -205,21 +205,21 @@ static void report_limits(const struct survey *survey, struct fm_findings *findi
                          adaptive);
 }
 
-static bool judge(struct survey *survey, const struct fm_fabric *fabric,
+static bool judge(struct review *review, const struct fm_fabric *fabric,
                   struct fm_findings *findings)
 {
     for (const struct fm_port *port = NULL; (port = fm_fabric_next_port(fabric, port));) {
         if (!route_reaches(port))
             continue;
         for (unsigned lid = port->lid; lid <= last_lid(port); lid++)
-            if (survey->owners[lid] == 1)
-                follow_lid(survey, port, (uint16_t)lid);
+            if (review->owners[lid] == 1)
+                follow_lid(review, port, (uint16_t)lid);
     }
     for (enum fate fate = 0; fate < FAULTY_FATES; fate++)
-        if (survey->tallies[fate].target)
-            report_broken(survey, fate, findings);
-    report_limits(survey, findings);
-    return route_find_credit_loop(&survey->graph, findings);
+        if (review->tallies[fate].target)
+            report_broken(review, fate, findings);
+    report_limits(review, findings);
+    return route_find_credit_loop(&review->graph, findings);
 }
 
 void check_routes(const struct fm_fabric *fabric, struct fm_findings *findings)
@@ -228,10 +228,10 @@ void check_routes(const struct fm_fabric *fabric, struct fm_findings *findings)
         fm_findings_skip(findings, "routes", "the forwarding tables were not read");
         return;
     }
-    struct survey survey = {0};
-    if (!prepare(&survey, fabric) || !judge(&survey, fabric, findings))
+    struct review review = {0};
+    if (!prepare(&review, fabric) || !judge(&review, fabric, findings))
         fm_findings_add_unread(findings, "the routes: out of memory");
-    route_graph_free(&survey.graph);
-    free(survey.sources.items);
-    free(survey.owners);
+    route_graph_free(&review.graph);
+    free(review.sources.items);
+    free(review.owners);
 }

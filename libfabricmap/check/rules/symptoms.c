@@ -1,5 +1,6 @@
 #include "check/rules/symptoms.h"
 
+#include <private/counter_table.h>
 #include <sys/param.h>
 
 enum {
@@ -8,30 +9,10 @@ enum {
     GRAVE_TOTAL = 1000, /* of physical errors whose age is unknown */
 };
 
-/* docs/findings.md gives the reasons for these limits. */
-static const struct meaning {
-    enum symptom symptom;
-    enum fm_severity severity;
-    uint64_t total_limit, recent_limit;
-} meanings[FM_COUNTER_LIMIT] = {
-    [FM_COUNTER_SYMBOL_ERRORS] = {SYMPTOM_ERRORS, FM_SEVERITY_WARNING, 10, 0},
-    [FM_COUNTER_RECEIVE_ERRORS] = {SYMPTOM_ERRORS, FM_SEVERITY_WARNING, 10, 0},
-    [FM_COUNTER_FEC_UNCORRECTABLE_BLOCKS] = {SYMPTOM_ERRORS, FM_SEVERITY_WARNING, 10, 0},
-    [FM_COUNTER_LINK_ERROR_RECOVERIES] = {SYMPTOM_ERRORS, FM_SEVERITY_WARNING, 3, 0},
-    [FM_COUNTER_LINK_INTEGRITY_ERRORS] = {SYMPTOM_ERRORS, FM_SEVERITY_WARNING, 0, 0},
-    [FM_COUNTER_BUFFER_OVERRUNS] = {SYMPTOM_ERRORS, FM_SEVERITY_WARNING, 0, 0},
-    [FM_COUNTER_LINK_DOWNED] = {SYMPTOM_FLAPPING, FM_SEVERITY_WARNING, 9, 0},
-    [FM_COUNTER_TRANSMIT_DISCARDS] = {SYMPTOM_CONGESTION, FM_SEVERITY_WARNING, 100, 0},
-    [FM_COUNTER_TRANSMIT_WAIT] = {SYMPTOM_CONGESTION, FM_SEVERITY_INFO, 1000000, 1000000},
-    [FM_COUNTER_VL15_DROPPED] = {SYMPTOM_CONGESTION, FM_SEVERITY_INFO, 100, 100},
-    [FM_COUNTER_QP1_DROPPED] = {SYMPTOM_CONGESTION, FM_SEVERITY_INFO, 100, 100},
-    [FM_COUNTER_TRANSMIT_CONSTRAINT_ERRORS] = {SYMPTOM_DROPS, FM_SEVERITY_WARNING, 100, 0},
-    [FM_COUNTER_RECEIVE_CONSTRAINT_ERRORS] = {SYMPTOM_DROPS, FM_SEVERITY_WARNING, 100, 0},
-    [FM_COUNTER_REMOTE_PHYSICAL_ERRORS] = {SYMPTOM_DROPS, FM_SEVERITY_INFO, 100, 0},
-    [FM_COUNTER_SWITCH_RELAY_ERRORS] = {SYMPTOM_DROPS, FM_SEVERITY_INFO, 100, 100},
-    /* Correcting is FEC's normal work, so these count only against a limit that the user gives. */
-    [FM_COUNTER_FEC_CORRECTED_BLOCKS] = {.symptom = SYMPTOM_ERRORS},
-    [FM_COUNTER_FEC_CORRECTED_SYMBOLS] = {.symptom = SYMPTOM_ERRORS},
+static const enum symptom symptoms[] = {
+    [COUNTS_WAITS] = SYMPTOM_CONGESTION, [COUNTS_DISCARDS] = SYMPTOM_CONGESTION,
+    [COUNTS_DROPS] = SYMPTOM_DROPS,      [COUNTS_CORRECTIONS] = SYMPTOM_ERRORS,
+    [COUNTS_ERRORS] = SYMPTOM_ERRORS,    [COUNTS_DOWNS] = SYMPTOM_FLAPPING,
 };
 
 static bool faces_host(const struct fm_port *port)
@@ -60,18 +41,19 @@ static uint64_t default_limit(const struct limits *limits, const struct fm_port 
                               enum fm_counter counter, bool recent)
 {
     if (recent)
-        return meanings[counter].recent_limit;
+        return counter_facts(counter)->limits.growth;
     bool counts_reboots = counter == FM_COUNTER_LINK_DOWNED && faces_host(port);
-    return meanings[counter].total_limit + (counts_reboots ? 2 * limits->usual_reboots : 0);
+    return counter_facts(counter)->limits.total + (counts_reboots ? 2 * limits->usual_reboots : 0);
 }
 
 static struct sign sign_of(const struct limits *limits, const struct fm_port *port,
                            enum fm_counter counter)
 {
-    const struct meaning *meaning = &meanings[counter];
+    const struct counter_facts *facts = counter_facts(counter);
     const struct fm_thresholds *given = limits->period.now->options.thresholds;
     bool is_given = given && given->given[counter];
-    struct sign sign = {meaning->symptom, is_given ? FM_SEVERITY_WARNING : meaning->severity, {0}};
+    struct sign sign = {
+        symptoms[facts->kind], is_given ? FM_SEVERITY_WARNING : facts->limits.severity, {0}};
     if (!sign.symptom || !sign.severity)
         return (struct sign){0};
     sign.amount = amount_of(&limits->period, port, counter);
@@ -88,7 +70,7 @@ static struct sign sign_of(const struct limits *limits, const struct fm_port *po
         sign.symptom = SYMPTOM_NONE;
     } else if (is_physical && (recent || sign.amount.value > GRAVE_TOTAL)) {
         sign.severity = FM_SEVERITY_ERROR;
-    } else if (!is_physical && !is_given && sign.amount.value <= meaning->total_limit) {
+    } else if (!is_physical && !is_given && sign.amount.value <= facts->limits.total) {
         /* Any change of routes loses a few packets. */
         sign.severity = FM_SEVERITY_INFO;
     }

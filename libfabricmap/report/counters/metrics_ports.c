@@ -147,9 +147,7 @@ static void write_uplinks(struct exposition *out, const struct port_group *group
 bool write_port_metrics(struct exposition *out, const struct fm_fabric *fabric)
 {
     struct sampling sampling = {.groups = {{.kind = "switch", .switches = true}, {.kind = "hca"}},
-                                .counters = 1};
-    while (counter_key(sampling.counters))
-        sampling.counters++;
+                                .counters = counter_end()};
     bool ok = true;
     for (const struct fm_port *port = NULL; ok && (port = fm_fabric_next_port(fabric, port));)
         if (port == fm_port_end_port(port) && port->guid)

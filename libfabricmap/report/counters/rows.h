@@ -5,15 +5,19 @@
 #include "base/memory.h"
 
 #include <fabricmap/metrics.h>
+#include <private/counter_table.h>
 
 enum { BYTES_PER_WORD = 4 };
 
 /* A counter's name in CSV, JSON and metrics, where data is in bytes. NULL past the last. */
-const char *counter_key(enum fm_counter counter);
+static inline const char *counter_key(enum fm_counter counter)
+{
+    return counter_facts(counter) ? counter_facts(counter)->key : NULL;
+}
 
 static inline bool counts_words(enum fm_counter counter)
 {
-    return counter == FM_COUNTER_TRANSMIT_DATA || counter == FM_COUNTER_RECEIVE_DATA;
+    return counter_facts(counter) && counter_facts(counter)->kind == COUNTS_WORDS;
 }
 
 /* A count in decimal; words become bytes, which can pass 64 bits. Returns the start, in buffer. */

@@ -1,5 +1,5 @@
 /* Which node of the old fabric is which of the new: by GUID, then by name, then by position. */
-#include "check/diff/diff.h"
+#include "model/match.h"
 
 #include "base/memory.h"
 
@@ -17,17 +17,12 @@ typedef struct key key_maker(const struct fm_node *node);
 struct keyed_node {
     struct key key;
     const struct fm_node *node;
-    enum diff_time time;
+    enum moment time;
 };
 
 struct node_list {
     ARRAY(const struct fm_node *) nodes;
 };
-
-static bool is_matched(const struct diff *diff, enum diff_time time, const struct fm_node *node)
-{
-    return diff_node(diff, time, node)->counterpart != NULL;
-}
 
 /* The lowest port that has a GUID, or NULL. */
 static const struct fm_port *port_with_guid(const struct fm_node *node)
@@ -38,8 +33,11 @@ static const struct fm_port *port_with_guid(const struct fm_node *node)
     return NULL;
 }
 
-static bool is_other_hardware(const struct fm_node *before, const struct fm_node *after)
+bool match_was_replaced(const struct match *match, const struct fm_node *after)
 {
+    const struct fm_node *before = match_node(match, AFTER, after);
+    if (!before)
+        return false;
     if (before->guid && after->guid)
         return before->guid != after->guid;
     const struct fm_port *port = port_with_guid(before);
@@ -47,11 +45,15 @@ static bool is_other_hardware(const struct fm_node *before, const struct fm_node
     return now && now->guid && now->guid != port->guid;
 }
 
-static void match(struct diff *diff, const struct fm_node *before, const struct fm_node *after)
+const struct fm_port *match_counted_port(const struct match *match, const struct fm_port *after)
 {
-    diff_node(diff, BEFORE, before)->counterpart = after;
-    diff_node(diff, AFTER, after)->counterpart = before;
-    diff_node(diff, AFTER, after)->replaced = is_other_hardware(before, after);
+    return match_was_replaced(match, after->node) ? NULL : match_port(match, AFTER, after);
+}
+
+static void pair(struct match *match, const struct fm_node *before, const struct fm_node *after)
+{
+    match->counterparts[BEFORE][before->index] = after;
+    match->counterparts[AFTER][after->index] = before;
 }
 
 static struct key by_guid(const struct fm_node *node)
@@ -93,14 +95,14 @@ static int compare_keyed_nodes(const void *left, const void *right)
 }
 
 /* Matches two nodes where no other that is still unmatched has their key. */
-static bool match_by_key(struct diff *diff, key_maker *key_of)
+static bool match_by_key(struct match *match, key_maker *key_of)
 {
     ARRAY(struct keyed_node) list = {0};
     bool ok = true;
-    for (enum diff_time time = BEFORE; time <= AFTER; time++) {
+    for (enum moment time = BEFORE; time <= AFTER; time++) {
         const struct fm_node *node;
-        for (size_t i = 0; ok && (node = fm_fabric_node(diff->fabric[time], i)); i++) {
-            struct key key = is_matched(diff, time, node) ? (struct key){0} : key_of(node);
+        for (size_t i = 0; ok && (node = fm_fabric_node(match->fabric[time], i)); i++) {
+            struct key key = match_node(match, time, node) ? (struct key){0} : key_of(node);
             if (key.guid || key.name)
                 ok = ARRAY_PUSH(list, (struct keyed_node){key, node, time});
         }
@@ -111,27 +113,27 @@ static bool match_by_key(struct diff *diff, key_maker *key_of)
         while (end < list.count && compare_keys(first, &list.items[end]) == 0)
             end++;
         if (end - start == 2 && first[0].time != first[1].time)
-            match(diff, first[0].node, first[1].node);
+            pair(match, first[0].node, first[1].node);
     }
     free(list.items);
     return ok;
 }
 
 /* The unmatched node that is now at the near end of this old port's cable, or NULL. */
-static const struct fm_node *successor_at(const struct diff *diff, const struct fm_port *port)
+static const struct fm_node *successor_at(const struct match *match, const struct fm_port *port)
 {
-    const struct fm_port *far = port->peer ? diff_counterpart(diff, BEFORE, port->peer) : NULL;
+    const struct fm_port *far = port->peer ? match_port(match, BEFORE, port->peer) : NULL;
     const struct fm_node *node = far && far->peer ? far->peer->node : NULL;
-    return node && node->type == port->node->type && !is_matched(diff, AFTER, node) ? node : NULL;
+    return node && node->type == port->node->type && !match_node(match, AFTER, node) ? node : NULL;
 }
 
 /* The node that took over at least half of an old node's cables to matched nodes, or NULL. */
-static const struct fm_node *successor_of(const struct diff *diff, const struct fm_node *node)
+static const struct fm_node *successor_of(const struct match *match, const struct fm_node *node)
 {
     const struct fm_node *leader = NULL;
     int lead = 0; /* Boyer and Moore's majority vote */
     for (unsigned number = 1; number <= node->port_count; number++) {
-        const struct fm_node *vote = successor_at(diff, fm_node_port(node, number));
+        const struct fm_node *vote = successor_at(match, fm_node_port(node, number));
         if (vote && !lead)
             leader = vote;
         if (vote)
@@ -141,18 +143,18 @@ static const struct fm_node *successor_of(const struct diff *diff, const struct 
     unsigned votes = 0;
     for (unsigned number = 1; leader && number <= node->port_count; number++) {
         const struct fm_port *port = fm_node_port(node, number);
-        cables += port->peer && is_matched(diff, BEFORE, port->peer->node);
-        votes += successor_at(diff, port) == leader;
+        cables += port->peer && match_node(match, BEFORE, port->peer->node);
+        votes += successor_at(match, port) == leader;
     }
     return 2 * votes >= cables ? leader : NULL;
 }
 
-static bool push_unmatched_neighbours(const struct diff *diff, const struct fm_node *node,
+static bool push_unmatched_neighbours(const struct match *match, const struct fm_node *node,
                                       struct node_list *waiting)
 {
     for (unsigned number = 1; number <= node->port_count; number++) {
         const struct fm_port *peer = fm_node_port(node, number)->peer;
-        if (peer && !is_matched(diff, BEFORE, peer->node) &&
+        if (peer && !match_node(match, BEFORE, peer->node) &&
             !ARRAY_PUSH(waiting->nodes, peer->node))
             return false;
     }
@@ -160,29 +162,41 @@ static bool push_unmatched_neighbours(const struct diff *diff, const struct fm_n
 }
 
 /* Each match can place its neighbours, as a new switch does its aggregation node. */
-static bool match_by_position(struct diff *diff)
+static bool match_by_position(struct match *match)
 {
     struct node_list waiting = {0};
     bool ok = true;
     const struct fm_node *node;
-    for (size_t i = 0; ok && (node = fm_fabric_node(diff->fabric[BEFORE], i)); i++)
-        ok = is_matched(diff, BEFORE, node) || ARRAY_PUSH(waiting.nodes, node);
+    for (size_t i = 0; ok && (node = fm_fabric_node(match->fabric[BEFORE], i)); i++)
+        ok = match_node(match, BEFORE, node) || ARRAY_PUSH(waiting.nodes, node);
     for (size_t i = 0; ok && i < waiting.nodes.count; i++) {
         node = waiting.nodes.items[i];
         const struct fm_node *successor =
-            is_matched(diff, BEFORE, node) ? NULL : successor_of(diff, node);
+            match_node(match, BEFORE, node) ? NULL : successor_of(match, node);
         if (successor) {
-            match(diff, node, successor);
-            ok = push_unmatched_neighbours(diff, node, &waiting);
+            pair(match, node, successor);
+            ok = push_unmatched_neighbours(match, node, &waiting);
         }
     }
     free(waiting.nodes.items);
     return ok;
 }
 
-bool diff_match_nodes(struct diff *diff)
+bool match_readings(struct match *match, const struct fm_fabric *before,
+                    const struct fm_fabric *after)
 {
-    return match_by_key(diff, by_guid) && match_by_key(diff, by_guid_and_name) &&
-           match_by_key(diff, by_port_guid) && match_by_key(diff, by_name) &&
-           match_by_position(diff);
+    *match = (struct match){.fabric = {before, after}};
+    for (enum moment time = BEFORE; time <= AFTER; time++)
+        match->counterparts[time] =
+            calloc(fm_fabric_node_count(match->fabric[time]) + 1, sizeof(struct fm_node *));
+    return match->counterparts[BEFORE] && match->counterparts[AFTER] &&
+           match_by_key(match, by_guid) && match_by_key(match, by_guid_and_name) &&
+           match_by_key(match, by_port_guid) && match_by_key(match, by_name) &&
+           match_by_position(match);
+}
+
+void match_free(struct match *match)
+{
+    free(match->counterparts[BEFORE]);
+    free(match->counterparts[AFTER]);
 }
