@@ -145,6 +145,7 @@ static bool address(struct job *job, struct fm_request *request)
         free(job);
         return false;
     }
+    job->turn = ++job->scan->turns;
     request->tries = route_tries(job->scan, job);
     if (!job->confirming)
         job->tries = (uint8_t)request->tries;
@@ -169,7 +170,7 @@ static void overdue(void *user)
 {
     struct job *job = user;
     if (queue_of(job) != URGENT_READS)
-        recheck_links_to(job->scan, route_last_exit(job->scan, job));
+        recheck_links_to(job->scan, route_last_exit(job->scan, job), job->turn);
     feed(job->scan);
 }
 

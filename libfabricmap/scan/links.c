@@ -66,7 +66,8 @@ static void start_over(struct discovery *discovery)
 
 void links_check_state(struct discovery *discovery, const struct fm_port *port)
 {
-    if (!discovery->careful && port->peer && is_known_down(port))
+    /* Once the fabric is known to be changing, this is no sign of a shared GUID. */
+    if (!discovery->careful && !discovery->scan.changed && port->peer && is_known_down(port))
         start_over(discovery);
 }
 
@@ -272,7 +273,7 @@ static bool settle(struct discovery *discovery, struct sighting *sighting)
         /* The link may have come up since that port was read, or gone down since the probe. */
         sighting->read_again = true;
         discovery_read_port(discovery, verdict.down);
-        recheck_links_to(scan, from);
+        recheck_links_to(scan, from, scan->turns);
         return true;
     }
     discovery_add_node(discovery, sighting->node_info, from);

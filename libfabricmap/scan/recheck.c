@@ -4,7 +4,7 @@
  */
 #include "scan/scan.h"
 
-static void recheck_from(struct scan *scan, const struct fm_node *node, const struct fm_port *goal);
+static void recheck(struct scan *scan, const struct fm_port *exit, const struct fm_port *goal);
 
 static bool link_answered(struct scan *scan, const struct job *job, const struct fm_reply *reply)
 {
@@ -14,8 +14,10 @@ static bool link_answered(struct scan *scan, const struct job *job, const struct
     bool went_down =
         fm_port_is_up(exit) && !fm_port_is_up(&now) && fm_physical_state_name(now.physical_state);
     if (!went_down) {
-        if (exit != job->goal)
-            recheck_from(scan, exit->peer->node, job->goal);
+        if (exit == job->goal)
+            return true;
+        state_of(scan, exit->peer->node)->rechecked = job->turn;
+        recheck(scan, route_exit_towards(scan, exit->peer->node, job->goal), job->goal);
         return true;
     }
     if (!exit->peer && !scan->may_start_over) {
@@ -28,20 +30,26 @@ static bool link_answered(struct scan *scan, const struct job *job, const struct
     return true;
 }
 
-static void recheck_from(struct scan *scan, const struct fm_node *node, const struct fm_port *goal)
+static void recheck(struct scan *scan, const struct fm_port *exit, const struct fm_port *goal)
 {
     static const struct reading link = {.attribute = FM_ATTR_PORT_INFO,
                                         .extra = true,
                                         .recheck = true,
                                         .prepare = scan_select_port,
                                         .answered = link_answered};
-    const struct fm_port *exit = route_exit_towards(scan, node, goal);
     if (exit)
-        scan_read(scan, (struct job){.reading = &link, .node = node, .port = exit, .goal = goal});
+        scan_read(scan,
+                  (struct job){.reading = &link, .node = exit->node, .port = exit, .goal = goal});
 }
 
-void recheck_links_to(struct scan *scan, const struct fm_port *exit)
+void recheck_links_to(struct scan *scan, const struct fm_port *goal, uint32_t since)
 {
-    if (exit && !scan->unrouted)
-        recheck_from(scan, scan->fabric->origin->node, exit);
+    if (!goal || scan->unrouted)
+        return;
+    /* Where thousands of nodes are silent, the switches near the origin must not pay for each. */
+    const struct fm_port *first = goal;
+    const struct node_state *state;
+    while ((state = state_of(scan, first->node))->entry && state->rechecked <= since)
+        first = state->entry->peer;
+    recheck(scan, first, goal);
 }

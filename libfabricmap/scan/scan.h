@@ -46,6 +46,7 @@ struct job {
     const struct fm_port *port; /* NULL for an SMP about the whole node */
     const struct fm_port *goal; /* of a recheck: the last port that it is to read */
     uint32_t selector;          /* with the attribute, the key of its reply or its gap */
+    uint32_t turn;              /* the scan's count of jobs sent, when this one was */
     uint16_t block;             /* of a table */
     uint8_t tries, rounds;
     uint8_t cause;    /* an enum fm_error_kind, once it has failed */
@@ -67,6 +68,7 @@ struct node_state {
     uint8_t *port_failures;      /* failed routes that left by each port; NULL if none did */
     struct tally to, through;    /* apart, since a node may forward well and answer badly */
     uint32_t failures;           /* failed routes to it or through it */
+    uint32_t rechecked;          /* the turn of the last recheck that found its entry's link up */
     uint8_t hops;
     bool stalled;   /* its route failed in this round */
     uint8_t stalls; /* rounds running in which it did */
@@ -89,6 +91,7 @@ struct scan {
     struct job_queue queues[QUEUE_COUNT];
     struct job_queue failed;
     size_t submitted[LANE_COUNT];
+    uint32_t turns;
     struct lid_owners *lids;         /* if all are known beforehand; scan_end frees them */
     struct forwarding_table *ranges; /* if tables are read into these, and not into the fabric */
     /* May be NULL. Called when a port's PortCounters or PortCountersExtended has arrived. */
@@ -150,8 +153,11 @@ static inline bool goes_by_lid(const struct job *job)
     return job->scan->unrouted || lane_for(job->reading->attribute) == GMP_LANE;
 }
 
-/* recheck.c. Reads the state of each link on the way to a port, and of its own. Takes NULL. */
-void recheck_links_to(struct scan *scan, const struct fm_port *exit);
+/*
+ * recheck.c. Reads the state of a port's link, and of those on the way to it that have not been
+ * rechecked since a turn. Takes NULL.
+ */
+void recheck_links_to(struct scan *scan, const struct fm_port *goal, uint32_t since);
 
 /* directed_routes.c */
 static inline struct node_state *state_of(const struct scan *scan, const struct fm_node *node)

@@ -4,6 +4,9 @@
 
 enum { MAX_BUSY_REPLIES = 10, FIRST_BUSY_PAUSE_US = 2000, MAX_REDIRECTS = 4 };
 
+/* Time for the caller to find out that a retry, and its long wait, would be in vain. */
+enum { OVERDUE_PAUSE_US = 10000 };
+
 void transaction_trace(const struct fm_context *context, const struct transaction *transaction,
                        const char *event, bool trouble)
 {
@@ -64,12 +67,15 @@ static void try_failed(struct fm_context *context, struct transaction *transacti
     lane_of(context, transaction)->suspects += is_probe(transaction) && !transaction->failed_tries;
     transaction->failed_tries++;
     transaction->long_waits += transaction->waits_long;
-    if (submission->overdue && !transaction->overdue && timing_is_overdue(transaction)) {
+    bool now_overdue =
+        submission->overdue && !transaction->overdue && timing_is_overdue(transaction);
+    if (now_overdue) {
         transaction->overdue = true;
         submission->overdue(submission->user);
     }
     if (transaction->failed_tries < request->tries && (!is_set || request->took_effect))
-        queue_retry(context, transaction, 0);
+        queue_retry(context, transaction,
+                    now_overdue && !is_probe(transaction) ? OVERDUE_PAUSE_US : 0);
     else
         transaction_give_up(context, transaction);
 }
