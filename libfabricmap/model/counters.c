@@ -1,7 +1,6 @@
 #include "model/pma.h"
 
-#include "base/memory.h"
-
+#include <private/counter_table.h>
 #include <string.h>
 #include <strings.h>
 
@@ -10,57 +9,14 @@
 
 enum { FEC_LANES = 12, FIRE_CODE = 1, RS_FEC = 2, RS_FEC_544 = 4 };
 
-static const struct layout {
-    const char *name;
-    unsigned basic;    /* a field of PortCounters, or 0 */
-    unsigned extended; /* the byte of its 64 bits in PortCountersExtended, or 0 */
-    /* Bytes in PortExtendedSpeedsCounters, or 0: the first lane's count, and the port's. */
-    unsigned per_lane, reed_solomon;
-} layouts[] = {
-    [FM_COUNTER_SYMBOL_ERRORS] = {"SymbolErrorCounter", FM_FIELD(4, 0, 16), .extended = 72},
-    [FM_COUNTER_LINK_ERROR_RECOVERIES] = {"LinkErrorRecoveryCounter", FM_FIELD(6, 0, 8),
-                                          .extended = 80},
-    [FM_COUNTER_LINK_DOWNED] = {"LinkDownedCounter", FM_FIELD(7, 0, 8), .extended = 88},
-    [FM_COUNTER_RECEIVE_ERRORS] = {"PortRcvErrors", FM_FIELD(8, 0, 16), .extended = 96},
-    [FM_COUNTER_REMOTE_PHYSICAL_ERRORS] = {"PortRcvRemotePhysicalErrors", FM_FIELD(10, 0, 16),
-                                           .extended = 104},
-    [FM_COUNTER_SWITCH_RELAY_ERRORS] = {"PortRcvSwitchRelayErrors", FM_FIELD(12, 0, 16),
-                                        .extended = 112},
-    [FM_COUNTER_TRANSMIT_DISCARDS] = {"PortXmitDiscards", FM_FIELD(14, 0, 16), .extended = 120},
-    [FM_COUNTER_TRANSMIT_CONSTRAINT_ERRORS] = {"PortXmitConstraintErrors", FM_FIELD(16, 0, 8),
-                                               .extended = 128},
-    [FM_COUNTER_RECEIVE_CONSTRAINT_ERRORS] = {"PortRcvConstraintErrors", FM_FIELD(17, 0, 8),
-                                              .extended = 136},
-    [FM_COUNTER_LINK_INTEGRITY_ERRORS] = {"LocalLinkIntegrityErrors", FM_FIELD(19, 0, 4),
-                                          .extended = 144},
-    [FM_COUNTER_BUFFER_OVERRUNS] = {"ExcessiveBufferOverrunErrors", FM_FIELD(19, 4, 4),
-                                    .extended = 152},
-    [FM_COUNTER_VL15_DROPPED] = {"VL15Dropped", FM_FIELD(22, 0, 16), .extended = 160},
-    [FM_COUNTER_QP1_DROPPED] = {"QP1Dropped", FM_FIELD(20, 0, 16), .extended = 176},
-    [FM_COUNTER_TRANSMIT_WAIT] = {"PortXmitWait", FM_FIELD(40, 0, 32), .extended = 168},
-    [FM_COUNTER_TRANSMIT_DATA] = {"PortXmitData", FM_FIELD(24, 0, 32), .extended = 8},
-    [FM_COUNTER_RECEIVE_DATA] = {"PortRcvData", FM_FIELD(28, 0, 32), .extended = 16},
-    [FM_COUNTER_TRANSMIT_PACKETS] = {"PortXmitPkts", FM_FIELD(32, 0, 32), .extended = 24},
-    [FM_COUNTER_RECEIVE_PACKETS] = {"PortRcvPkts", FM_FIELD(36, 0, 32), .extended = 32},
-    [FM_COUNTER_UNICAST_TRANSMIT_PACKETS] = {"PortUnicastXmitPkts", .extended = 40},
-    [FM_COUNTER_UNICAST_RECEIVE_PACKETS] = {"PortUnicastRcvPkts", .extended = 48},
-    [FM_COUNTER_MULTICAST_TRANSMIT_PACKETS] = {"PortMulticastXmitPkts", .extended = 56},
-    [FM_COUNTER_MULTICAST_RECEIVE_PACKETS] = {"PortMulticastRcvPkts", .extended = 64},
-    [FM_COUNTER_FEC_CORRECTED_BLOCKS] = {"PortFECCorrectableBlockCounter", .per_lane = 44,
-                                         .reed_solomon = 140},
-    [FM_COUNTER_FEC_UNCORRECTABLE_BLOCKS] = {"PortFECUncorrectableBlockCounter", .per_lane = 92,
-                                             .reed_solomon = 144},
-    [FM_COUNTER_FEC_CORRECTED_SYMBOLS] = {"PortFECCorrectedSymbolCounter", .reed_solomon = 148},
-};
-
 const char *fm_counter_name(enum fm_counter counter)
 {
-    return (size_t)counter < COUNT_OF(layouts) ? layouts[counter].name : NULL;
+    return counter_facts(counter) ? counter_facts(counter)->name : NULL;
 }
 
 enum fm_counter fm_counter_by_name(const char *name)
 {
-    for (enum fm_counter counter = 1; fm_counter_name(counter); counter++)
+    FOR_EACH_COUNTER (counter)
         if (strcasecmp(name, fm_counter_name(counter)) == 0)
             return counter;
     return FM_COUNTER_UNKNOWN;
@@ -89,12 +45,12 @@ struct pma_offer pma_offer_of(const struct fm_port *port)
     bool extended = mask & (FM_PMA_CAP_EXTENDED | FM_PMA_CAP_EXTENDED_WITHOUT_CASTS);
     return (struct pma_offer){
         .known = mask2.bits,
+        .capabilities = (uint16_t)mask,
         .all_ports = mask & FM_PMA_CAP_ALL_PORTS,
         .extended = extended,
         .casts = mask & FM_PMA_CAP_EXTENDED,
         .extended_errors = extended && mask2.value & FM_PMA_CAP2_EXTENDED_ERRORS,
         .transmit_wait = mask & FM_PMA_CAP_TRANSMIT_WAIT,
-        .qp1_dropped = mask & FM_PMA_CAP_QP1_DROPPED,
         .fec = mask & FM_PMA_CAP_RS_FEC,
     };
 }
@@ -129,7 +85,7 @@ static struct fm_count fec_word(const struct fm_port *port, unsigned byte)
     return read_field(port, FM_ATTR_EXTENDED_SPEEDS_COUNTERS, FM_FIELD(byte, 0, 32));
 }
 
-static struct fm_count fec_count(const struct fm_port *port, const struct layout *layout)
+static struct fm_count fec_count(const struct fm_port *port, const struct counter_facts *layout)
 {
     enum fec_layout kind = port_fec_layout(port);
     if (kind == FEC_REED_SOLOMON)
@@ -143,27 +99,16 @@ static struct fm_count fec_count(const struct fm_port *port, const struct layout
     return sum;
 }
 
-static bool has_extended_form(struct pma_offer offer, enum fm_counter counter)
-{
-    if (counter <= FM_COUNTER_TRANSMIT_WAIT)
-        return offer.extended_errors;
-    return counter <= FM_COUNTER_RECEIVE_PACKETS ? offer.extended : offer.casts;
-}
-
 static struct fm_count count_of(const struct fm_port *port, struct pma_offer offer,
                                 enum fm_counter counter)
 {
     struct fm_count count = {0};
-    if (!fm_counter_name(counter))
+    const struct counter_facts *layout = counter_facts(counter);
+    if (!layout || layout->needs & ~offer.capabilities)
         return count;
-    const struct layout *layout = &layouts[counter];
     if (layout->reed_solomon)
         return fec_count(port, layout);
-
-    if ((counter == FM_COUNTER_TRANSMIT_WAIT && !offer.transmit_wait) ||
-        (counter == FM_COUNTER_QP1_DROPPED && !offer.qp1_dropped))
-        return count;
-    if (has_extended_form(offer, counter))
+    if (counts_traffic(counter) ? offer.extended : offer.extended_errors)
         count = read_field(port, FM_ATTR_PORT_COUNTERS_EXTENDED, FM_FIELD(layout->extended, 0, 64));
     return count.bits ? count : read_field(port, FM_ATTR_PORT_COUNTERS, layout->basic);
 }

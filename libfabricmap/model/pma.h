@@ -6,7 +6,8 @@
 
 struct pma_offer {
     bool known; /* its ClassPortInfo was read */
-    bool all_ports, extended, casts, extended_errors, transmit_wait, qp1_dropped, fec;
+    uint16_t capabilities;
+    bool all_ports, extended, casts, extended_errors, transmit_wait, fec;
 };
 
 struct pma_offer pma_offer_of(const struct fm_port *port);
