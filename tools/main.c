@@ -1,4 +1,5 @@
 #include "cli/cli.h"
+#include "cli/nagios.h"
 
 #include <signal.h>
 #include <stdlib.h>
@@ -48,7 +49,11 @@ static int print_version(void)
 
 static int parse_and_run(struct cli *cli, int argc, char **argv)
 {
+    cli->nagios = nagios_is_among(cli->command, argv);
     if (!cli_parse(cli, argc, argv))
+        return cli_fail(cli);
+    cli->nagios = cli_flag(cli, "nagios");
+    if (cli->nagios && !nagios_check_options(cli))
         return cli_fail(cli);
     if (cli_flag(cli, "version"))
         return print_version();
@@ -69,6 +74,8 @@ static int run(const struct command *command, int argc, char **argv)
         setvbuf(stdout, output_buffer, _IOFBF, sizeof output_buffer);
     struct cli cli = {.command = command};
     int status = parse_and_run(&cli, argc, argv);
+    if (!cli.has_noted_subnets)
+        cli_note_subnets(&cli, cli.fabric, NULL);
     fm_fabric_free(cli.fabric);
     fm_name_map_free(cli.name_map);
     fm_context_close(cli.context);

@@ -127,8 +127,9 @@ def test_looks_only_at_the_ports_that_are_named(local):
     assert result.status == 0
     assert [device["name"] for device in result.json["devices"]] == ["mlx5_0", "mlx5_2"]
     for wrong in "mlx5", "mlx5_0:2":
-        result = local(args=[wrong])
-        assert result.status == 2 and f"'{wrong}'" in result.err
+        for others in [], ["mlx5_2"]:
+            result = local(args=["--json", wrong, *others])
+            assert (result.status, findings(result)) == (1, [("adapter-missing", "error", [wrong])])
 
 
 def test_reports_versions_even_without_a_device(local):

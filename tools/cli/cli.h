@@ -28,6 +28,7 @@ enum shared_options {
     OPTIONS_NAME_MAP = 1 << 2, /* --node-name-map */
     OPTIONS_FROM = 1 << 3,     /* --from */
     OPTIONS_JSON = 1 << 4,     /* --json */
+    OPTIONS_NAGIOS = 1 << 5,   /* --nagios, for commands that end with cli_print_verdict */
     OPTIONS_FABRIC = OPTIONS_PORT | OPTIONS_WINDOW | OPTIONS_NAME_MAP | OPTIONS_FROM,
 };
 
@@ -64,9 +65,11 @@ struct cli {
     int given_count;
     struct fm_error error; /* why the last cli_ or library call failed */
     bool bad_usage;
+    bool nagios;
     bool stopped; /* Ctrl-C or --deadline cut a scan short, so the exit status is never 0 */
     struct fm_context *context;
     double deadline; /* of the context, by cli_now; HUGE_VAL if it has none */
+    bool has_noted_subnets;
     bool has_read_name_map;
     struct fm_name_map *name_map;
     struct fm_fabric *fabric;
@@ -112,6 +115,13 @@ bool cli_colour(void);
 struct fm_context *cli_context(struct cli *cli);
 /* A key from an option: a number or, if it is anything else, what the user then types unseen. */
 bool cli_key(struct cli *cli, const char *name, uint64_t *key);
+
+/*
+ * subnets.c. If this host has ports that are not in a live fabric, says so among the findings or,
+ * if those are NULL, on standard error.
+ */
+void cli_note_subnets(struct cli *cli, const struct fm_fabric *fabric,
+                      struct fm_findings *findings);
 
 /* interrupt.c. Between these, Ctrl-C stops the open context. fabric may be NULL. */
 void cli_begin_scan(struct cli *cli);

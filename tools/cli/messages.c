@@ -1,5 +1,6 @@
 /* Standard error, and exit statuses. */
 #include "cli/cli.h"
+#include "cli/nagios.h"
 
 #include <poll.h>
 #include <private/remedy.h>
@@ -54,6 +55,8 @@ const char *cli_error_text(struct cli *cli)
 
 int cli_fail(struct cli *cli)
 {
+    if (cli->nagios)
+        return nagios_print_failure(cli, cli_error_text(cli));
     fflush(stdout);
     cli_warn(cli, "%s", cli_error_text(cli));
     if (cli->bad_usage)

@@ -16,6 +16,7 @@ static const struct {
     {OPTIONS_FROM,
      {"from", 0, "FILE", "read a saved fabric, not the live one; - is standard input"}},
     {OPTIONS_JSON, {"json", 0, NULL, "print JSON"}},
+    {OPTIONS_NAGIOS, {"nagios", 0, NULL, "print and exit as a monitoring plugin does"}},
     {OPTIONS_NAME_MAP, {"node-name-map", 0, "FILE", "name nodes by this map of GUIDs"}},
     {OPTIONS_WINDOW,
      {"outstanding_smps", 'o', "N", "SMPs in flight (8; at most 2 go to one node)"}},

@@ -1,5 +1,7 @@
 #include "cli/verdict.h"
 
+#include "cli/nagios.h"
+
 #include <fabricmap/html.h>
 #include <fabricmap/junit.h>
 #include <string.h>
@@ -61,11 +63,14 @@ static bool write_report(struct cli *cli, const struct cli_verdict *verdict, con
 
 int cli_print_verdict(struct cli *cli, const struct cli_verdict *verdict)
 {
+    cli_note_subnets(cli, cli->fabric, verdict->findings);
     if (!check_destinations(cli) || !fm_findings_finish(verdict->findings, &cli->error))
         return cli_fail(cli);
     /* Files come first, or "| head" would lose them; one that fails still leaves the verdict. */
     bool ok = write_report(cli, verdict, "junit");
     ok &= write_report(cli, verdict, "html");
+    if (cli->nagios)
+        return ok ? nagios_print_verdict(cli, verdict->findings) : cli_fail(cli);
     if (!report_takes_stdout(cli))
         ok &= (cli_flag(cli, "json") ? print_json : print_text)(cli, verdict);
     if (!ok)

@@ -14,8 +14,8 @@ struct cli_verdict {
 };
 
 /*
- * Finishes the findings, prints them, and returns the exit status. It honours --json, --html FILE
- * and --junit FILE, where the command has them.
+ * Finishes the findings, prints them, and returns the exit status. It honours --json, --nagios,
+ * --html FILE and --junit FILE, where the command has them.
  */
 int cli_print_verdict(struct cli *cli, const struct cli_verdict *verdict);
 

@@ -233,6 +233,6 @@ const struct command check_command = {
             {"html", 0, "FILE", "also write a page with the findings and a map"},
             {0},
         },
-    .shared = OPTIONS_FABRIC | OPTIONS_JSON,
+    .shared = OPTIONS_FABRIC | OPTIONS_JSON | OPTIONS_NAGIOS,
     .run = run,
 };

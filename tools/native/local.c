@@ -47,7 +47,7 @@ static void write_json(struct fm_json *json, void *user)
 static int judge(struct cli *cli, const struct fm_host *host)
 {
     struct view view = {host, cli_flag(cli, "report")};
-    if (!fm_host_devices(host)) {
+    if (!fm_host_devices(host) && !cli->operand_count) {
         /* A missing device is a common reason for a support request. */
         if (!cli_flag(cli, "json"))
             print_versions(&view);
@@ -70,8 +70,9 @@ static int judge(struct cli *cli, const struct fm_host *host)
 
 static int run(struct cli *cli)
 {
-    struct fm_host_options options = FM_INIT(fm_host_options, .sysfs = cli_value(cli, "sysfs"),
-                                             .only = (const char *const *)cli->operands);
+    struct fm_host_options options =
+        FM_INIT(fm_host_options, .sysfs = cli_value(cli, "sysfs"), .report_missing = true,
+                .only = (const char *const *)cli->operands);
     struct fm_host *host = fm_host_read(&options, &cli->error);
     int status = host ? judge(cli, host) : cli_fail(cli);
     fm_host_free(host);
@@ -94,6 +95,6 @@ const struct command local_command = {
             {"junit", 0, "FILE", "also write the findings as JUnit XML"},
             {0},
         },
-    .shared = OPTIONS_JSON,
+    .shared = OPTIONS_JSON | OPTIONS_NAGIOS,
     .run = run,
 };

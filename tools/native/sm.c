@@ -100,6 +100,6 @@ const struct command sm_command = {
             {"expect-master", 0, "NODE", "it is an error if another node is master"},
             {0},
         },
-    .shared = OPTIONS_FABRIC | OPTIONS_JSON,
+    .shared = OPTIONS_FABRIC | OPTIONS_JSON | OPTIONS_NAGIOS,
     .run = run,
 };

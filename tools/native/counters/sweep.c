@@ -20,6 +20,8 @@ bool watch_sweep(struct watch *watch)
         cli_warn(cli, "%s is out of date, so the fabric was discovered: %s",
                  cli_value(cli, "topology"), sweep->change);
     }
+    if (ok && !cli->has_noted_subnets && !cli->operand_count)
+        cli_note_subnets(cli, sweep->fabric, NULL);
     if (!ok && cli->error.kind == FM_ERROR_LOCAL) {
         fm_context_close(cli->context);
         cli->context = NULL;
