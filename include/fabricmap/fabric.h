@@ -93,7 +93,12 @@ enum fm_part {
     FM_PART_PORT_INFO = 1 << 0, /* states, and what each port can do */
     /* SMInfo at each port with an SM, and at the origin the SA's answer to a path query. */
     FM_PART_SMS = 1 << 1,
-    FM_PART_COUNTERS = 1 << 2,   /* of errors, waits and FEC, at each port that is up */
+    /*
+     * The counters of errors, waits and FEC at each port that is up. If discovery is asked for this
+     * part by name, and not only for traffic, also the error counters of switch ports that are
+     * down.
+     */
+    FM_PART_COUNTERS = 1 << 2,
     FM_PART_TRAFFIC = 1 << 3,    /* with the counters, those of data in 64 bits */
     FM_PART_ROUTES = 1 << 4,     /* each switch's unicast forwarding table */
     FM_PART_FIRMWARE = 1 << 5,   /* MlnxGeneralInfo, of each node that offers it */

@@ -1,6 +1,6 @@
 #include "monitor/state.h"
 
-#include "transport/submit.h"
+#include "scan/sweeps.h"
 
 enum { DEFAULT_REDISCOVER_SECONDS = 60 };
 
@@ -55,6 +55,10 @@ struct fm_monitor *fm_monitor_new(const struct fm_monitor_options *options, stru
     if (!(monitor->options.rediscover_seconds > 0))
         monitor->options.rediscover_seconds = DEFAULT_REDISCOVER_SECONDS;
     monitor->fabric = known;
+    /* A snapshot has more than a sweep would read. */
+    for (const struct fm_port *port = NULL; known && (port = fm_fabric_next_port(known, port));)
+        if (!monitor->options.node && !fm_port_is_up(port))
+            counters_forget(port);
     if (!known || (name_nodes(monitor, error) && take_in(monitor, error)))
         return monitor;
     fm_monitor_free(monitor);

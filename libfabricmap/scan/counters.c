@@ -30,24 +30,15 @@ static void counters_failed(struct scan *scan, const struct job *job)
     port_forget(job->port, job->reading->attribute);
 }
 
-static const struct reading basic = {.attribute = FM_ATTR_PORT_COUNTERS,
-                                     .fill = counters_select_port,
-                                     .answered = counters_answered,
-                                     .failed = counters_failed};
-static const struct reading traffic = {.attribute = FM_ATTR_PORT_COUNTERS_EXTENDED,
-                                       .kept_bytes = TRAFFIC_COUNTERS_SIZE,
-                                       .fill = counters_select_port,
-                                       .answered = counters_answered,
-                                       .failed = counters_failed};
-static const struct reading extended = {.attribute = FM_ATTR_PORT_COUNTERS_EXTENDED,
-                                        .fill = counters_select_port,
-                                        .answered = counters_answered,
-                                        .failed = counters_failed};
-static const struct reading fec = {.attribute = FM_ATTR_EXTENDED_SPEEDS_COUNTERS,
-                                   .optional = true,
-                                   .fill = counters_select_port,
-                                   .answered = counters_answered,
-                                   .failed = counters_failed};
+#define OF_ONE_PORT                                                                                \
+    .fill = counters_select_port, .answered = counters_answered, .failed = counters_failed
+
+static const struct reading basic = {.attribute = FM_ATTR_PORT_COUNTERS, OF_ONE_PORT};
+static const struct reading traffic = {
+    .attribute = FM_ATTR_PORT_COUNTERS_EXTENDED, .kept_bytes = TRAFFIC_COUNTERS_SIZE, OF_ONE_PORT};
+static const struct reading extended = {.attribute = FM_ATTR_PORT_COUNTERS_EXTENDED, OF_ONE_PORT};
+static const struct reading fec = {
+    .attribute = FM_ATTR_EXTENDED_SPEEDS_COUNTERS, .optional = true, OF_ONE_PORT};
 
 const struct reading *counters_reading(struct pma_offer offer, bool of_traffic)
 {
@@ -87,11 +78,20 @@ static void read_fec(struct scan *scan, const struct fm_port *port)
         scan_read_port(scan, &fec_mode, port);
 }
 
+/* They tell a link that failed from a port that was never used. */
+static void read_errors_of_down_port(struct scan *scan, const struct fm_port *port,
+                                     struct pma_offer offer)
+{
+    static const struct reading narrow = {
+        .attribute = FM_ATTR_PORT_COUNTERS, .optional = true, OF_ONE_PORT};
+    static const struct reading wide = {
+        .attribute = FM_ATTR_PORT_COUNTERS_EXTENDED, .optional = true, OF_ONE_PORT};
+    if (scan->down_ports && port->number && port->node->type == FM_NODE_SWITCH)
+        scan_read_port(scan, offer.extended_errors ? &wide : &narrow, port);
+}
+
 static bool is_wanted(const struct scan *scan, const struct fm_port *port)
 {
-    /* In discovery, its PortInfo is still to come, and will bring it here again. */
-    if (!scan->unrouted && !fm_port_attribute(port, FM_ATTR_PORT_INFO, NULL))
-        return false;
     if (scan->options.idle_ports)
         return port->number || port->node->enhanced_port0 == 1;
     return port->number && fm_port_is_up(port);
@@ -100,8 +100,13 @@ static bool is_wanted(const struct scan *scan, const struct fm_port *port)
 static void read_port(struct scan *scan, const struct fm_port *port)
 {
     struct pma_offer offer = pma_offer_of(port);
-    if (!offer.known || !is_wanted(scan, port))
+    /* In discovery, its PortInfo may be still to come, and will bring it here again. */
+    if (!offer.known || (!scan->unrouted && !fm_port_attribute(port, FM_ATTR_PORT_INFO, NULL)))
         return;
+    if (!is_wanted(scan, port)) {
+        read_errors_of_down_port(scan, port, offer);
+        return;
+    }
     scan_read_port(scan, counters_reading(offer, false), port);
     if (!offer.extended_errors && offer.extended && scan->options.parts & FM_PART_TRAFFIC)
         scan_read_port(scan, &traffic, port);

@@ -233,6 +233,7 @@ static struct fm_fabric *discover(struct fm_context *context, const struct fm_sc
         .careful = attempts->contradicted};
     struct scan *scan = &discovery.scan;
     sized_copy(&scan->options, sizeof scan->options, options);
+    scan->down_ports = scan->options.parts & FM_PART_COUNTERS;
     scan->options.parts = parts_with_needs(scan->options.parts);
     discovery.horizon = scan->options.max_hops ? 1 : UINT32_MAX;
     run(&discovery);

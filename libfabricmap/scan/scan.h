@@ -92,7 +92,8 @@ struct scan {
     struct job_queue failed;
     size_t submitted[LANE_COUNT];
     uint32_t turns;
-    struct lid_owners *lids;         /* if all are known beforehand; scan_end frees them */
+    bool down_ports;         /* also read the error counters of switch ports that are down */
+    struct lid_owners *lids; /* if all are known beforehand; scan_end frees them */
     struct forwarding_table *ranges; /* if tables are read into these, and not into the fabric */
     /* May be NULL. Called when a port's PortCounters or PortCountersExtended has arrived. */
     void (*counted)(struct scan *scan, const struct job *job);

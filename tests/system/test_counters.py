@@ -76,6 +76,7 @@ def test_a_snapshot_gives_its_counters(sim, tmp_path):
     sim.fabricmap("snapshot", tmp_path / "s.json")
     result = fabricmap("counters", "--from", tmp_path / "s.json", "--json")
     assert ports_of(result)["leaf02", 2]["counters"]["symbol_error"] == "9"
+    assert len(result.json["ports"]) == 60
 
 
 @pytest.mark.parametrize("flag", [None, "-p"])

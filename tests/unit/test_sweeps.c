@@ -54,6 +54,27 @@ TEST(wide_error_counters_are_used_where_offered)
     assert_null(fm_port_attribute(rig_found_port("leaf2", 3), FM_ATTR_PORT_COUNTERS, NULL));
 }
 
+static void refuse_port_6(struct scripted_fabric *wire, struct exchange *exchange)
+{
+    (void)wire;
+    if (exchange->attribute == FM_ATTR_PORT_COUNTERS &&
+        fm_field_get(exchange->data, FM_PMA_PORT_SELECT) == 6)
+        exchange_set_status(exchange, 0x001c);
+}
+
+TEST(a_port_that_is_down_is_asked_for_its_errors_only_and_may_refuse)
+{
+    rig_node("leaf2")->ports[6].counters[7] = 3;
+    rig.scan.parts = FM_PART_COUNTERS | FM_PART_TRAFFIC;
+    rig_discover();
+    const struct fm_port *down = rig_found_port("leaf2", 6);
+    assert_int_equal(fm_port_counter(down, FM_COUNTER_LINK_DOWNED).value, 3);
+    assert_null(fm_port_attribute(down, FM_ATTR_PORT_COUNTERS_EXTENDED, NULL));
+    rig.wire->script = refuse_port_6;
+    rig_discover();
+    rig_assert_whole();
+}
+
 static void answer_fec(struct scripted_fabric *wire, struct exchange *exchange)
 {
     if (exchange->attribute == FM_ATTR_PORT_INFO_EXTENDED) {
@@ -151,6 +172,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         RIG_TEST(narrow_counters_come_from_their_own_bytes),
         RIG_TEST(wide_error_counters_are_used_where_offered),
+        RIG_TEST(a_port_that_is_down_is_asked_for_its_errors_only_and_may_refuse),
         RIG_TEST(fec_counters_follow_the_layout_of_the_mode),
         RIG_TEST(counters_that_cannot_be_read_are_gaps),
         RIG_TEST(without_an_sm_no_counter_is_asked_for),
