@@ -107,8 +107,9 @@ static bool choose_exit(struct walk *walk, uint16_t lid, unsigned *exit, struct 
                fm_fail(error, FM_ERROR_BAD_REPLY, "%s sends LID %u to %s, which has LID %d",
                        fm_port_label(walk->at->peer).text, lid, node->name, walk->at->lid);
     if (was_here_before(walk))
-        return fm_fail(error, FM_ERROR_BAD_REPLY, "LID %u goes in a loop: %s sends it back to %s",
-                       lid, fm_port_label(walk->at->peer).text, node->name);
+        return fm_fail(error, FM_ERROR_BAD_REPLY,
+                       "LID %u goes in a loop: %s port %u sends it back to %s", lid,
+                       walk->at->peer->node->name, walk->at->peer->number, node->name);
     *exit = FM_NO_ROUTE;
     const uint8_t *info = fm_node_attribute(node, FM_ATTR_SWITCH_INFO, NULL);
     if (lid <= fm_field_get(info, FM_SWITCH_INFO_LINEAR_TOP)) {
