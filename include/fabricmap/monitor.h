@@ -78,6 +78,9 @@ struct fm_seen_link {
     int8_t up;      /* 1, 0, or FM_UNKNOWN if the latest sweep could read neither end */
     uint64_t flaps; /* times that it went down while it was watched, between sweeps too */
     const struct fm_port *port; /* ends[0] in the latest fabric, while the link is there */
+    /* If it went down since the sweep before, an end that shows it; on the options' node, if any.
+     */
+    const struct fm_port *went_down;
 };
 
 /* Start with NULL; NULL ends the walk. Results live until the next sweep. */

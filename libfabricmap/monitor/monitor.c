@@ -94,7 +94,7 @@ static bool discover(struct fm_monitor *monitor, struct fm_context *context, str
     if (!by_lid_later)
         return true;
 
-    struct refresh refresh = {.only = monitor->latest.node};
+    struct refresh refresh = {.only = monitor->latest.node, .age = JUST_DISCOVERED};
     return local_port_check(fm_context_port(context), true, error) &&
            scan_refresh(context, monitor->fabric, &refresh, error) &&
            (!*refresh.change.text || fm_fail(error, FM_ERROR_BAD_REPLY, "%s", refresh.change.text));
@@ -130,6 +130,7 @@ static bool read_fabric(struct fm_monitor *monitor, struct fm_context *context,
     struct refresh *refresh = &monitor->refresh;
     monitor->latest.change = has_lids(monitor->fabric) ? NULL : "it has no LIDs";
     refresh->only = monitor->latest.node;
+    refresh->age = monitor->latest.sweeps ? SWEPT_BEFORE : SAVED;
     refresh->change.text[0] = '\0';
     if (!monitor->latest.change && !scan_refresh(context, monitor->fabric, refresh, error))
         return false;

@@ -106,6 +106,18 @@ static int8_t state_of_link(const struct fm_monitor *monitor, const struct watch
     return up;
 }
 
+static const struct fm_port *down_end(const struct fm_monitor *monitor,
+                                      const struct watched_link *link)
+{
+    for (int side = 0; side < 2; side++) {
+        const struct fm_port *port = link->ends[side].port;
+        if (port && port->physical_state && !fm_port_is_up(port) &&
+            (!monitor->latest.node || port->node == monitor->latest.node))
+            return port;
+    }
+    return NULL;
+}
+
 /* LinkDowned also tells of a link that was back before the sweep. Each down is counted once. */
 static void count_flaps(struct watched_link *link)
 {
@@ -143,6 +155,7 @@ static bool update_link(struct fm_monitor *monitor, struct watched_link *link)
     const struct fm_port *port = link->ends[0].port;
     link->seen.port = port && port->peer ? port : NULL;
     link->seen.up = state_of_link(monitor, link);
+    link->seen.went_down = link->was_up ? down_end(monitor, link) : NULL;
     count_flaps(link);
     int64_t now = fm_fabric_time(monitor->fabric);
     if (link->seen.port || link->last_up <= 0)

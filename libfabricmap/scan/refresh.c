@@ -55,7 +55,10 @@ static bool link_answered(struct scan *scan, const struct job *job, const struct
         port_edit(port)->physical_state = now.physical_state;
         return true;
     }
-    if (!port->peer || (port->rate.lanes && port->rate.lanes != now.rate.lanes) ||
+    if (!port->peer)
+        return note_change(
+            scan, fm_label_format("it has no link at %s, which is up", fm_port_label(port).text));
+    if ((port->rate.lanes && port->rate.lanes != now.rate.lanes) ||
         (port->state && port->state != now.state))
         return note_change(scan,
                            fm_label_format("the link at %s has changed", fm_port_label(port).text));
@@ -72,13 +75,22 @@ static bool is_verified(const struct scan *scan, const struct fm_node *node)
     return state_of(scan, node)->verified;
 }
 
-/* Whichever end is verified first reads the link. */
+static bool link_needs_reading(struct scan *scan, const struct fm_port *port)
+{
+    const struct refresh *refresh = refresh_of(scan);
+    if (!port->peer)
+        return refresh->age == SAVED;
+    if (refresh->only)
+        return refresh->age != JUST_DISCOVERED;
+    /* Whichever end is verified first reads the link. */
+    return port->peer->node->type == FM_NODE_SWITCH && !is_verified(scan, port->peer->node);
+}
+
 static void read_switch_links(struct scan *scan, const struct fm_node *node)
 {
     for (unsigned number = 1; number <= node->port_count; number++) {
         const struct fm_port *port = fm_node_port(node, number);
-        if (port->peer && port->peer->node->type == FM_NODE_SWITCH &&
-            !is_verified(scan, port->peer->node))
+        if (link_needs_reading(scan, port))
             scan_read_port(scan, &link_state, port);
     }
 }
@@ -112,7 +124,7 @@ static bool identity_answered(struct scan *scan, const struct job *job,
     port_set_guid(port, fm_field_get(reply->data, FM_NODE_INFO_PORT_GUID));
     if (!is_switch)
         port_edit(port)->physical_state = FM_PHYSICAL_LINK_UP;
-    else if (!refresh_of(scan)->only)
+    else
         read_switch_links(scan, port->node);
     state_of(scan, port->node)->verified = true;
     sweep_counters(scan, port);
@@ -189,7 +201,7 @@ static bool is_about_the_map(const struct fm_gap *gap)
 {
     return FM_ATTRIBUTE_CLASS(gap->attribute) != FM_CLASS_PMA &&
            gap->attribute != FM_ATTR_PORT_INFO_EXTENDED &&
-           !(gap->attribute == FM_ATTR_PORT_INFO && gap->port->state);
+           !(gap->attribute == FM_ATTR_PORT_INFO && gap->port && gap->port->state);
 }
 
 /* A host that was unplugged is not unread: its link is known to be down. */

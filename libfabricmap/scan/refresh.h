@@ -8,6 +8,8 @@
 
 struct refresh {
     const struct fm_node *only; /* if not NULL, just this node is read */
+    /* How old the fabric is. A saved one may lack any link that was down at the time. */
+    enum { SWEPT_BEFORE, JUST_DISCOVERED, SAVED } age;
     /* Switch ports that had a link once. Looking at them shows when it is back. */
     ARRAY(const struct fm_port *) vacant;
     /* Set if the fabric no longer fits: its counters may then belong to other nodes. */

@@ -6,7 +6,7 @@ import signal
 import pytest
 
 from compare import as_printed, assert_same, by_line, by_record, debians, ours
-from harness import FABRICMAP, Sim, TOPOLOGIES, fabricmap, fattree
+from harness import FABRICMAP, Sim, TOPOLOGIES, fabricmap, fattree, run
 
 AWKWARD = TOPOLOGIES / "awkward.topo"
 # The first switch and the aggregation node form one chassis, and the other two switches another.
@@ -28,7 +28,10 @@ def order_for(command):
 
 
 def check(sim, command, **options):
-    return assert_same(sim, command, order_for(command), mask=r"MADs used: \d+", **options)
+    def order(text):
+        return order_for(command)(re.sub(r"(?m)^#unread: .*\n", "", text))
+
+    return assert_same(sim, command, order, mask=r"MADs used: \d+", **options)
 
 
 @pytest.fixture(scope="module")
@@ -224,6 +227,25 @@ def changed(files):
 ])
 def test_faulty(changed, files, command):
     check(changed, command.format(before=files / "before"))
+
+
+@pytest.mark.parametrize("flags", ["", "-g", "-p"])
+def test_the_text_carries_its_gaps(changed, flags):
+    text = ours(changed, f"ibnetdiscover {flags}").out
+    comments = re.findall(r"(?m)^#unread:.*", text)
+    assert comments and all(len(line.split()) == 4 for line in comments)
+    result = fabricmap("links", "--json", "--from", "-", input=text)
+    assert (result.status, result.json["complete"]) == (1, False)
+    assert result.json["unread"] == changed.fabricmap("links", "--json").json["unread"]
+
+
+def test_debians_tools_pass_over_the_gaps(changed, tmp_path):
+    changed.fabricmap("ibnetdiscover", tmp_path / "map")
+    hosts = changed.debian("ibhosts").out
+    assert by_line(changed.debian("ibhosts", tmp_path / "map").out) == by_line(hosts)
+    ibsim = run(["ibsim", tmp_path / "map"], input="Dump\nQuit\n",
+                env={"IBSIM_SOCKNAME": f"gaps{os.getpid()}"})
+    assert (ibsim.status, ibsim.out.count("\nCa ")) == (0, len(hosts.splitlines())), ibsim
 
 
 @pytest.mark.parametrize("command", [

@@ -1,5 +1,7 @@
 #include "native/counters/watch.h"
 
+#include <private/lost_links.h>
+
 #include <sys/ioctl.h>
 #include <sys/param.h>
 #include <unistd.h>
@@ -79,6 +81,21 @@ static int fail_sweep(struct watch *watch)
     return status;
 }
 
+/* Such a link has no row, and must not just vanish from the table. */
+static bool report_lost_links(struct watch *watch)
+{
+    const struct fm_port *only = NULL;
+    select_port(watch, &only);
+    const struct fm_seen_link *first = lost_link_next(watch->monitor, only, NULL);
+    fflush(stdout);
+    for (const struct fm_seen_link *link = first; link;
+         link = lost_link_next(watch->monitor, only, link))
+        cli_warn(watch->cli, "the link from %s to %s port %u went down between the readings",
+                 fm_port_label(link->went_down).text, lost_link_peer(link)->node,
+                 lost_link_peer(link)->port);
+    return first != NULL;
+}
+
 static int show_sweep(struct watch *watch, uint64_t shown)
 {
     struct cli *cli = watch->cli;
@@ -86,7 +103,8 @@ static int show_sweep(struct watch *watch, uint64_t shown)
     if (!show(watch, shown))
         return cli_fail(cli);
     bool whole = cli_flag(cli, "top") ? !fm_fabric_gap_count(fabric) : cli_report_gaps(cli, fabric);
-    return whole && !watch->stale_topology ? EXIT_OK : EXIT_FINDINGS;
+    bool lost = cli_flag(cli, "interval") && !cli_flag(cli, "top") && report_lost_links(watch);
+    return whole && !lost && !watch->stale_topology ? EXIT_OK : EXIT_FINDINGS;
 }
 
 static int follow(struct watch *watch, struct schedule schedule)

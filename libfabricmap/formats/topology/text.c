@@ -1,6 +1,7 @@
 #include "formats/topology/text.h"
 
 #include "formats/cursor.h"
+#include "formats/topology/gap_comments.h"
 #include "formats/topology/logged_failures.h"
 #include "formats/topology/port_list.h"
 #include "formats/topology/terminal_log.h"
@@ -14,6 +15,7 @@ struct reader {
     struct link_ends ends;
     struct port_list port_list;
     struct logged_failures failures;
+    struct gap_comments gaps;
     bool lacks_last_newline;
 
     struct node_identity identity; /* of the node to come */
@@ -127,20 +129,19 @@ static bool add_port(struct reader *reader, const struct port_line *line)
     return true;
 }
 
-static void read_comment(struct reader *reader, char *at)
+static bool read_comment(struct reader *reader, char *at)
 {
     if (!reader->origin_guid &&
         take_between(&at, "Initiated from node", 16, UINT64_MAX, &reader->origin_guid, "port"))
         take_number(&at, 16, UINT64_MAX, &reader->origin_port_guid);
+    return gap_comments_add(&reader->gaps, at) || fm_fail_memory(reader->error);
 }
 
 /* Lines of no known kind are prompts, banners, headings and progress. */
 static bool read_line(struct reader *reader, char *line)
 {
-    if (take_text(&line, "#")) {
-        read_comment(reader, line);
-        return true;
-    }
+    if (take_text(&line, "#"))
+        return read_comment(reader, line);
     struct port_line port;
     enum line_match match = port_line_parse(line, &port);
     if (match)
@@ -207,7 +208,9 @@ static bool finish(struct reader *reader)
     if (reader->origin_guid && !fm_fabric_next_link(fabric, NULL) &&
         !fm_fabric_next_with_guid(fabric, reader->origin_guid, NULL))
         return fail_cut_off(reader);
-    return logged_failures_apply(&reader->failures, fabric) || fm_fail_memory(reader->error);
+    return (logged_failures_apply(&reader->failures, fabric) &&
+            gap_comments_apply(&reader->gaps, fabric)) ||
+           fm_fail_memory(reader->error);
 }
 
 struct fm_fabric *topology_text_read(struct input *input, struct fm_error *error)
@@ -228,6 +231,7 @@ struct fm_fabric *topology_text_read(struct input *input, struct fm_error *error
         ok = read_line(&reader, terminal_log_skip_prompt(line));
     ok = ok && finish(&reader);
     free(reader.failures.routes.items);
+    free(reader.gaps.gaps.items);
     port_list_free(&reader.port_list);
     link_ends_free(&reader.ends);
     if (ok)

@@ -1,6 +1,7 @@
 /* The listings that have one line for each port, node or probe. */
 #include "report/classic/listing.h"
 
+#include "formats/topology/gap_comments.h"
 #include "model/probes.h"
 
 #include <inttypes.h>
@@ -36,6 +37,7 @@ static void write_ports_of(const struct lister *lister, const struct fm_node *no
 
 void listing_write_ports(const struct lister *lister)
 {
+    gap_comments_write(lister->fabric, true, lister->stream);
     listing_each(lister, FM_NODE_UNKNOWN, write_ports_of);
 }
 

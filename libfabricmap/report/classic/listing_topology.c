@@ -2,6 +2,7 @@
 #include "report/classic/listing.h"
 
 #include "base/memory.h"
+#include "formats/topology/gap_comments.h"
 #include "model/probes.h"
 
 #include <inttypes.h>
@@ -143,6 +144,7 @@ static bool write_banner(const struct lister *lister, struct fm_error *error)
     if (origin)
         fprintf(lister->stream, "# Initiated from node %016" PRIx64 " port %016" PRIx64 "\n",
                 origin->node->guid, origin->guid);
+    gap_comments_write(lister->fabric, false, lister->stream);
     return true;
 }
 

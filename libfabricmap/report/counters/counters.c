@@ -3,6 +3,7 @@
 #include "report/order.h"
 
 #include <fabricmap/table.h>
+#include <private/lost_links.h>
 
 #include <math.h>
 #include <stdlib.h>
@@ -84,12 +85,31 @@ static void write_json_row(struct fm_json *json, const struct counter_row *row, 
     fm_json_end(json);
 }
 
+static void write_lost_links(struct fm_json *json, const struct listing *listing)
+{
+    fm_json_array(json, "went_down");
+    for (const struct fm_seen_link *link = NULL;
+         (link = lost_link_next(listing->monitor, listing->view.port, link));) {
+        fm_json_object(json, NULL);
+        fm_json_port_keys(json, link->went_down);
+        fm_json_object(json, "peer");
+        fm_json_text(json, "node", lost_link_peer(link)->node);
+        fm_json_integer(json, "port", lost_link_peer(link)->port);
+        fm_json_guid(json, "port_guid", lost_link_peer(link)->guid);
+        fm_json_end(json);
+        fm_json_end(json);
+    }
+    fm_json_end(json);
+}
+
 static bool write_json(const struct listing *listing, FILE *stream, struct fm_error *error)
 {
     struct fm_json *json = fm_json_open(stream, error);
     if (!json)
         return false;
     fm_json_gap_keys(json, listing->fabric);
+    if (listing->view.growth)
+        write_lost_links(json, listing);
     fm_json_array(json, "ports");
     for (size_t i = 0; i < listing->ports.count; i++) {
         struct counter_row row = row_at(listing, i);
