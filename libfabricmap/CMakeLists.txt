@@ -16,7 +16,7 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS
 add_library(fabricmap_objects OBJECT ${sources})
 target_include_directories(fabricmap_objects PUBLIC ${PROJECT_SOURCE_DIR}/include .)
 target_include_directories(fabricmap_objects SYSTEM PUBLIC ${UTHASH_INCLUDE_DIR})
-target_link_libraries(fabricmap_objects PUBLIC PkgConfig::CORE ${CSV_LIBRARY} ${UNISTRING_LIBRARY})
+target_link_libraries(fabricmap_objects PUBLIC PkgConfig::CORE ${CSV_LIBRARY} ${UNISTRING_LIBRARY} m)
 include(${PROJECT_SOURCE_DIR}/cmake/reports.cmake)
 set_source_files_properties(base/version.c PROPERTIES
   COMPILE_DEFINITIONS FABRICMAP_VERSION="${PROJECT_VERSION}")

@@ -103,6 +103,8 @@ enum fm_part {
     FM_PART_ROUTES = 1 << 4,     /* each switch's unicast forwarding table */
     FM_PART_FIRMWARE = 1 << 5,   /* MlnxGeneralInfo, of each node that offers it */
     FM_PART_PARTITIONS = 1 << 6, /* the P_Key tables at both ends of each adapter's link */
+    FM_PART_PHY = 1 << 7,     /* each port's module, FEC and bit errors, from NVIDIA's registers */
+    FM_PART_CHASSIS = 1 << 8, /* likewise each node's model, temperatures, fans and supplies */
 };
 
 struct fm_fabric;
@@ -197,6 +199,15 @@ const uint8_t *fm_node_attribute(const struct fm_node *node, enum fm_attribute a
                                  size_t *length);
 const uint8_t *fm_port_attribute(const struct fm_port *port, enum fm_attribute attribute,
                                  size_t *length);
+
+/*
+ * The same for one of several things that travel as one attribute. The selector of an
+ * FM_ATTR_MELLANOX_REGISTER is the register's ID times 0x10000, plus its page, group or sensor.
+ */
+const uint8_t *fm_node_selected_attribute(const struct fm_node *node, enum fm_attribute attribute,
+                                          uint32_t selector, size_t *length);
+const uint8_t *fm_port_selected_attribute(const struct fm_port *port, enum fm_attribute attribute,
+                                          uint32_t selector, size_t *length);
 
 /* The PortInfo that has this port's capability masks: port 0's on a switch. NULL if not read. */
 const uint8_t *fm_port_capabilities(const struct fm_port *port);

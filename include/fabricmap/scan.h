@@ -9,8 +9,9 @@ FM_BEGIN_DECLS
 struct fm_scan_options {
     size_t size;
     /*
-     * A set of enum fm_part to read as well; PortInfo is always read. Counters and firmware need
-     * LIDs: until an SM has set up the local port, the fabric lacks those parts and has a gap.
+     * A set of enum fm_part to read as well; PortInfo is always read. Counters, firmware and the
+     * physical layer need LIDs: until an SM has set up the local port, the fabric lacks those parts
+     * and has a gap.
      */
     unsigned parts;
     bool idle_ports; /* also read the counters of ports that are down, and of port 0 */
@@ -28,6 +29,26 @@ struct fm_scan_options {
  */
 struct fm_fabric *fm_discover(struct fm_context *context, const struct fm_scan_options *options,
                               struct fm_error *error);
+
+struct fm_physical_options {
+    size_t size;
+    unsigned parts; /* FM_PART_PHY, FM_PART_CHASSIS or, by default, both */
+    /* Which ports to read; by default all. A switch's chassis is read if its port 0 is selected. */
+    bool (*select)(const struct fm_port *port, void *user);
+    void *select_user;
+    bool only_errors; /* just the bit error counters, for a second reading soon after the first */
+    void (*progress)(const struct fm_fabric *so_far, void *user);
+    void *progress_user;
+};
+
+/*
+ * Reads the physical layer of a fabric that this context discovered, by LID and with Gets only, in
+ * place of any earlier reading. A node that offers no registers is left out; any other failed read
+ * is a gap. The fabric gains the parts only if all of it was asked for. options may be NULL. Fails
+ * only if this host fails, or no SM has set up the local port.
+ */
+bool fm_read_physical(struct fm_context *context, struct fm_fabric *fabric,
+                      const struct fm_physical_options *options, struct fm_error *error);
 
 /*
  * A shortest directed route from the origin of a discovered fabric to a switch, or to this very

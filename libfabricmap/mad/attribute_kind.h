@@ -20,6 +20,7 @@ struct attribute_kind {
     uint16_t kept;     /* how many bytes of a reply a scan keeps, if not all */
     /* Decoders trust a stored length to be within these, and a multiple of unit. 0 is no limit. */
     uint16_t least, most, unit;
+    bool numbered; /* the row stands for every sensor or fan in the lower half of its selector */
 };
 
 /* For a key that this release does not know, a row with no name and no part. */

@@ -8,6 +8,10 @@ const struct part_kind part_kinds[] = {
     {FM_PART_ROUTES, "routes", .noun = "forwarding tables"},
     {FM_PART_FIRMWARE, "firmware", "firmware versions", .by_lid = FM_ATTR_MELLANOX_GENERAL_INFO},
     {FM_PART_PARTITIONS, "partitions", .noun = "P_Key tables"},
+    {FM_PART_PHY, "phy", "cables, optics and bit error rates", FM_PART_FIRMWARE,
+     FM_ATTR_MELLANOX_GENERAL_INFO},
+    {FM_PART_CHASSIS, "chassis", "temperatures, fans and power supplies", FM_PART_FIRMWARE,
+     FM_ATTR_MELLANOX_GENERAL_INFO},
     {0},
 };
 

@@ -1,4 +1,5 @@
 /* Raw attributes, and the fields of nodes and ports that follow from them. */
+#include "mad/registers.h"
 #include "model/build.h"
 
 static struct stored_attribute *find(struct stored_attribute *list, attribute_key key)
@@ -25,6 +26,20 @@ const uint8_t *fm_port_attribute(const struct fm_port *port, enum fm_attribute a
                                  size_t *length)
 {
     return bytes_of(find(((const struct port *)port)->attributes, attribute), length);
+}
+
+const uint8_t *fm_node_selected_attribute(const struct fm_node *node, enum fm_attribute attribute,
+                                          uint32_t selector, size_t *length)
+{
+    return bytes_of(
+        find(((const struct node *)node)->attributes, ATTRIBUTE_KEY(attribute, selector)), length);
+}
+
+const uint8_t *fm_port_selected_attribute(const struct fm_port *port, enum fm_attribute attribute,
+                                          uint32_t selector, size_t *length)
+{
+    return bytes_of(
+        find(((const struct port *)port)->attributes, ATTRIBUTE_KEY(attribute, selector)), length);
 }
 
 static struct stored_attribute **slot_of(struct stored_attribute **list, attribute_key key)
@@ -72,8 +87,12 @@ bool node_store(struct fm_fabric *fabric, const struct fm_node *node, attribute_
                 const uint8_t *bytes, size_t length)
 {
     struct fm_node *edited = node_edit(node);
-    if (!keep(fabric, &((struct node *)edited)->attributes, key, bytes, length))
+    uint8_t *kept = keep(fabric, &((struct node *)edited)->attributes, key, bytes, length);
+    if (!kept)
         return false;
+    /* Fabrics are saved and shared, so they hold no keys. */
+    if (key == FM_ATTR_MELLANOX_GENERAL_INFO)
+        memset(kept, 0, VS_KEY_SIZE);
     if (key == FM_ATTR_NODE_DESCRIPTION)
         return node_set_description(fabric, node, (const char *)bytes, length);
     if (key == FM_ATTR_SWITCH_INFO)
@@ -141,7 +160,6 @@ bool port_store(struct fm_fabric *fabric, const struct fm_port *port, attribute_
     uint8_t *kept = keep(fabric, &((struct port *)edited)->attributes, key, bytes, length);
     if (!kept)
         return false;
-    /* Fabrics are saved and shared, so they hold no keys. */
     if (key == FM_ATTR_PORT_INFO)
         fm_field_set(kept, FM_PORT_INFO_M_KEY, 0);
     if (key == FM_ATTR_SM_INFO)

@@ -150,18 +150,6 @@ static bool widen(struct discovery *discovery)
     return true;
 }
 
-/* ibsim has no firmware, and drops the question. Its fabrics lack that part, and are still whole.
- */
-static void excuse_simulator(struct scan *scan)
-{
-    if (strcmp(fm_context_port(scan->context)->device, "ibsim0") != 0)
-        return;
-    for (size_t i = 0; i < fm_fabric_node_count(scan->fabric); i++)
-        if (fm_node_attribute(fm_fabric_node(scan->fabric, i), FM_ATTR_MELLANOX_GENERAL_INFO, NULL))
-            return;
-    fm_fabric_narrow(scan->fabric, scan->fabric->parts & ~FM_PART_FIRMWARE);
-}
-
 /* Without LIDs, one gap stands for all the parts that are read by LID. */
 static void drop_parts_by_lid(struct scan *scan)
 {
@@ -195,7 +183,8 @@ static void read_other_parts(struct scan *scan)
         recheck_managers(scan);
     if (scan_run(scan) && fabric->parts & FM_PART_COUNTERS)
         counters_drop_ambiguous(scan);
-    excuse_simulator(scan);
+    if (fabric->parts & FM_PART_FIRMWARE)
+        firmware_finish(scan, NULL);
     if (!scan_can_use_lids(scan))
         drop_parts_by_lid(scan);
 }
@@ -214,6 +203,12 @@ static void run(struct discovery *discovery)
         more = scan_run(scan) && (links_settle(discovery) || widen(discovery));
     if (!scan->abandoned)
         read_other_parts(scan);
+    struct fm_physical_options physical = {.parts = scan->fabric->parts & PHYSICAL_PARTS,
+                                           .progress = scan->options.progress,
+                                           .progress_user = scan->options.progress_user};
+    if (!scan->abandoned && physical.parts)
+        scan->abandoned =
+            !physical_read(scan->context, scan->fabric, &physical, false, &scan->error);
     if (!scan->abandoned && scan_allocated(scan, fabric_sort_from_origin(scan->fabric)))
         fabric_tidy_gaps(scan->fabric);
 }

@@ -94,9 +94,10 @@ static void give_up(struct job *job, enum fm_error_kind cause, uint16_t status)
                          cause,     status,    job->selector};
     if (job->reading->gap_attribute)
         gap.attribute = job->reading->gap_attribute;
-    if (!job->reading->extra && !(job->reading->optional && cause == FM_ERROR_REFUSED))
-        scan_allocated(scan, fabric_add_gap(scan->fabric, gap));
     job->cause = (uint8_t)cause;
+    job->status = status;
+    if (!job->reading->extra && !(job->reading->optional && job_was_refused(job)))
+        scan_allocated(scan, fabric_add_gap(scan->fabric, gap));
     if (job->reading->failed)
         job->reading->failed(scan, job);
     free(job);

@@ -52,6 +52,7 @@ struct job {
     uint8_t cause;    /* an enum fm_error_kind, once it has failed */
     bool confirming;  /* it has failed, and now asks whether its node answers at all */
     bool route_works; /* the answer to that */
+    uint16_t status;  /* of a refusal */
 };
 
 struct job_queue {
@@ -148,6 +149,12 @@ void scan_read(struct scan *scan, struct job job);
 /* Runs until every job is done or given up. False if the scan failed or was abandoned. */
 bool scan_run(struct scan *scan);
 void scan_free(struct scan *scan);
+
+/* For a job that was given up. A node that stayed busy has not said that it lacks the attribute. */
+static inline bool job_was_refused(const struct job *job)
+{
+    return job->cause == FM_ERROR_REFUSED && !(job->status & FM_STATUS_BUSY);
+}
 
 static inline bool goes_by_lid(const struct job *job)
 {

@@ -23,6 +23,19 @@ void sweep_firmware(struct scan *scan);   /* firmware.c */
 void sweep_forwarding(struct scan *scan); /* blocks.c */
 void sweep_partitions(struct scan *scan); /* blocks.c */
 
+/* firmware.c. The halves of reading GeneralInfo; a NULL test takes every node. The second runs. */
+typedef bool node_test(const struct scan *scan, const struct fm_node *node);
+void firmware_ask(struct scan *scan, node_test *is_wanted);
+void firmware_finish(struct scan *scan, node_test *is_wanted);
+/* The port by which vendor MADs about a whole node reach it. */
+const struct fm_port *node_vendor_port(const struct fm_node *node);
+
+/* physical/physical.c. A scan of its own, by LID, once discovery has ended. */
+enum { PHYSICAL_PARTS = FM_PART_PHY | FM_PART_CHASSIS };
+bool physical_read(struct fm_context *context, struct fm_fabric *fabric,
+                   const struct fm_physical_options *options, bool asks_general_info,
+                   struct fm_error *error);
+
 /* blocks.c. Reads some switches' tables. One that fails has no blocks, and is a gap. */
 bool forwarding_read(struct scan *scan, const struct fm_forwarding *options,
                      struct forwarding_table *tables, size_t count);

@@ -13,7 +13,8 @@ static unsigned parts_wanted(const struct cli *cli)
         return UINT_MAX;
     if (cli_flag(cli, "links-only"))
         return 0;
-    return USUAL_PARTS | (cli_flag(cli, "routes") ? FM_PART_ROUTES : 0);
+    return USUAL_PARTS | (cli_flag(cli, "routes") ? FM_PART_ROUTES : 0) |
+           (cli_flag(cli, "phy") ? FM_PART_PHY | FM_PART_CHASSIS : 0);
 }
 
 static bool write_snapshot(struct cli *cli, FILE *stream)
@@ -29,6 +30,7 @@ static int run(struct cli *cli)
         return cli_fail(cli);
     }
     if (!cli_at_most_one(cli, (const char *[]){"routes", "links-only", "from", NULL}) ||
+        !cli_at_most_one(cli, (const char *[]){"phy", "links-only", "from", NULL}) ||
         !cli_fabric(cli, parts_wanted(cli)))
         return cli_fail(cli);
     return cli_save_fabric(cli, option ? option : cli->operands[0], write_snapshot);
@@ -47,6 +49,7 @@ const struct command snapshot_command = {
         (const struct cli_option[]){
             {"output", 'o', "FILE", "the same as giving FILE as an argument"},
             {"routes", 0, NULL, "also save each switch's forwarding table"},
+            {"phy", 0, NULL, "also save modules, bit error rates, temperatures and fans"},
             {"links-only", 0, NULL, "save only nodes, ports and links; this needs no SM"},
             {0},
         },
