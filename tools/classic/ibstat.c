@@ -108,6 +108,7 @@ const struct command ibstat_command = {
             {"port_list", 'p', NULL, "only the GUIDs of ports"},
             {"config", 'z', "FILE", "accepted for old scripts; no setting there applies"},
             {"debug", 'd', NULL, "accepted for old scripts; no MAD is sent"},
+            {"pkey-idx", 'Y', "INDEX", "accepted for old scripts; no MAD is sent"},
             {"verbose", 'v', NULL, "accepted for old scripts; there is no more to say"},
             {0},
         },

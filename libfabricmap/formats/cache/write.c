@@ -2,6 +2,7 @@
 #include <fabricmap/listing.h>
 
 #include "formats/cache/layout.h"
+#include "model/boards.h"
 #include "model/probes.h"
 
 #include <stdlib.h>
@@ -101,6 +102,7 @@ static void write_node(const struct writer *writer, const struct fm_node *node)
 static void write_port(const struct writer *writer, const struct fm_port *port)
 {
     struct cache_port record = {.key = key_of(port),
+                                .panel_number = (uint8_t)board_external_port(port),
                                 .node_guid = htole64(port->node->guid),
                                 .has_peer = has_port(writer, port->peer)};
     if (port->lid != FM_UNKNOWN) {

@@ -2,6 +2,7 @@
 #include "report/classic/listing.h"
 
 #include "base/memory.h"
+#include "model/boards.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -36,8 +37,14 @@ static int by_place(const void *left, const void *right)
         return COMPARE(b->chassis, a->chassis);
     if (rank(a->node) != rank(b->node))
         return COMPARE(rank(a->node), rank(b->node));
-    return a->chassis ? COMPARE(a->node->index, b->node->index)
-                      : COMPARE(b->node->index, a->node->index);
+    if (!a->chassis)
+        return COMPARE(b->node->index, a->node->index);
+    struct board first = board_of(a->node);
+    struct board second = board_of(b->node);
+    if (first.kind != second.kind)
+        return COMPARE(first.kind, second.kind);
+    return first.slot != second.slot ? COMPARE(first.slot, second.slot)
+                                     : COMPARE(a->node->index, b->node->index);
 }
 
 static void group(struct members *members)
@@ -59,15 +66,22 @@ static void group(struct members *members)
 static size_t write_one(const struct lister *lister, const struct members *members, size_t at,
                         size_t number)
 {
+    static const char *const headings[] = {[BOARD_SPINE] = "Spine Nodes",
+                                           [BOARD_LINE] = "Line Nodes",
+                                           [BOARD_NONE] = "Chassis Switches"};
     const struct member *items = members->all.items;
     size_t end = at;
     while (end < members->all.count && items[end].chassis == items[at].chassis)
         end++;
-    fprintf(lister->stream,
-            "\nChassis %zu (guid 0x%" PRIx64 ")\n\n# Spine Nodes\n# Line Nodes\n# Chassis Switches",
-            number, items[at].node->system_guid);
-    for (; at < end && items[at].node->type == FM_NODE_SWITCH; at++)
-        listing_write_record(lister, items[at].node, number);
+    fprintf(lister->stream, "\nChassis %zu (guid 0x%" PRIx64 ")\n", number,
+            items[at].node->system_guid);
+    for (enum board_kind kind = BOARD_SPINE; kind <= BOARD_NONE; kind++) {
+        fprintf(lister->stream, "\n# %s", headings[kind]);
+        for (; at < end && items[at].node->type == FM_NODE_SWITCH &&
+               board_of(items[at].node).kind == kind;
+             at++)
+            listing_write_record(lister, items[at].node, number);
+    }
     fputs("\n# Chassis CAs", lister->stream);
     for (; at < end; at++)
         listing_write_record(lister, items[at].node, number);

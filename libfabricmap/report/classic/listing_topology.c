@@ -3,6 +3,7 @@
 
 #include "base/memory.h"
 #include "formats/topology/gap_comments.h"
+#include "model/boards.h"
 #include "model/probes.h"
 
 #include <inttypes.h>
@@ -43,6 +44,11 @@ void listing_write_summary(const struct lister *lister, const struct fm_node *no
     fputc('\n', lister->stream);
 }
 
+static bool is_grouped(const struct lister *lister)
+{
+    return lister->options.by_chassis && !lister->options.earlier;
+}
+
 static void write_ids(const struct lister *lister, const struct fm_node *node, const char *mark,
                       size_t chassis)
 {
@@ -58,7 +64,11 @@ static void write_ids(const struct lister *lister, const struct fm_node *node, c
     fprintf(stream, "%s%s=0x%" PRIx64, mark, spellings[node->type].guid_key, node->guid);
     if (node->type == FM_NODE_SWITCH)
         fprintf(stream, "(%" PRIx64 ")%s", fm_node_port(node, 0)->guid,
-                lister->options.by_chassis && !lister->options.earlier ? "\t# " : "");
+                is_grouped(lister) ? "\t# " : "");
+    struct board board = board_of(node);
+    if (chassis && board.kind != BOARD_NONE)
+        fprintf(stream, "%s %s %u Chip %u", board.model,
+                board.kind == BOARD_LINE ? "Line" : "Spine", board.slot, board.chip);
     fputc('\n', stream);
 }
 
@@ -70,6 +80,13 @@ static void write_heading(const struct lister *lister, const struct fm_node *nod
     listing_write_summary(lister, node);
 }
 
+static void write_number(const struct lister *lister, const struct fm_port *port)
+{
+    fprintf(lister->stream, "[%u]", port->number);
+    if (is_grouped(lister) && board_external_port(port))
+        fprintf(lister->stream, "[ext %u]", board_external_port(port));
+}
+
 static void write_port(const struct lister *lister, const struct fm_port *port, const char *mark)
 {
     if (!listing_shows_port(lister, port))
@@ -77,11 +94,13 @@ static void write_port(const struct lister *lister, const struct fm_port *port, 
     FILE *stream = lister->stream;
     const struct fm_port *peer = port->peer;
     bool on_switch = port->node->type == FM_NODE_SWITCH;
-    fprintf(stream, "%s[%u]", mark, port->number);
+    fputs(mark, stream);
+    write_number(lister, port);
     if (!on_switch)
         fprintf(stream, "(%" PRIx64 ") ", port->guid);
-    fprintf(stream, "\t\"%c-%016" PRIx64 "\"[%u]", spellings[peer->node->type].letter,
-            peer->node->guid, peer->number);
+    fprintf(stream, "\t\"%c-%016" PRIx64 "\"", spellings[peer->node->type].letter,
+            peer->node->guid);
+    write_number(lister, peer);
     if (peer->node->type != FM_NODE_SWITCH)
         fprintf(stream, "%s(%" PRIx64 ") ", on_switch ? "" : " ", peer->guid);
     fputs("\t\t# ", stream);

@@ -1,5 +1,7 @@
 #include "report/classic/text.h"
 
+#include "model/boards.h"
+
 #include <infiniband/mad.h>
 #include <inttypes.h>
 #include <string.h>
@@ -116,19 +118,25 @@ static void write_state(FILE *stream, const struct fm_port *port, unsigned flags
                 fm_field_get(info, FM_PORT_INFO_VL_STALL_COUNT));
 }
 
+static struct fm_label external_label(const struct fm_port *port)
+{
+    unsigned number = board_external_port(port);
+    return number ? fm_label_format("%u", number) : (struct fm_label){""};
+}
+
 void classic_write_link(FILE *stream, const struct fm_name_map *names, const struct fm_port *port,
                         unsigned flags)
 {
     const struct fm_port *peer = port->peer;
-    fprintf(stream, "%6d%*u[  ] ==", classic_number(port->lid), flags & LINK_TEXT_TERSE ? 4 : 5,
-            port->number);
+    fprintf(stream, "%6d%*u[%2s] ==", classic_number(port->lid), flags & LINK_TEXT_TERSE ? 4 : 5,
+            port->number, external_label(port).text);
     write_state(stream, port, flags);
     fputs("==>  ", stream);
     if (peer) {
         if (flags & LINK_TEXT_PEER_GUID)
             fprintf(stream, "0x%016" PRIx64 " ", peer->guid);
-        fprintf(stream, "%6d %4u[  ] \"%s\" ", classic_number(peer->lid), peer->number,
-                classic_name(names, peer->node).text);
+        fprintf(stream, "%6d %4u[%2s] \"%s\" ", classic_number(peer->lid), peer->number,
+                external_label(peer).text, classic_name(names, peer->node).text);
         write_potential(stream, port);
     } else if (port->state == FM_PORT_DOWN || flags & LINK_TEXT_TERSE) {
         fputs("           [  ] \"\" ( )", stream);
