@@ -42,6 +42,11 @@ unsigned counter_end(void);
 #define FOR_EACH_COUNTER(counter)                                                                  \
     for (enum fm_counter counter = 1; counter_facts(counter); counter++)
 
+static inline bool counts_words(enum fm_counter counter)
+{
+    return counter_facts(counter) && counter_facts(counter)->kind == COUNTS_WORDS;
+}
+
 static inline bool counts_traffic(enum fm_counter counter)
 {
     const struct counter_facts *facts = counter_facts(counter);

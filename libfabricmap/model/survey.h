@@ -5,6 +5,7 @@
 #include "model/pma.h"
 
 #include <fabricmap/survey.h>
+#include <private/counter_table.h>
 
 #define ATTR_RECEIVE_ERROR_DETAILS ((enum fm_attribute)FM_ATTRIBUTE(FM_CLASS_PMA, 0x15))
 #define ATTR_DISCARD_DETAILS ((enum fm_attribute)FM_ATTRIBUTE(FM_CLASS_PMA, 0x16))
@@ -20,6 +21,11 @@ static inline bool survey_has_port(const struct fm_port *port)
 {
     return port && fm_port_attribute(port, FM_ATTR_PORT_INFO, NULL) &&
            (port->number || port->node->enhanced_port0 == 1);
+}
+
+static inline bool survey_has_error(enum fm_counter counter)
+{
+    return is_classic_error(counter) && counter != FM_COUNTER_QP1_DROPPED;
 }
 
 #endif

@@ -144,6 +144,9 @@ static bool fdr10_took_effect(const struct fm_request *set, const struct fm_repl
 bool fm_port_enable_fdr10(struct fm_context *context, struct fm_port_status *status, bool enabled,
                           struct fm_error *error)
 {
+    if (fm_context_options(context)->skip_fdr10)
+        return fm_fail(error, FM_ERROR_INPUT,
+                       "MLX_EPI=false in ibdiag.conf forbids the vendor SMP that sets FDR10");
     if (!status->has_mellanox)
         return fm_fail(error, FM_ERROR_INPUT, "the node at %s has no FDR10 setting",
                        fm_address_label(&status->to).text);

@@ -1,6 +1,8 @@
 /* Reading one port, its peer, and the way there. */
 #include <fabricmap/port_control.h>
 
+#include "transport/submit.h"
+
 #include <fabricmap/smp.h>
 #include <string.h>
 
@@ -15,8 +17,9 @@ static bool read_mellanox(struct fm_context *context, struct fm_port_status *sta
                           struct fm_error *error)
 {
     status->has_mellanox = false;
-    if (!fm_device_reports_fdr10((int32_t)fm_field_get(status->node_info, FM_NODE_INFO_VENDOR_ID),
-                                 (int32_t)fm_field_get(status->node_info, FM_NODE_INFO_DEVICE_ID)))
+    if (!may_ask_for_fdr10(context,
+                           (int32_t)fm_field_get(status->node_info, FM_NODE_INFO_VENDOR_ID),
+                           (int32_t)fm_field_get(status->node_info, FM_NODE_INFO_DEVICE_ID)))
         return true;
     struct fm_error why;
     status->has_mellanox = fm_smp_get(context, &status->to, FM_ATTR_MELLANOX_PORT_INFO,

@@ -96,8 +96,7 @@ bool scan_address(const struct scan *scan, const struct job *job, struct fm_requ
 bool port_may_be_fdr10(const struct fm_context *context, const struct fm_port *port)
 {
     return port->number && port->rate.speed == FM_SPEED_QDR &&
-           !fm_context_options(context)->skip_fdr10 &&
-           fm_device_reports_fdr10(port->node->vendor_id, port->node->device_id);
+           may_ask_for_fdr10(context, port->node->vendor_id, port->node->device_id);
 }
 
 bool port_answers_by_lid(const struct fm_port *port)

@@ -63,10 +63,10 @@ static void select_all_ports(const struct job *job, uint8_t *data)
 
 static bool has_errors(const uint8_t *counters)
 {
-    return fm_field_get(counters, FM_FIELD(4, 0, 64)) ||
-           fm_field_get(counters, FM_FIELD(12, 0, 48)) ||
-           fm_field_get(counters, FM_FIELD(19, 0, 40)) ||
-           fm_field_get(counters, FM_FIELD(40, 0, 32));
+    FOR_EACH_COUNTER (counter)
+        if (survey_has_error(counter) && fm_field_get(counters, counter_facts(counter)->basic))
+            return true;
+    return false;
 }
 
 static bool sum_answered(struct scan *scan, const struct job *job, const struct fm_reply *reply)

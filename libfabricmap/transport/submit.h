@@ -46,6 +46,14 @@ static inline enum lane_kind lane_for(enum fm_attribute attribute)
 /* Microseconds on the engine's clock, which is never 0 and never steps. */
 int64_t context_now_us(const struct fm_context *context);
 
+/* Whether a device may be sent the vendor SMP that tells FDR10 from QDR. */
+static inline bool may_ask_for_fdr10(const struct fm_context *context, int32_t vendor_id,
+                                     int32_t device_id)
+{
+    return !fm_context_options(context)->skip_fdr10 &&
+           fm_device_reports_fdr10(vendor_id, device_id);
+}
+
 /* Brings the context's idea of its port up to date. */
 void context_update_port(struct fm_context *context, const uint8_t *port_info);
 

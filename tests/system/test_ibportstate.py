@@ -199,3 +199,11 @@ def test_json(sim):
     change = ours(sim, "ibportstate --json 5 3 width 2").json
     assert [change[key]["fields"]["LinkWidthEnabled"] for key in ("status", "after")] == [3, 2]
     assert ours(sim, "ibportstate --json --dry-run 5 3 off").json["would_set"] == {"PhysLinkState": "Disabled"}
+
+
+def test_a_site_can_forbid_the_vendor_smp(sim, tmp_path):
+    (tmp_path / "conf").write_text("MLX_EPI=false\n")
+    assert "MlnxExtPortInfo" in ours(sim, "ibportstate -d 5 2").err
+    assert "MlnxExtPortInfo" not in ours(sim, f"ibportstate -d -z {tmp_path}/conf 5 2").err
+    result = ours(sim, f"ibportstate -z {tmp_path}/conf 5 2 fdr10 1")
+    assert result.status == 255 and "MLX_EPI=false" in complaint(result)

@@ -3,7 +3,7 @@
 #include "model/survey.h"
 
 #include <fabricmap/dump.h>
-#include <string.h>
+#include <private/counter_table.h>
 
 static uint64_t add_saturating(uint64_t sum, uint64_t value, unsigned bits)
 {
@@ -22,12 +22,9 @@ static const struct fm_port *next_port(const struct survey_row *row, const struc
 /* Leaves *value alone if the switch gave no sum of its own. */
 static void take_own_sum(const struct fm_node *node, enum fm_counter counter, uint64_t *value)
 {
-    struct fm_dump sums = {FM_ATTR_PORT_COUNTERS, 0,
-                           fm_node_attribute(node, FM_ATTR_PORT_COUNTERS, NULL)};
-    struct fm_dump_field field = {.size = sizeof field};
-    for (size_t i = 0; sums.data && fm_dump_field(&sums, i, &field); i++)
-        if (strcmp(field.name, fm_counter_name(counter)) == 0)
-            *value = field.value;
+    const uint8_t *sums = fm_node_attribute(node, FM_ATTR_PORT_COUNTERS, NULL);
+    if (sums)
+        *value = fm_field_get(sums, counter_facts(counter)->basic);
 }
 
 static struct fm_count count_of(const struct survey_row *row, enum fm_counter counter)
@@ -39,7 +36,7 @@ static struct fm_count count_of(const struct survey_row *row, enum fm_counter co
             sum = (struct fm_count){.value = add_saturating(sum.value, count.value, count.bits),
                                     .bits = count.bits};
     }
-    if (!row->port && sum.value && counter <= FM_COUNTER_TRANSMIT_WAIT)
+    if (!row->port && sum.value && is_classic_error(counter))
         take_own_sum(row->node, counter, &sum.value);
     return sum;
 }
@@ -66,14 +63,13 @@ static bool is_reported(const struct fm_survey *survey, enum fm_counter counter,
     for (const enum fm_counter *hidden = survey->suppressed; hidden && *hidden; hidden++)
         if (*hidden == counter)
             return false;
-    return counter != FM_COUNTER_QP1_DROPPED &&
+    return survey_has_error(counter) &&
            value > (survey->thresholds ? survey->thresholds->limit[counter] : 0);
 }
 
 static void add_errors(struct survey_row *row, const struct fm_survey *survey)
 {
-    for (enum fm_counter counter = FM_COUNTER_SYMBOL_ERRORS; counter <= FM_COUNTER_TRANSMIT_WAIT;
-         counter++) {
+    FOR_EACH_COUNTER (counter) {
         struct fm_count count = count_of(row, counter);
         if (!is_reported(survey, counter, count.value))
             continue;
@@ -88,12 +84,11 @@ static void add_errors(struct survey_row *row, const struct fm_survey *survey)
 
 static void add_traffic(struct survey_row *row, bool with_zeros)
 {
-    for (enum fm_counter counter = FM_COUNTER_TRANSMIT_DATA;
-         counter <= FM_COUNTER_MULTICAST_RECEIVE_PACKETS; counter++) {
+    FOR_EACH_COUNTER (counter) {
         struct fm_count count = count_of(row, counter);
-        if (count.bits && (count.value || with_zeros))
-            row->cells[row->count++] = (struct survey_cell){
-                fm_counter_name(counter), count.value, true, counter <= FM_COUNTER_RECEIVE_DATA};
+        if (counts_traffic(counter) && count.bits && (count.value || with_zeros))
+            row->cells[row->count++] = (struct survey_cell){fm_counter_name(counter), count.value,
+                                                            true, counts_words(counter)};
     }
 }
 

@@ -3,8 +3,8 @@
 
 #include "report/classic/text.h"
 
-#include <fabricmap/counters.h>
 #include <inttypes.h>
+#include <private/counter_table.h>
 
 /* The port by which the path comes to a node; NULL past its end. */
 static const struct fm_port *entry_of(const struct fm_trace *trace, size_t index)
@@ -76,9 +76,9 @@ static void write_counters(const struct fm_port *port, FILE *stream)
 {
     bool any = false;
     fprintf(stream, "      %s:", fm_port_label(port).text);
-    for (enum fm_counter counter = 1; counter <= FM_COUNTER_TRANSMIT_WAIT; counter++) {
+    FOR_EACH_COUNTER (counter) {
         struct fm_count count = fm_port_counter(port, counter);
-        if (!count.value)
+        if (!is_classic_error(counter) || !count.value)
             continue;
         fprintf(stream, "%s %s %s%" PRIu64, any ? "," : "", fm_counter_name(counter),
                 count.saturated ? "at least " : "", count.value);
@@ -138,7 +138,9 @@ static void write_json_port(struct fm_json *json, const char *key, const struct 
     fm_json_integer(json, "lid", port->lid);
     if (counters) {
         fm_json_object(json, "counters");
-        for (enum fm_counter counter = 1; counter <= FM_COUNTER_TRANSMIT_WAIT; counter++) {
+        FOR_EACH_COUNTER (counter) {
+            if (!is_classic_error(counter))
+                continue;
             struct fm_count count = fm_port_counter(port, counter);
             if (count.bits)
                 fm_json_counter(json, fm_counter_name(counter), count.value);

@@ -15,11 +15,6 @@ static inline const char *counter_key(enum fm_counter counter)
     return counter_facts(counter) ? counter_facts(counter)->key : NULL;
 }
 
-static inline bool counts_words(enum fm_counter counter)
-{
-    return counter_facts(counter) && counter_facts(counter)->kind == COUNTS_WORDS;
-}
-
 /* A count in decimal; words become bytes, which can pass 64 bits. Returns the start, in buffer. */
 enum { DECIMAL_SIZE = 24 };
 const char *counter_decimal(enum fm_counter counter, uint64_t value, char buffer[DECIMAL_SIZE]);
