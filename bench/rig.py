@@ -33,9 +33,9 @@ class Fabric:
     topology: Path
     environment: dict[str, str]
 
-    def run(self, argv: Sequence[str], wire: bool = True, status: int = 0,
+    def run(self, argv: Sequence[str], wire: bool = True, status: Optional[int] = 0,
             settings: Optional[dict[str, str]] = None) -> Run:
-        """Fails unless the command exits with `status`: a failed run is often a fast one."""
+        """Fails unless the command exits with `status`, if any: a failed run is often a fast one."""
         environment = self.environment | (settings or {})
         if wire:
             environment["LD_PRELOAD"] = f"{MADWIRE}:{environment['LD_PRELOAD']}"
@@ -50,24 +50,25 @@ class Fabric:
             seconds = time.perf_counter() - started
         if result.returncode == 128 + signal.SIGSEGV:
             raise Crashed(f"{argv} crashed")
-        if result.returncode != status:
+        if status not in (None, result.returncode):
             raise RuntimeError(f"{argv} exited with {result.returncode}:\n{result.stderr[-2000:]}")
         line = "".join(re.findall(r"^madwire: .*", result.stderr, re.MULTILINE)[-1:])
         counts = {name: int(value) for name, value in re.findall(r"(\w+)=(\d+) ", line)}
         return Run(seconds, int(memory.read_text()) * 1024 / 1e6, output.read_text(), counts)
 
-    def ours(self, *arguments: str, wire: bool = True, status: int = 0,
+    def ours(self, *arguments: str, wire: bool = True, status: Optional[int] = 0,
              settings: Optional[dict[str, str]] = None) -> Run:
         return self.run([FABRICMAP, *arguments], wire, status, settings)
 
-    def debian(self, name: str, *arguments: str, wire: bool = True, status: int = 0) -> Run:
+    def debian(self, name: str, *arguments: str, wire: bool = True, status: int = 0,
+               settings: Optional[dict[str, str]] = None) -> Run:
         argv = [f"/usr/sbin/{name}", *arguments]
         try:
-            return self.run(argv, wire, status)
+            return self.run(argv, wire, status, settings)
         except Crashed:
             # On ibsim, its ibqueryerrors does so now and then.
             print(f"  Debian's {name} crashed, and is run again", flush=True)
-            return self.run(argv, wire, status)
+            return self.run(argv, wire, status, settings)
 
     def control(self, *arguments: str) -> None:
         """Runs a subcommand of `fabricmap sim`."""

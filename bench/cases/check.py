@@ -17,5 +17,5 @@ def run(report: Report) -> None:
                   all("1 warning, 1 note.\n" in run.out and "leaf07-15 port 16" in run.out
                       for run in ours.runs)
                   and all("SymbolErrorCounter == 500" in run.out for run in theirs.runs))
-    report.faster(ours, theirs, 5)
+    report.faster(ours, theirs, 5.5)
     report.gentle(ours)

@@ -10,6 +10,6 @@ def run(report: Report) -> None:
             "Debian's": lambda: fabric.debian("ibnetdiscover"),
         })
     report.target("the same lines", same_lines(ours.runs[0], theirs.runs[0]))
-    report.faster(ours, theirs, 4)
+    report.faster(ours, theirs, 4.2)
     report.at_most("share of its MADs", 100 * ours.most("mads") / theirs.most("mads"), 88, "%")
     report.gentle(ours)
