@@ -3,6 +3,7 @@
 
 #include "check/expectations.h"
 #include "check/groups.h"
+#include "check/rules/period.h"
 #include "check/rules/routes.h"
 #include "model/build.h"
 #include "model/parts.h"
@@ -112,8 +113,8 @@ static bool run_rules(struct check *check, struct fm_error *error)
         check_addresses(check);
         check_names(check);
     }
-    if (can_run(check, FM_RULES_COUNTERS) && !check_counters(check, error))
-        return false;
+    if (can_run(check, FM_RULES_COUNTERS))
+        check_counters(check);
     if (rules & FM_RULES_SHAPE) {
         check_uplinks(check);
         check_rails(check);
@@ -127,10 +128,12 @@ static bool run_rules(struct check *check, struct fm_error *error)
     return true;
 }
 
-static bool judge(struct check *check, struct fm_error *error)
+static bool judge(struct check *check, struct period *period, struct fm_error *error)
 {
     if (!facts_gather(check))
         return fm_fail_memory(error);
+    if (!period_start(period, check, error))
+        return false;
     add_gaps(check, true);
     add_gaps(check, false);
     if (!run_rules(check, error))
@@ -155,11 +158,13 @@ struct fm_findings *fm_check(const struct fm_fabric *fabric, const struct fm_che
 {
     if (!fm_check_options_validate(options, error))
         return NULL;
-    struct check check = {.fabric = fabric, .findings = fm_findings_new(error)};
+    struct period period = {0};
+    struct check check = {.fabric = fabric, .findings = fm_findings_new(error), .period = &period};
     sized_copy(&check.options, sizeof check.options, options);
     if (!check.options.rules)
         check.options.rules = FM_RULES_USUAL;
-    bool ok = check.findings && judge(&check, error);
+    bool ok = check.findings && judge(&check, &period, error);
+    period_free(&period);
     facts_free(&check);
     if (ok)
         return check.findings;

@@ -120,7 +120,7 @@ void check_link_states(struct check *check);
 bool check_rates(struct check *check, struct fm_error *error);
 void check_addresses(struct check *check);
 void check_names(struct check *check);
-bool check_counters(struct check *check, struct fm_error *error);
+void check_counters(struct check *check);
 void check_uplinks(struct check *check);
 void check_rails(struct check *check);
 void check_firmware(struct check *check);

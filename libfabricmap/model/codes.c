@@ -22,6 +22,7 @@ const struct code check_codes[] = {
     {"link-flapping", FM_RULES_COUNTERS, FM_SEVERITY_WARNING},
     {"link-errors", FM_RULES_COUNTERS, FM_SEVERITY_WARNING},
     {"counter-saturated", FM_RULES_COUNTERS, FM_SEVERITY_ERROR},
+    {"host-restarted", FM_RULES_COUNTERS, FM_SEVERITY_UNKNOWN},
     {"congestion", FM_RULES_COUNTERS, FM_SEVERITY_UNKNOWN},
     {"packets-dropped", FM_RULES_COUNTERS, FM_SEVERITY_UNKNOWN},
     {"uneven-uplinks", FM_RULES_SHAPE, FM_SEVERITY_UNKNOWN},

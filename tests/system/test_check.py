@@ -48,7 +48,6 @@ def test_healthy_fabrics_have_no_warning(topology):
     (["set-counter spine01 3 LinkDownedCounter=30 SymbolErrorCounter=900 PortXmitDiscards=800"],
      finding("link-flapping", *UPLINK)),
     (["set-counter node05 SymbolErrorCounter=65535"], finding("counter-saturated", *NODE05)),
-    (["set-counter leaf02 2 PortXmitDiscards=5000"], finding("congestion", *NODE05)),
     (["set-counter leaf02 2 PortRcvConstraintErrors=200"], finding("packets-dropped", *NODE05)),
     (["silent node05"], finding("peer-silent", ("leaf02", 2))),
     (["silent spine01"],

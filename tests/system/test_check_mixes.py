@@ -13,9 +13,10 @@ COUNTERS = {
                     "LocalLinkIntegrityErrors=2"],
     "link-flapping": ["LinkDownedCounter=25"],
     "counter-saturated": ["SymbolErrorCounter=65535", "LinkDownedCounter=255"],
-    "congestion": ["PortXmitDiscards=4000"],
+    "packets-dropped": ["PortRcvConstraintErrors=200"],
 }
-HARMLESS = ["LinkDownedCounter=2", "SymbolErrorCounter=3", "PortXmitWait=50000000", "VL15Dropped=4"]
+HARMLESS = ["LinkDownedCounter=2", "SymbolErrorCounter=3", "PortXmitWait=50000000", "VL15Dropped=4",
+            "PortXmitDiscards=4000"]
 
 
 class Mix:

@@ -6,9 +6,15 @@
 #define SYMBOL_ERRORS FM_FIELD(4, 0, 16)
 #define LINK_DOWNED FM_FIELD(7, 0, 8)
 #define DISCARDS FM_FIELD(14, 0, 16)
+#define SENT_PACKETS FM_FIELD(32, 0, 32)
+#define RECEIVED_PACKETS FM_FIELD(36, 0, 32)
 #define WIDE_SYMBOL_ERRORS FM_FIELD(72, 0, 64)
 #define FEC_UNCORRECTABLE FM_FIELD(144, 0, 32)
 #define FEC_SYMBOLS FM_FIELD(148, 0, 32)
+
+#define RESTART_NOTE                                                                               \
+    "info host-restarted: the counters of 1 adapter show a restart between the two readings: "     \
+    "host4\n"
 
 enum { DAY = 86400 };
 
@@ -104,9 +110,56 @@ TEST(an_old_baseline_allows_for_reboots)
     read_again_after(INT64_C(30) * DAY);
     set("leaf2", 1, SYMBOL_ERRORS, 5010);
     set("leaf2", 1, LINK_DOWNED, 4);
-    assert_string_equal(verdict(), "");
+    assert_string_equal(verdict(), RESTART_NOTE);
     set("leaf2", 1, SYMBOL_ERRORS, 5011);
     assert_contains(verdict(), "SymbolErrorCounter up by 11 in 30 days\n");
+}
+
+TEST(a_longer_test_is_no_laxer)
+{
+    discover();
+    read_again_after(DAY);
+    set("leaf2", 1, LINK_DOWNED, 9);
+    assert_contains(verdict(), "error link-flapping: leaf2 port 1 to host4");
+    set("leaf2", 1, LINK_DOWNED, 1);
+    set("host4", 1, LINK_DOWNED, 1);
+    assert_contains(verdict(), "error link-flapping: leaf2 port 1 to host4");
+    set("leaf2", 1, LINK_DOWNED, 0);
+    set("host4", 1, LINK_DOWNED, 0);
+    set("leaf3", 4, SYMBOL_ERRORS, 1);
+    assert_contains(verdict(), "error link-errors: leaf3 port 4");
+}
+
+TEST(an_adapters_counters_tell_a_restart_from_a_flap)
+{
+    discover();
+    set("leaf2", 1, SENT_PACKETS, 9000);
+    set("host4", 1, RECEIVED_PACKETS, 8000);
+    read_again_after(60);
+    set("leaf2", 1, LINK_DOWNED, 2);
+    set("leaf2", 1, SENT_PACKETS, 9000 + 50000);
+    set("host4", 1, RECEIVED_PACKETS, 30);
+    assert_string_equal(verdict(), RESTART_NOTE);
+    /* It has since received more than it had before. */
+    set("host4", 1, RECEIVED_PACKETS, 50000);
+    assert_string_equal(verdict(), RESTART_NOTE);
+    set("host4", 1, RECEIVED_PACKETS, 8000 + 50000);
+    assert_contains(verdict(), "warning link-flapping: leaf2 port 1 to host4");
+    set("host4", 1, LINK_DOWNED, 2);
+    assert_contains(verdict(), "error link-flapping: leaf2 port 1 to host4");
+}
+
+TEST(old_discards_are_a_note_unless_they_grow)
+{
+    discover();
+    set("leaf2", 1, DISCARDS, 65535);
+    set("leaf3", 1, DISCARDS, 5000);
+    assert_null(strstr(verdict(), "warning"));
+    assert_contains(verdict(),
+                    "info congestion: PortXmitDiscards stands out at 1 port: leaf3 port 1 (5000)");
+    read_again_after(DAY);
+    set("leaf3", 1, DISCARDS, 5101);
+    assert_contains(verdict(), "warning congestion: leaf3 port 1 to host7 is congested");
 }
 
 TEST(a_counter_that_was_reset_counts_from_zero)
@@ -173,10 +226,12 @@ TEST(a_switch_that_restarted_is_one_finding)
 TEST(congestion_that_has_spread_is_one_finding)
 {
     discover();
+    read_again_after(60);
     for (unsigned leaf = 1; leaf <= 4; leaf++)
         set(fm_label_format("leaf%u", leaf).text, 1, DISCARDS, UINT64_C(1000) * leaf);
-    assert_string_equal(verdict(), "warning congestion: 4 links are congested; the worst is leaf4 "
-                                   "port 1 to host10: at leaf4 port 1, PortXmitDiscards 4000\n");
+    assert_string_equal(verdict(),
+                        "warning congestion: 4 links are congested; the worst is leaf4 "
+                        "port 1 to host10: at leaf4 port 1, PortXmitDiscards up by 4000 in 60 s\n");
 }
 
 TEST(counters_that_are_missing_are_not_zero)
@@ -205,6 +260,9 @@ int main(void)
         COUNTER_TEST(corrected_errors_are_normal_up_to_a_rate),
         COUNTER_TEST(a_full_fec_counter_gives_no_rate_and_says_so),
         COUNTER_TEST(an_old_baseline_allows_for_reboots),
+        COUNTER_TEST(a_longer_test_is_no_laxer),
+        COUNTER_TEST(an_adapters_counters_tell_a_restart_from_a_flap),
+        COUNTER_TEST(old_discards_are_a_note_unless_they_grow),
         COUNTER_TEST(a_counter_that_was_reset_counts_from_zero),
         COUNTER_TEST(a_full_counter_hides_growth),
         COUNTER_TEST(a_new_adapter_is_judged_by_its_totals),

@@ -1,8 +1,7 @@
 /* Rules about counters. All that both ends of a link show makes one finding. */
 #include "check/groups.h"
-#include "check/rules/symptoms.h"
+#include "check/rules/signs.h"
 
-#include <inttypes.h>
 #include <sys/param.h>
 
 /* A few times more, and Reed-Solomon FEC begins to lose blocks. */
@@ -18,30 +17,32 @@ struct diagnosis {
 
 struct review {
     struct check *check;
-    struct limits limits;
+    const struct period *period;
+    uint64_t usual_downs;
     struct suspects links[SYMPTOM_FLAPPING + 1];
     struct suspects notes; /* ports whose counters are high, as those of a busy fabric are */
+    struct suspects restarts;
     size_t unread, without_baseline, without_error_rate;
 };
 
 static const struct wording {
-    const char *code, *one, *several, *advice;
+    const char *one, *several, *advice;
 } wordings[] = {
-    [SYMPTOM_CONGESTION] = {"congestion", "is congested", "are congested",
+    [SYMPTOM_CONGESTION] = {"is congested", "are congested",
                             "This is load, or a receiver that has stalled, and no cable fault. "
                             "--interval 10 shows whether it goes on."},
-    [SYMPTOM_DROPS] = {"packets-dropped", "drops packets", "drop packets",
+    [SYMPTOM_DROPS] = {"drops packets", "drop packets",
                        "This is no fault of the cable. Constraint errors come from partitions "
                        "(--partitions), relay errors from routes (--routes), and remote physical "
                        "errors from a bad link elsewhere."},
-    [SYMPTOM_SATURATED] = {"counter-saturated", "has a counter that is full, and hides new events",
+    [SYMPTOM_SATURATED] = {"has a counter that is full, and hides new events",
                            "have counters that are full, and hide new events",
                            "Reset the port's counters (perfquery -R LID PORT), then watch them "
                            "with --interval 60."},
-    [SYMPTOM_ERRORS] = {"link-errors", "has physical errors", "have physical errors",
+    [SYMPTOM_ERRORS] = {"has physical errors", "have physical errors",
                         "Clean and reseat both ends, and see with --interval 60 whether errors "
                         "still grow. If so, replace the cable; mlxlink shows its module data."},
-    [SYMPTOM_FLAPPING] = {"link-flapping", "has been going down", "have been going down",
+    [SYMPTOM_FLAPPING] = {"has been going down", "have been going down",
                           "Unless restarts explain it, reseat both ends, then replace the cable."},
 };
 
@@ -56,15 +57,11 @@ static const struct wording *wording_of(struct group group)
     return &wordings[(uint8_t)group.members->kind];
 }
 
-static struct fm_label amount_label(const struct review *review, struct amount amount)
+static struct fm_label amount_text(const struct review *review, struct amount amount)
 {
-    if (amount.saturated && !(amount.is_growth && amount.value))
-        return fm_label_format("at its maximum");
-    if (amount.is_growth)
-        return fm_label_format("up by %s%" PRIu64 " %s", amount.saturated ? "at least " : "",
-                               amount.value, period_label(&review->limits.period).text);
-    return fm_label_format("%" PRIu64 "%s", amount.value,
-                           review->check->options.baseline ? " in all" : "");
+    bool is_exception = review->check->options.baseline && !amount.is_growth && !amount.saturated;
+    return fm_label_format("%s%s", amount_label(amount, review->period->seconds).text,
+                           is_exception ? " in all" : "");
 }
 
 static void add_evidence(struct check *check, struct diagnosis *diagnosis,
@@ -96,9 +93,9 @@ static void examine(struct review *review, struct diagnosis *diagnosis, const st
         worsen(diagnosis, sign.symptom, sign.severity);
         diagnosis->weight = MAX(diagnosis->weight, sign.amount.value);
         add_evidence(review->check, diagnosis, end, fm_counter_name(counter),
-                     amount_label(review, sign.amount).text);
+                     amount_text(review, sign.amount).text);
     }
-    double rate = raw_error_rate(&review->limits.period, end);
+    double rate = raw_error_rate(review->period, end);
     if (rate > WORST_RAW_ERROR_RATE)
         worsen(diagnosis, SYMPTOM_ERRORS, FM_SEVERITY_WARNING);
     if (rate > WORST_RAW_ERROR_RATE || (rate > 0 && diagnosis->last_end == end))
@@ -114,14 +111,14 @@ static void take_notes(struct review *review, const struct fm_port *end, const s
             suspect(review->check, &review->notes,
                     (struct suspect){
                         end, kind_of(sign.symptom, sign.severity, counter), sign.amount.value,
-                        keep_evidence(review->check, "%s", amount_label(review, sign.amount).text),
+                        keep_evidence(review->check, "%s", amount_text(review, sign.amount).text),
                         NULL});
     }
 }
 
 static void count_unknowns(struct review *review, const struct fm_port *end)
 {
-    const struct period *period = &review->limits.period;
+    const struct period *period = review->period;
     struct amount any = amount_of(period, end, FM_COUNTER_SYMBOL_ERRORS);
     if (!fm_port_is_up(end))
         return;
@@ -135,20 +132,21 @@ static void count_unknowns(struct review *review, const struct fm_port *end)
 
 static void judge_link(struct review *review, const struct fm_port *port)
 {
-    const struct fm_port *ends[] = {port, port->peer != port ? port->peer : NULL, NULL};
     /* Packets for a node that hangs are lost, and the finding about it says what was counted. */
     if (review->check->options.rules & FM_RULES_LINKS &&
         is_marked(review->check, port, MARK_SILENT))
         return;
     struct diagnosis diagnosis = {.evidence = ""};
-    struct signs signs[2];
-    for (size_t i = 0; ends[i]; i++) {
-        signs_read(&signs[i], &review->limits, ends[i]);
-        count_unknowns(review, ends[i]);
-        examine(review, &diagnosis, ends[i], &signs[i]);
+    struct link_signs signs;
+    signs_read(&signs, review->period, review->usual_downs, port, port->peer);
+    for (size_t i = 0; signs.ends[i]; i++) {
+        count_unknowns(review, signs.ends[i]);
+        examine(review, &diagnosis, signs.ends[i], &signs.at[i]);
     }
-    for (size_t i = 0; !diagnosis.symptom && ends[i]; i++)
-        take_notes(review, ends[i], &signs[i]);
+    for (size_t i = 0; !diagnosis.symptom && signs.ends[i]; i++)
+        take_notes(review, signs.ends[i], &signs.at[i]);
+    if (signs.restarted)
+        suspect(review->check, &review->restarts, (struct suspect){.port = port->peer});
     if (diagnosis.symptom)
         suspect(review->check, &review->links[diagnosis.symptom],
                 (struct suspect){port, kind_of(diagnosis.symptom, diagnosis.severity, 0),
@@ -161,10 +159,10 @@ static void report_links(struct check *check, struct group group)
     const struct wording *wording = wording_of(group);
     enum fm_severity severity = (uint8_t)(first->kind >> 8);
     if (group.count == 1)
-        fm_findings_add(check->findings, wording->code, severity, "%s %s: %s",
-                        link_label(first->port).text, wording->one, first->evidence);
+        fm_findings_add(check->findings, symptom_code((uint8_t)group.members->kind), severity,
+                        "%s %s: %s", link_label(first->port).text, wording->one, first->evidence);
     else
-        fm_findings_add(check->findings, wording->code, severity,
+        fm_findings_add(check->findings, symptom_code((uint8_t)group.members->kind), severity,
                         "%zu links%s%s %s; the worst is %s: %s", group.count,
                         first->cause ? " of " : "",
                         first->cause ? machine_label(first->cause).text : "", wording->several,
@@ -182,11 +180,22 @@ static void report_links(struct check *check, struct group group)
 static void report_note(struct check *check, struct group group)
 {
     const struct wording *wording = wording_of(group);
-    fm_findings_add(check->findings, wording->code, FM_SEVERITY_INFO,
+    fm_findings_add(check->findings, symptom_code((uint8_t)group.members->kind), FM_SEVERITY_INFO,
                     "%s stands out at %s: ", fm_counter_name((uint8_t)(group.members->kind >> 16)),
                     count_label(group.count, "port").text);
     append_list(check, group, fm_port_label);
     fm_findings_advise(check->findings, "%s", wording->advice);
+    place_links(check, group);
+}
+
+static void report_restarts(struct check *check, struct group group)
+{
+    fm_findings_add(check->findings, "host-restarted", FM_SEVERITY_INFO,
+                    "the counters of %s show a restart between the two readings: ",
+                    count_label(group.count, "adapter").text);
+    append_list(check, group, fm_port_label);
+    fm_findings_advise(check->findings, "This is no fault of the cable. If nobody restarted the "
+                                        "host or its driver, read its log.");
     place_links(check, group);
 }
 
@@ -214,22 +223,17 @@ static void report(struct review *review)
         (spreads ? report_by_kind : report_by_cause)(check, links, report_links);
     }
     report_by_kind(check, &review->notes, report_note);
+    report_by_kind(check, &review->restarts, report_restarts);
     report_unknowns(review);
 }
 
-bool check_counters(struct check *check, struct fm_error *error)
+void check_counters(struct check *check)
 {
-    struct review review = {.check = check};
-    bool ok = period_start(&review.limits.period, check, error);
-    if (ok) {
-        limits_learn(&review.limits);
-        if (review.limits.period.recent)
-            check_lost_links(&review.limits.period);
-        FOR_EACH_PORT (port, check->fabric)
-            if (leads_link(port) && fm_port_is_up(port))
-                judge_link(&review, port);
-        report(&review);
-    }
-    period_free(&review.limits.period);
-    return ok;
+    struct review review = {check, check->period, .usual_downs = usual_downs(check->period)};
+    if (check->options.baseline)
+        check_lost_links(check->period);
+    FOR_EACH_PORT (port, check->fabric)
+        if (leads_link(port) && fm_port_is_up(port))
+            judge_link(&review, port);
+    report(&review);
 }

@@ -49,7 +49,6 @@ static void report_lost(struct check *check, struct group group)
 void check_lost_links(const struct period *period)
 {
     struct check *check = period->now;
-    check->period = period;
     struct suspects alone = {0};
     struct suspects with_node = {0};
     FOR_EACH_PORT (port, check->fabric) {

@@ -2,8 +2,6 @@
 
 #include "model/growth.h"
 
-enum { MINUTE = 60, HOUR = 60 * MINUTE, DAY = 24 * HOUR };
-
 static bool share_a_node(const struct fm_fabric *a, const struct fm_fabric *b)
 {
     const struct fm_node *node;
@@ -30,7 +28,6 @@ bool period_start(struct period *period, struct check *check, struct fm_error *e
                            "the baseline is later than the fabric that is checked; swap the two, "
                            "or see to the clock");
         period->seconds = (double)(end - start) / 1e6;
-        period->recent = period->seconds <= HOUR + MINUTE;
     }
     return (match_readings(&period->match, baseline, check->fabric) &&
             facts_gather(&period->before)) ||
@@ -43,6 +40,22 @@ void period_free(struct period *period)
     facts_free(&period->before);
 }
 
+const struct fm_port *earlier_port(const struct period *period, const struct fm_port *port)
+{
+    return period->before.fabric ? match_counted_port(&period->match, port) : NULL;
+}
+
+bool was_reset(const struct period *period, const struct fm_port *port)
+{
+    const struct fm_port *earlier = earlier_port(period, port);
+    FOR_EACH_COUNTER (counter)
+        if (earlier &&
+            count_growth(fm_port_counter(earlier, counter), fm_port_counter(port, counter))
+                .was_reset)
+            return true;
+    return false;
+}
+
 struct amount amount_of(const struct period *period, const struct fm_port *port,
                         enum fm_counter counter)
 {
@@ -50,8 +63,7 @@ struct amount amount_of(const struct period *period, const struct fm_port *port,
     if (!now.bits)
         return (struct amount){0};
     struct amount amount = {now.value, .known = true, .saturated = now.saturated};
-    const struct fm_port *earlier =
-        period->before.fabric ? match_counted_port(&period->match, port) : NULL;
+    const struct fm_port *earlier = earlier_port(period, port);
     if (!earlier)
         return amount;
     struct count_growth growth = count_growth(fm_port_counter(earlier, counter), now);
@@ -69,18 +81,4 @@ double raw_error_rate(const struct period *period, const struct fm_port *port)
         corrected = amount_of(period, port, FM_COUNTER_FEC_CORRECTED_BLOCKS);
     double bits = fm_rate_signal_gbps(fm_link_rate(port)) * 1e9 * period->seconds;
     return corrected.is_growth && bits > 0 ? (double)corrected.value / bits : 0;
-}
-
-struct fm_label period_label(const struct period *period)
-{
-    double seconds = period->seconds;
-    if (seconds <= 0)
-        return fm_label_format("since the baseline");
-    if (seconds < 2 * MINUTE)
-        return fm_label_format("in %.*f s", seconds < 1, seconds);
-    if (seconds < 2 * HOUR)
-        return fm_label_format("in %.0f minutes", seconds / MINUTE);
-    if (seconds < 2 * DAY)
-        return fm_label_format("in %.0f hours", seconds / HOUR);
-    return fm_label_format("in %.0f days", seconds / DAY);
 }

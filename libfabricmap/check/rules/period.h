@@ -5,33 +5,30 @@
 #include "check/check.h"
 #include "model/match.h"
 
+#include <private/symptoms.h>
+
 struct period {
     struct check *now;
     struct check before; /* the baseline's facts; its fabric is NULL if there is none */
     struct match match;
     double seconds; /* between the two; 0 if unknown */
-    bool recent;    /* so short a time that no error is to be expected in it */
-};
-
-struct amount {
-    uint64_t value;
-    bool known;
-    bool is_growth; /* else the total, for want of an earlier reading */
-    bool saturated; /* the true amount is at least this */
 };
 
 /* Fails if the baseline is later than the fabric, or of another one. Free it even then. */
 bool period_start(struct period *period, struct check *check, struct fm_error *error);
 void period_free(struct period *period);
 
+/* The port of the baseline whose counters this one carries on, or NULL. */
+const struct fm_port *earlier_port(const struct period *period, const struct fm_port *port);
+
+/* Whether any of a port's counters is lower than in the baseline. */
+bool was_reset(const struct period *period, const struct fm_port *port);
+
 struct amount amount_of(const struct period *period, const struct fm_port *port,
                         enum fm_counter counter);
 
 /* Bit errors per bit before correction, from the growth of the FEC counters; 0 if unknown. */
 double raw_error_rate(const struct period *period, const struct fm_port *port);
-
-/* "in 60 s", "in 3 days" or "since the baseline" */
-struct fm_label period_label(const struct period *period);
 
 /* lost_links.c: reports the links that were up in a recent baseline, and are down now. */
 void check_lost_links(const struct period *period);
