@@ -2,7 +2,7 @@
 #ifndef FABRICMAP_DIFF_H
 #define FABRICMAP_DIFF_H
 
-#include <fabricmap/findings.h>
+#include <fabricmap/check.h>
 
 FM_BEGIN_DECLS
 
@@ -15,6 +15,9 @@ enum { FM_DIFF_PARTS = FM_PART_SMS | FM_PART_COUNTERS };
  */
 bool fm_diff(const struct fm_fabric *before, const struct fm_fabric *after,
              struct fm_findings *findings, struct fm_error *error);
+
+/* As fm_filter_new, for the findings of fm_diff. Apply it with the fabric `after`. */
+struct fm_filter *fm_diff_filter_new(struct fm_error *error);
 
 FM_END_DECLS
 #endif

@@ -1,6 +1,6 @@
 #include "check/expectations.h"
 
-#include "model/patterns.h"
+#include "check/absence.h"
 
 #include <string.h>
 
@@ -27,36 +27,58 @@ static bool outranks(struct expectation a, struct expectation b)
     return a.named != b.named ? a.named : a.rank > b.rank;
 }
 
-static bool apply(struct check *check, struct expectation *by_node, unsigned index,
+struct resolver {
+    struct expectation *by_node;
+    struct expectation expected;
+    bool names_port;
+};
+
+static bool expect_of(const struct fm_node *node, const struct port_set *ports, void *user)
+{
+    struct resolver *resolver = user;
+    resolver->names_port |= !ports->whole;
+    if (outranks(resolver->expected, resolver->by_node[node->index]))
+        resolver->by_node[node->index] = resolver->expected;
+    return true;
+}
+
+static bool apply(struct check *check, const struct node_search *search, unsigned index,
                   struct fm_error *error)
 {
+    struct resolver *resolver = search->user;
     const char *text = check->options.expected_rates[index];
     const char *equals = strrchr(text, '=');
     const char *nodes = equals ? arena_copy_text(&check->arena, text, equals - text) : "*";
     if (!nodes)
         return fm_fail_memory(error);
-    struct expectation expected = {.rank = index + 1, .named = equals != NULL};
-    if (!parse_rate(text, &expected.rate, error) || !nodes_exist(nodes, check->fabric, error))
-        return false;
-    const struct fm_node *node;
-    for (size_t i = 0; (node = fm_fabric_node(check->fabric, i)); i++)
-        if (outranks(expected, by_node[i]) && nodes_include(nodes, node))
-            by_node[i] = expected;
-    return true;
+    resolver->expected = (struct expectation){.rank = index + 1, .named = equals != NULL};
+    return parse_rate(text, &resolver->expected.rate, error) &&
+           search_nodes(search, nodes, error) &&
+           (!resolver->names_port ||
+            fm_fail(error, FM_ERROR_INPUT, "cannot expect '%s': name nodes, not ports", text));
 }
 
 const struct expectation *expectations_resolve(struct check *check, struct fm_error *error)
 {
-    struct expectation *by_node =
-        arena_alloc(&check->arena, (fm_fabric_node_count(check->fabric) + 1) * sizeof *by_node);
-    if (!by_node) {
+    const char *const *texts = check->options.expected_rates;
+    size_t size = (fm_fabric_node_count(check->fabric) + 1) * sizeof(struct expectation);
+    struct resolver resolver = {.by_node = arena_alloc(&check->arena, size)};
+    if (!resolver.by_node)
         fm_fail_memory(error);
-        return NULL;
-    }
-    for (unsigned i = 0; check->options.expected_rates && check->options.expected_rates[i]; i++)
-        if (!apply(check, by_node, i, error))
-            return NULL;
-    return by_node;
+    if (!resolver.by_node || !texts || !*texts)
+        return resolver.by_node;
+
+    struct directory directory;
+    struct absent_names absent = {0};
+    struct node_search search = {&directory, expect_of, &resolver, .absent = &absent};
+    bool ok = directory_open(&directory, check->fabric, error);
+    for (unsigned i = 0; ok && texts[i]; i++)
+        ok = apply(check, &search, i, error);
+    if (ok)
+        report_absent(check->findings, &absent, check->fabric);
+    absent_names_free(&absent);
+    directory_close(&directory);
+    return ok ? resolver.by_node : NULL;
 }
 
 struct expectation expectation_of_link(const struct expectation *by_node,

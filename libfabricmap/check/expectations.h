@@ -14,7 +14,8 @@ struct expectation {
 
 bool expectations_validate(const char *const *texts, struct fm_error *error);
 
-/* One for each node, by index, in the check's arena. Fails if one names a node that is absent. */
+/* One for each node, by index, in the check's arena. Fails if one fits no node at all;
+ * the absent members of a host list get a finding. */
 const struct expectation *expectations_resolve(struct check *check, struct fm_error *error);
 
 struct expectation expectation_of_link(const struct expectation *by_node,

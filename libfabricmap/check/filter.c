@@ -1,193 +1,230 @@
-/* Selecting and silencing findings by code and node. */
-#include "base/input.h"
-#include "base/memory.h"
-#include "check/places.h"
-#include "model/codes.h"
-#include "model/patterns.h"
+/* Selecting and silencing findings by code, node and port. */
+#include "model/filter.h"
 
-#include <ctype.h>
+#include "base/hash.h"
+#include "check/absence.h"
+#include "check/places.h"
+
 #include <stdlib.h>
 #include <string.h>
 
-struct term {
-    enum fm_filter_action action;
-    uint64_t codes;    /* a bit for each of check_codes */
-    const char *nodes; /* NULL for all */
+/* A term that names a node. */
+struct mention {
+    struct mention *next;
+    const struct term *term;
+    struct port_set ports;
 };
 
-struct fm_filter {
+/* For the places with one label that are not in the fabric. */
+struct stand_in {
+    const struct fm_node *node;
+    bool fails[CODE_LIMIT]; /* a warning or error with this code tells of its loss */
+    UT_hash_handle hh;
+};
+
+struct sieve {
+    const struct fm_fabric *fabric;
     struct arena arena;
-    ARRAY(struct term) terms;
+    struct directory directory;
+    struct stand_in *by_label;
+    ARRAY(const struct stand_in *) stand_ins;
+    struct mention **mentions; /* by the index of a node or stand-in */
+    const struct term *term;   /* the one being searched */
+    struct absent_names absent;
     bool selects;
-    unsigned rules;
+    /* By code, whatever the places are. */
+    bool is_selected[CODE_LIMIT], is_ignored[CODE_LIMIT];
+    /* By code, the furthest-reaching claim of any term that selects it. */
+    enum cut_off cut_off[CODE_LIMIT];
+    bool is_wanted[CODE_LIMIT];
 };
 
-struct fm_filter *fm_filter_new(struct fm_error *error)
+static struct stand_in *stand_in_for(const struct sieve *sieve, const struct fm_place *place)
 {
-    struct fm_filter *filter = calloc(1, sizeof *filter);
-    if (!filter)
-        fm_fail_memory(error);
-    return filter;
+    struct stand_in *stand_in;
+    HASH_FIND_STR(sieve->by_label, place->label, stand_in);
+    return stand_in;
 }
 
-void fm_filter_free(struct fm_filter *filter)
+static const struct fm_node *node_of(const struct sieve *sieve, const struct fm_place *place)
 {
-    if (!filter)
-        return;
-    free(filter->terms.items);
-    arena_free(&filter->arena);
-    free(filter);
+    const struct fm_node *node = place_node(place, sieve->fabric);
+    const struct stand_in *stand_in = node ? NULL : stand_in_for(sieve, place);
+    return stand_in ? stand_in->node : node;
 }
 
-unsigned fm_filter_rules(const struct fm_filter *filter)
+static struct stand_in *new_stand_in(struct sieve *sieve, const struct fm_place *place)
 {
-    return filter->rules;
+    struct stand_in *stand_in = arena_alloc(&sieve->arena, sizeof *stand_in);
+    if (!stand_in)
+        return NULL;
+    stand_in->node = directory_add_stand_in(&sieve->directory, place);
+    HASH_ADD_KEYPTR(hh, sieve->by_label, place->label, strlen(place->label), stand_in);
+    return stand_in->node && HASH_ADDED(stand_in) && ARRAY_PUSH(sieve->stand_ins, stand_in)
+               ? stand_in
+               : NULL;
 }
 
-static bool parse_codes(struct fm_filter *filter, struct term *term, const char *list,
-                        struct fm_error *error)
+static bool add_stand_ins(struct sieve *sieve, const struct fm_finding *finding)
 {
-    while (list) {
-        struct fm_label item = pattern_next(&list);
-        uint64_t matched = 0;
-        for (size_t i = 0; check_codes[i].name; i++) {
-            if (!pattern_matches(item.text, check_codes[i].name))
-                continue;
-            matched |= UINT64_C(1) << i;
-            if (term->action == FM_FILTER_ONLY && strcmp(item.text, "*") != 0)
-                filter->rules |= check_codes[i].family;
-        }
-        if (!matched)
-            return fm_fail(error, FM_ERROR_INPUT,
-                           "no finding has the code '%s'; give CODES or CODES:NODES, such as "
-                           "link-errors or '*:leaf01'",
-                           item.text);
-        term->codes |= matched;
+    for (const struct fm_place *place = finding->places; place; place = place->next) {
+        if (place_node(place, sieve->fabric))
+            continue;
+        struct stand_in *stand_in = stand_in_for(sieve, place);
+        stand_in = stand_in ? stand_in : new_stand_in(sieve, place);
+        if (!stand_in)
+            return false;
+        stand_in->fails[code_index(finding->code)] |=
+            finding->severity >= FM_SEVERITY_WARNING && strcmp(finding->code, "node-absent") != 0;
     }
     return true;
 }
 
-/* The codes end at a colon, or at blanks that are not beside a comma. Returns the nodes, or NULL.
- */
-static char *cut_off_nodes(char *text)
+/* A node that has gone needs no finding of its absence if the term selects one that fails. */
+static bool is_accounted_for(const struct sieve *sieve, const struct fm_node *node)
 {
-    char *end = text + strcspn(text, ":, \t");
-    char *next = end + strspn(end, " \t");
-    while (*next == ',') {
-        end = next + 1 + strspn(next + 1, " \t");
-        end += strcspn(end, ":, \t");
-        next = end + strspn(end, " \t");
-    }
-    char *nodes = *next ? text_trim(next + (*next == ':')) : NULL;
-    *end = '\0';
-    return nodes;
+    size_t present = fm_fabric_node_count(sieve->fabric);
+    for (size_t code = 0; node->index >= present && code < CODE_LIMIT; code++)
+        if (sieve->term->codes[code] && sieve->stand_ins.items[node->index - present]->fails[code])
+            return true;
+    return node->index < present;
 }
 
-bool fm_filter_add(struct fm_filter *filter, enum fm_filter_action action, const char *term,
-                   struct fm_error *error)
+static bool add_mention(const struct fm_node *node, const struct port_set *ports, void *user)
 {
-    char *codes = arena_copy_text(&filter->arena, term, strlen(term));
-    if (!codes)
-        return fm_fail_memory(error);
-    codes = text_trim(codes);
-    struct term parsed = {.action = action, .nodes = cut_off_nodes(codes)};
-    if (parsed.nodes && !*parsed.nodes)
-        return fm_fail(error, FM_ERROR_INPUT, "no node follows the colon in '%s'", term);
-    if (!parse_codes(filter, &parsed, codes, error))
+    struct sieve *sieve = user;
+    struct mention **first = &sieve->mentions[node->index];
+    if (!*first || (*first)->term != sieve->term) {
+        struct mention *mention = arena_alloc(&sieve->arena, sizeof *mention);
+        sieve->directory.out_of_memory |= !mention;
+        if (!mention)
+            return false;
+        *mention = (struct mention){.next = *first, .term = sieve->term};
+        *first = mention;
+    }
+    port_set_merge(&(*first)->ports, ports);
+    return is_accounted_for(sieve, node);
+}
+
+static void claim(struct sieve *sieve, const struct term *term, enum cut_off cut_off)
+{
+    for (size_t code = 0; code < CODE_LIMIT; code++)
+        if (term->codes[code] && cut_off > sieve->cut_off[code])
+            sieve->cut_off[code] = cut_off;
+}
+
+static bool search_term(struct sieve *sieve, const struct term *term, bool may_hide_nodes,
+                        struct fm_error *error)
+{
+    bool selects = term->action == FM_FILTER_ONLY;
+    sieve->selects |= selects;
+    for (size_t code = 0; code < CODE_LIMIT; code++) {
+        sieve->is_wanted[code] |= term->codes[code] && selects;
+        (selects ? sieve->is_selected : sieve->is_ignored)[code] |=
+            term->codes[code] && !term->nodes;
+    }
+    size_t absent = sieve->absent.mentions;
+    sieve->term = term;
+    struct node_search search = {&sieve->directory, add_mention, sieve,
+                                 .absent = selects ? &sieve->absent : NULL,
+                                 .all_may_be_absent = may_hide_nodes};
+    if (term->nodes && !search_nodes(&search, term->nodes, error))
         return false;
-    filter->selects |= action == FM_FILTER_ONLY;
-    return ARRAY_PUSH(filter->terms, parsed) || fm_fail_memory(error);
+    if (sieve->absent.mentions > absent)
+        claim(sieve, term, CUT_OFF_ANYWHERE);
+    return true;
 }
 
-/* Names may have a '#' inside a word. */
-static char *without_comment(char *line)
+/* A host that is there may still have lost an adapter to a fault that does not name it. */
+static bool claim_for_hosts(struct sieve *sieve)
 {
-    for (char *at = line; (at = strchr(at, '#')); at++)
-        if (at == line || isblank((unsigned char)at[-1]))
-            *at = '\0';
-    return text_trim(line);
+    enum cut_off *cut_off = hosts_cut_off(sieve->fabric);
+    for (size_t i = 0; cut_off && i < fm_fabric_node_count(sieve->fabric); i++)
+        for (const struct mention *mention = sieve->mentions[i]; mention; mention = mention->next)
+            if (mention->term->action == FM_FILTER_ONLY && mention->ports.whole)
+                claim(sieve, mention->term, cut_off[i]);
+    free(cut_off);
+    return cut_off != NULL;
 }
 
-bool fm_filter_load(struct fm_filter *filter, enum fm_filter_action action, const char *path,
-                    struct fm_error *error)
+static bool prepare(struct sieve *sieve, const struct fm_filter *filter,
+                    const struct fm_findings *findings, struct fm_error *error)
 {
-    struct input input;
-    bool ok = input_read_text(&input, path, error);
-    for (char *line; ok && (line = input_next_line(&input));) {
-        struct fm_error cause;
-        line = without_comment(line);
-        if (*line && !fm_filter_add(filter, action, line, &cause))
-            ok = cause.kind == FM_ERROR_INPUT
-                     ? fm_fail_at(error, input.name, input.line, "%s", cause.message)
-                     : fm_fail_memory(error);
+    bool may_hide_nodes = false;
+    const struct fm_finding *finding;
+    for (size_t i = 0; (finding = fm_findings_get(findings, i)); i++) {
+        may_hide_nodes |= finding_cuts_off(finding, sieve->fabric, CUT_OFF_ANYWHERE);
+        if (!add_stand_ins(sieve, finding))
+            return fm_fail_memory(error);
     }
-    input_free(&input);
-    return ok;
+    sieve->mentions =
+        arena_alloc(&sieve->arena, (sieve->directory.node_count + 1) * sizeof(struct mention *));
+    if (!sieve->mentions)
+        return fm_fail_memory(error);
+    for (size_t i = 0; i < filter->terms.count; i++)
+        if (!search_term(sieve, &filter->terms.items[i], may_hide_nodes, error))
+            return false;
+    return !sieve->selects || !may_hide_nodes || claim_for_hosts(sieve) || fm_fail_memory(error);
 }
 
-struct sieve {
-    const struct fm_filter *filter;
-    const struct fm_fabric *fabric;
-};
-
-static bool term_has(const struct term *term, enum fm_filter_action action, size_t code)
+static bool is_named(const struct sieve *sieve, enum fm_filter_action action, size_t code,
+                     const struct fm_place *place)
 {
-    return term->action == action && term->codes >> code & 1;
-}
-
-/* With no node, whether a term names the code for all nodes. */
-static bool is_named(const struct fm_filter *filter, enum fm_filter_action action, size_t code,
-                     const struct fm_node *node)
-{
-    for (size_t i = 0; i < filter->terms.count; i++) {
-        const struct term *term = &filter->terms.items[i];
-        if (term_has(term, action, code) &&
-            (!term->nodes || (node && nodes_include(term->nodes, node))))
+    const struct fm_node *node = node_of(sieve, place);
+    for (const struct mention *mention = node ? sieve->mentions[node->index] : NULL; mention;
+         mention = mention->next) {
+        /* What is wrong with a whole node concerns each port, but one port cannot excuse it. */
+        bool has_port = place->port < 0 ? mention->ports.whole || action == FM_FILTER_ONLY
+                                        : port_set_has(&mention->ports, (unsigned)place->port);
+        if (mention->term->action == action && mention->term->codes[code] && has_port)
             return true;
     }
     return false;
 }
 
-static bool place_is_named(const struct sieve *sieve, enum fm_filter_action action, size_t code,
-                           const struct fm_place *place)
+static bool any_is_selected(const struct sieve *sieve, size_t code, const struct fm_place *place)
 {
-    const struct fm_node *node = place_node(place, sieve->fabric);
-    struct fm_node absent = absent_node(place);
-    return is_named(sieve->filter, action, code, node ? node : &absent);
-}
-
-/* Whether the next place is the far end of this one's cable, or was before it left the fabric. */
-static bool starts_cable(const struct fm_place *place, const struct fm_fabric *fabric)
-{
-    const struct fm_port *port = place_port(place, fabric);
-    return port && place->next &&
-           (!place_node(place->next, fabric) ||
-            (port->peer && port->peer == place_port(place->next, fabric)));
+    while (place && !is_named(sieve, FM_FILTER_ONLY, code, place))
+        place = place->next;
+    return place != NULL;
 }
 
 static bool is_selected(const struct sieve *sieve, const struct fm_finding *finding, size_t code)
 {
-    const struct fm_filter *filter = sieve->filter;
     /* What is wrong with the SM, or with no place in particular, concerns every node. */
-    bool concerns_all = !finding->places || check_codes[code].family == FM_RULES_SM;
-    for (size_t i = 0; concerns_all && i < filter->terms.count; i++)
-        if (term_has(&filter->terms.items[i], FM_FILTER_ONLY, code))
-            return true;
-    for (const struct fm_place *place = finding->places; place; place = place->next)
-        if (place_is_named(sieve, FM_FILTER_ONLY, code, place))
-            return true;
-    return !filter->selects;
+    bool concerns_all = !finding->places || check_codes[code].family == FM_RULES_SM ||
+                        strcmp(finding->code, "master-changed") == 0;
+    /* Whatever codes were selected, none of them could be looked for on an absent node. */
+    bool is_absence = strcmp(finding->code, "node-absent") == 0;
+    return !sieve->selects || sieve->is_selected[code] || is_absence ||
+           (concerns_all && sieve->is_wanted[code]) ||
+           any_is_selected(sieve, code, finding->places) ||
+           any_is_selected(sieve, code, finding->affected) ||
+           finding_cuts_off(finding, sieve->fabric, sieve->cut_off[code]);
+}
+
+/* Whether the next place is the far end of this one's cable, or was before one left the fabric. */
+static bool starts_cable(const struct fm_place *place, const struct fm_fabric *fabric)
+{
+    const struct fm_place *next = place->next;
+    if (!next || place->port < 0 || next->port < 0)
+        return false;
+    const struct fm_port *port = place_port(place, fabric);
+    const struct fm_port *other = place_port(next, fabric);
+    return !port || !other || port->peer == other;
 }
 
 static bool is_ignored(const struct sieve *sieve, const struct fm_finding *finding, size_t code)
 {
-    if (!finding->places)
-        return is_named(sieve->filter, FM_FILTER_IGNORE, code, NULL);
+    if (sieve->is_ignored[code] || !finding->places)
+        return sieve->is_ignored[code];
+    /* These list nothing but pairs of ends, whatever is plugged into them now. */
+    bool in_pairs = strncmp(finding->code, "cable-", strlen("cable-")) == 0;
     for (const struct fm_place *place = finding->places; place; place = place->next) {
-        bool named = place_is_named(sieve, FM_FILTER_IGNORE, code, place);
-        if (starts_cable(place, sieve->fabric)) {
+        bool named = is_named(sieve, FM_FILTER_IGNORE, code, place);
+        if ((in_pairs && place->next) || starts_cable(place, sieve->fabric)) {
             place = place->next;
-            named |= place_is_named(sieve, FM_FILTER_IGNORE, code, place);
+            named |= is_named(sieve, FM_FILTER_IGNORE, code, place);
         }
         if (!named)
             return false;
@@ -202,15 +239,38 @@ static bool keep(const struct fm_finding *finding, void *user)
            (is_selected(user, finding, code) && !is_ignored(user, finding, code));
 }
 
+static void free_sieve(struct sieve *sieve)
+{
+    HASH_CLEAR(hh, sieve->by_label);
+    free(sieve->stand_ins.items);
+    absent_names_free(&sieve->absent);
+    directory_close(&sieve->directory);
+    arena_free(&sieve->arena);
+}
+
+/* Whether to keep a finding is decided only once that of absent nodes is among them. */
+static bool sift(const struct fm_filter *filter, struct fm_findings *findings,
+                 const struct fm_fabric *fabric, bool *added_absence, struct fm_error *error)
+{
+    struct sieve sieve = {.fabric = fabric};
+    bool ok =
+        directory_open(&sieve.directory, fabric, error) && prepare(&sieve, filter, findings, error);
+    if (ok && added_absence && sieve.absent.list.count) {
+        report_absent(findings, &sieve.absent, fabric);
+        *added_absence = true;
+    } else if (ok) {
+        fm_findings_filter(findings, keep, &sieve);
+    }
+    free_sieve(&sieve);
+    return ok;
+}
+
 bool fm_filter_apply(const struct fm_filter *filter, struct fm_findings *findings,
                      const struct fm_fabric *fabric, struct fm_error *error)
 {
-    for (size_t i = 0; i < filter->terms.count; i++) {
-        const struct term *term = &filter->terms.items[i];
-        if (term->action == FM_FILTER_ONLY && term->nodes &&
-            !nodes_exist(term->nodes, fabric, error))
-            return false;
-    }
-    fm_findings_filter(findings, keep, &(struct sieve){filter, fabric});
-    return true;
+    bool added_absence = false;
+    return !filter->terms.count ||
+           (sift(filter, findings, fabric, &added_absence, error) &&
+            (!added_absence || sift(filter, findings, fabric, NULL, error)) &&
+            fm_findings_finish(findings, error));
 }

@@ -1,14 +1,15 @@
-#include "model/patterns.h"
+#include <private/patterns.h>
 
 #include "base/input.h"
 
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 #define DIGITS "0123456789"
 
-enum { GUID_DIGITS = 16, MAX_NUMBER_DIGITS = 9 };
+enum { MAX_NUMBER_DIGITS = 9 };
 
 struct fm_label pattern_next(const char **list)
 {
@@ -30,21 +31,98 @@ static size_t set_length(const char *pattern)
     return pattern[length] == ']' ? length + 1 : 0;
 }
 
-/* As in Slurm, a range's first number gives the width to which its numbers are padded. */
+struct range {
+    unsigned long first, last;
+    size_t width; /* as in Slurm, the first number gives the width to which all are padded */
+};
+
+/* Takes the next range off a set, which starts at its bracket. */
+static bool next_range(const char **set, struct range *range)
+{
+    if (**set != '[' && **set != ',')
+        return false;
+    char *end;
+    range->width = strspn(*set + 1, DIGITS);
+    range->first = strtoul(*set + 1, &end, 10);
+    range->last = *end == '-' ? strtoul(end + 1, &end, 10) : range->first;
+    if (!range->width || range->width > MAX_NUMBER_DIGITS)
+        *range = (struct range){.first = 1};
+    *set = end;
+    return true;
+}
+
 static bool set_has(const char *set, const char *digits, size_t length)
 {
     unsigned long number = strtoul(fm_label_format("%.*s", (int)length, digits).text, NULL, 10);
-    while (*set == '[' || *set == ',') {
-        size_t width = strspn(set + 1, DIGITS);
-        char *end;
-        unsigned long first = strtoul(set + 1, &end, 10);
-        unsigned long last = *end == '-' ? strtoul(end + 1, &end, 10) : first;
-        bool padded_alike = length == width || (length > width && *digits != '0');
-        if (width && padded_alike && number >= first && number <= last)
+    for (struct range range; next_range(&set, &range);) {
+        bool padded_alike = length == range.width || (length > range.width && *digits != '0');
+        if (padded_alike && number >= range.first && number <= range.last)
             return true;
-        set = end;
     }
     return false;
+}
+
+static const char *first_set(const char *pattern)
+{
+    while (*pattern && !set_length(pattern))
+        pattern++;
+    return *pattern ? pattern : NULL;
+}
+
+double pattern_name_count(const char *pattern)
+{
+    double count = 1;
+    while ((pattern = first_set(pattern))) {
+        double numbers = 0;
+        for (struct range range; next_range(&pattern, &range);)
+            numbers += range.first <= range.last ? (double)(range.last - range.first) + 1 : 0;
+        count *= numbers;
+    }
+    return count;
+}
+
+/* The last set counts fastest. */
+static struct fm_label name_at(const char *pattern, size_t index)
+{
+    struct fm_label name = {""};
+    for (const char *set; (set = first_set(pattern));) {
+        name = fm_label_format("%s%.*s", name.text, (int)(set - pattern), pattern);
+        pattern = set + set_length(set);
+        size_t later = MAX((size_t)pattern_name_count(pattern), 1);
+        size_t place = index / later;
+        index %= later;
+        struct range range = {0};
+        while (next_range(&set, &range) &&
+               (range.first > range.last || place > range.last - range.first))
+            place -= range.first > range.last ? 0 : range.last - range.first + 1;
+        name = fm_label_format("%s%0*lu", name.text, (int)range.width, range.first + place);
+    }
+    return fm_label_format("%s%s", name.text, pattern);
+}
+
+bool pattern_expand(const char *pattern, bool (*visit)(const char *name, void *user), void *user)
+{
+    size_t count = (size_t)pattern_name_count(pattern);
+    for (size_t i = 0; i < count; i++)
+        if (!visit(name_at(pattern, i).text, user))
+            return false;
+    return true;
+}
+
+struct fm_label pattern_longest_literal(const char *pattern)
+{
+    const char *longest = pattern;
+    size_t most = 0;
+    while (*pattern) {
+        size_t length = strcspn(pattern, "*?[");
+        if (length > most) {
+            longest = pattern;
+            most = length;
+        }
+        pattern += length;
+        pattern += set_length(pattern) ? set_length(pattern) : *pattern != '\0';
+    }
+    return fm_label_format("%.*s", (int)most, longest);
 }
 
 /* reached[n] says whether the pattern so far can match the first n bytes of the text. */
@@ -82,55 +160,4 @@ bool pattern_matches(const char *pattern, const char *text)
     for (; *pattern; pattern += set_length(pattern) ? set_length(pattern) : 1)
         progress = advance(&progress, pattern, text, length);
     return progress.reached[length];
-}
-
-static bool has_address(const struct fm_node *node, const char *item)
-{
-    uint64_t number;
-    if (!fm_number_parse(item, strlen(item) == GUID_DIGITS ? 16 : 10, 1, UINT64_MAX, &number))
-        return false;
-    for (unsigned i = 0; i <= node->port_count; i++) {
-        const struct fm_port *port = fm_node_port(node, i);
-        if (port && (port->guid == number ||
-                     (fm_port_has_lid(port) &&
-                      number - (uint64_t)port->lid < 1U << (port->lmc > 0 ? port->lmc : 0))))
-            return true;
-    }
-    return node->guid == number;
-}
-
-static bool item_means(const char *item, const struct fm_node *node)
-{
-    return pattern_matches(item, node->name) || pattern_matches(item, fm_node_host(node).text) ||
-           (node->file_id && strcmp(item, node->file_id) == 0) || has_address(node, item);
-}
-
-bool nodes_include(const char *nodes, const struct fm_node *node)
-{
-    /* A name may itself have commas and brackets. */
-    if (strcmp(nodes, node->name) == 0)
-        return true;
-    while (nodes)
-        if (item_means(pattern_next(&nodes).text, node))
-            return true;
-    return false;
-}
-
-bool nodes_exist(const char *nodes, const struct fm_fabric *fabric, struct fm_error *error)
-{
-    size_t count = fm_fabric_node_count(fabric);
-    for (size_t i = 0; i < count; i++)
-        if (strcmp(nodes, fm_fabric_node(fabric, i)->name) == 0)
-            return true;
-    while (nodes) {
-        struct fm_label item = pattern_next(&nodes);
-        size_t i = 0;
-        while (i < count && !item_means(item.text, fm_fabric_node(fabric, i)))
-            i++;
-        if (i == count)
-            return fm_fail(error, FM_ERROR_INPUT,
-                           "no node%s has the name, LID or GUID '%s'; 'fabricmap links' lists them",
-                           fm_fabric_gap_count(fabric) ? " that could be read" : "", item.text);
-    }
-    return true;
 }

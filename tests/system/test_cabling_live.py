@@ -8,6 +8,7 @@ import pytest
 
 from harness import FABRICMAP, TIMEOUT, TOPOLOGIES, Sim, assert_no_sanitizer_report, fabricmap
 from plans import cable, codes, pairs
+from verdicts import timeless
 
 PLAN = TOPOLOGIES / "leaf-spine.topo"
 
@@ -72,7 +73,8 @@ def test_cables_behind_a_silent_switch_are_not_called_missing(sim, tmp_path):
 
     saved = tmp_path / "saved.json"
     sim.fabricmap("snapshot", "--links-only", "-t", "50", saved)
-    assert fabricmap("cabling", "--plan", PLAN, "--json", "--from", saved).json == report
+    again = fabricmap("cabling", "--plan", PLAN, "--json", "--from", saved).json
+    assert timeless(again) == timeless(report)
     assert not fabricmap("cabling", "--plan", saved, "--json", "--lint").json["complete"]
 
 

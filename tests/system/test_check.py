@@ -5,7 +5,7 @@ import xml.etree.ElementTree as ElementTree
 import pytest
 
 from harness import FABRICMAP, TOPOLOGIES, Sim, fabricmap, fattree
-from verdicts import adapter, codes, finding, found, message
+from verdicts import adapter, codes, finding, found, message, timeless
 
 LEAF_SPINE = TOPOLOGIES / "leaf-spine.topo"
 NODE05 = ("leaf02", 2), adapter("node05")
@@ -22,8 +22,9 @@ def check(sim, *options):
     return sim.fabricmap("check", "--json", *options)
 
 
-def test_a_healthy_fabric_fits_two_lines_and_gets_no_set(sim):
+def test_a_healthy_fabric_fits_three_lines_and_gets_no_set(sim):
     assert sim.fabricmap("check").out == (
+        "Seen from sm01 mlx5_0 (local device ibsim0, port 1).\n"
         "6 switches, 14 adapters, 30 links; the master SM is on sm01 mlx5_0.\nNo problems found.\n")
     result = sim.fabricmap("check", "--json", "--routes", "--partitions", "--firmware",
                            "--expect", "4xHDR", preload="madwire")
@@ -73,7 +74,8 @@ def test_one_cause_is_one_finding_live_and_from_a_snapshot(sim, tmp_path, action
     assert live.json["complete"] == (
         expected[0] not in ("peer-silent", "lid-unassigned", "duplicate-lid"))
     sim.fabricmap("snapshot", tmp_path / "saved.json")
-    assert fabricmap("check", "--json", "--from", tmp_path / "saved.json").json == live.json
+    saved = fabricmap("check", "--json", "--from", tmp_path / "saved.json")
+    assert timeless(saved.json) == timeless(live.json)
 
 
 def test_a_link_that_the_sm_has_not_brought_up():
@@ -184,7 +186,7 @@ def test_silencing_never_makes_an_incomplete_result_pass(sim):
 def test_junit_and_html_reports(sim, tmp_path):
     sim.control("set-counter", "node05", "SymbolErrorCounter=500")
     result = sim.fabricmap("check", "--junit", tmp_path / "r.xml", "--html", tmp_path / "r.html")
-    assert (result.status, result.out.splitlines()[1]) == (1, "1 warning.")
+    assert (result.status, result.out.splitlines()[2]) == (1, "1 warning.")
     [failure] = ElementTree.parse(tmp_path / "r.xml").iter("failure")
     assert "leaf02 port 2 to node05" in failure.get("message")
     assert "SymbolErrorCounter 500" in (tmp_path / "r.html").read_text()

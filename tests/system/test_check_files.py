@@ -240,6 +240,9 @@ def test_a_long_list_ends_with_its_counts_and_verdict():
     out = fabricmap("check", "--from", "-", input=text).out
     assert out.splitlines()[1] == "12 errors."
     assert out.endswith("\n     12  error link-degraded\n12 errors.\n")
+    assert (out.count("error link-degraded: "), out.count("Reseat both ends")) == (4, 1)
+    assert "... and 8 more, at sw5, sw6, sw7, sw8, sw9, sw10, sw11, sw12 (--all lists them)" in out
+    out = fabricmap("check", "--all", "--from", "-", input=text).out
     assert (out.count("error link-degraded: "), out.count("Reseat both ends")) == (12, 1)
 
 

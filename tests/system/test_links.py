@@ -60,7 +60,7 @@ def test_rate_filters():
 @pytest.mark.parametrize("args, cause", [
     (["--rate", "5x"], "not a rate"),
     (["nonesuch"], "no node"),
-    (["MT4123 ConnectX6 Mellanox Technologies"], "0x0002c90300100080"),
+    (["core port 99"], "99"),
     (["--csv", "--json"], "--csv"),
     (["--from", "/nonexistent"], "/nonexistent"),
     (["--from", "-"], "standard input: the file is empty"),

@@ -27,6 +27,7 @@ def test_lists_master_and_standby(pair):
     assert [(sm["lid"], sm["priority"], sm["port_guid"]) for sm in result.json["sms"]] == [
         (1, 10, "0x0002c90300100011"), (2, 5, "0x0002c90300100021")]
     assert pair.fabricmap("sm").out == (
+        "Seen from node05 mlx5_0 (local device ibsim0, port 1).\n"
         "Node         LID  Port GUID           Priority  State    Working  Role\n"
         "sm01 mlx5_0  1    0x0002c90300100011  10        master   yes      should be master\n"
         "sm02 mlx5_0  2    0x0002c90300100021  5         standby  yes      would take over\n"

@@ -23,3 +23,8 @@ def message(result, code):
 
 def adapter(host):
     return f"{host} mlx5_0", 1
+
+
+def timeless(report):
+    """Without what tells one reading of a fabric from another."""
+    return {key: value for key, value in report.items() if key not in ("time", "origin")}

@@ -2,7 +2,7 @@
 #include "support/verdicts.h"
 
 #include "model/build.h"
-#include "model/patterns.h"
+#include <private/patterns.h>
 
 enum { WIDTH_1X = 1, WIDTH_4X = 2, WIDTH_12X = 8, WIDTH_2X = 16, EDR = 2, HDR = 4 };
 enum { DISCOVERING = 1, STANDBY = 2, MASTER = 3 };

@@ -32,6 +32,10 @@ enum shared_options {
     OPTIONS_FABRIC = OPTIONS_PORT | OPTIONS_WINDOW | OPTIONS_NAME_MAP | OPTIONS_FROM,
 };
 
+/* For a command's notes. */
+#define NODES_HELP                                                                                 \
+    "NODES is a list of names, LIDs or GUIDs, such as 'leaf01 port 3,stor*,dgx[01-16]'.\n"
+
 struct cli;
 
 struct command {
@@ -106,6 +110,9 @@ int cli_fail(struct cli *cli);
 void cli_warn(const struct cli *cli, const char *format, ...) FM_PRINTF(2);
 /* Says on standard error what is missing from a fabric. True if nothing is. */
 bool cli_report_gaps(const struct cli *cli, const struct fm_fabric *fabric);
+/* The same for the nodes that were named and are absent. */
+struct selection;
+bool cli_report_absent(const struct cli *cli, const struct selection *selection);
 /* Flushes standard output. Returns status, or a failure if any output was lost. */
 int cli_finish_output(struct cli *cli, int status);
 /* Whether standard output is a terminal that wants colour. */

@@ -4,6 +4,7 @@
 
 #include <poll.h>
 #include <private/remedy.h>
+#include <private/selection.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
@@ -64,6 +65,14 @@ int cli_fail(struct cli *cli)
     if (cli->command->classic)
         return EXIT_CLASSIC_FAILURE;
     return cli->error.kind == FM_ERROR_INPUT ? EXIT_USAGE : EXIT_CANNOT_RUN;
+}
+
+bool cli_report_absent(const struct cli *cli, const struct selection *selection)
+{
+    struct fm_label absence = selection_absence(selection);
+    if (*absence.text)
+        cli_warn(cli, "%s", absence.text);
+    return !*absence.text;
 }
 
 bool cli_report_gaps(const struct cli *cli, const struct fm_fabric *fabric)

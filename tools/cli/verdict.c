@@ -2,15 +2,60 @@
 
 #include "cli/nagios.h"
 
+#include <fabricmap/check.h>
 #include <fabricmap/html.h>
 #include <fabricmap/junit.h>
+#include <private/findings_text.h>
+
+#include <stdlib.h>
 #include <string.h>
+#include <time.h>
+
+/* When the fabric was read, in UTC; "" if its file does not say. */
+static struct fm_label time_label(const struct fm_fabric *fabric)
+{
+    struct fm_label label = {""};
+    struct tm parts;
+    time_t seconds = fm_fabric_time(fabric) / 1000000;
+    if (fm_fabric_time(fabric) >= 0 && gmtime_r(&seconds, &parts))
+        strftime(label.text, sizeof label.text, "%FT%TZ", &parts);
+    return label;
+}
+
+static void write_viewpoint_json(const struct cli *cli, const struct fm_fabric *fabric,
+                                 struct fm_json *json)
+{
+    struct fm_label time = time_label(fabric);
+    fm_json_text(json, "time", *time.text ? time.text : NULL);
+    if (!fm_fabric_origin(fabric)) {
+        fm_json_null(json, "origin");
+        return;
+    }
+    fm_json_object(json, "origin");
+    fm_json_port_keys(json, fm_fabric_origin(fabric));
+    fm_json_text(json, "device", cli->context ? fm_context_port(cli->context)->device : NULL);
+    fm_json_end(json);
+}
+
+/* A verdict that is pasted into a ticket must still say which subnet it is about. */
+static void print_viewpoint(const struct cli *cli, const struct fm_fabric *fabric)
+{
+    const struct fm_port *origin = fm_fabric_origin(fabric);
+    const struct fm_local_port *own = cli->context ? fm_context_port(cli->context) : NULL;
+    if (origin && own)
+        printf("Seen from %s (local device %s, port %u).\n", fm_node_label(origin->node).text,
+               own->device, own->number);
+    else if (origin && *time_label(fabric).text)
+        printf("Seen from %s at %s.\n", fm_port_label(origin).text, time_label(fabric).text);
+}
 
 static bool print_json(struct cli *cli, const struct cli_verdict *verdict)
 {
     struct fm_json *json = fm_json_open(stdout, &cli->error);
     if (!json)
         return false;
+    if (verdict->fabric)
+        write_viewpoint_json(cli, verdict->fabric, json);
     if (verdict->write_json)
         verdict->write_json(json, verdict->user);
     fm_report_json(verdict->findings, json);
@@ -19,9 +64,11 @@ static bool print_json(struct cli *cli, const struct cli_verdict *verdict)
 
 static bool print_text(struct cli *cli, const struct cli_verdict *verdict)
 {
+    if (verdict->fabric)
+        print_viewpoint(cli, verdict->fabric);
     if (verdict->write_text && !verdict->write_text(cli, verdict->user))
         return false;
-    fm_report_text(verdict->findings, cli_colour(), stdout);
+    write_findings_text(verdict->findings, cli_colour(), verdict->folds ? "--all" : NULL, stdout);
     return true;
 }
 
@@ -61,11 +108,32 @@ static bool write_report(struct cli *cli, const struct cli_verdict *verdict, con
     return false;
 }
 
+static int print_hosts(struct cli *cli, const struct fm_findings *findings)
+{
+    size_t unnamed;
+    char *hosts = fm_check_faulty_hosts(findings, cli->fabric, &unnamed, &cli->error);
+    if (!hosts)
+        return cli_fail(cli);
+    if (*hosts)
+        puts(hosts);
+    free(hosts);
+    fflush(stdout);
+    if (unnamed)
+        cli_warn(cli, "left out %zu faulty link%s with no usable host name; run without --hosts",
+                 unnamed, unnamed == 1 ? "" : "s");
+    if (fm_findings_pass(findings))
+        return EXIT_OK;
+    cli_warn(cli, "the whole fabric: %s", fm_report_verdict(findings).text);
+    return EXIT_FINDINGS;
+}
+
 int cli_print_verdict(struct cli *cli, const struct cli_verdict *verdict)
 {
     cli_note_subnets(cli, cli->fabric, verdict->findings);
     if (!check_destinations(cli) || !fm_findings_finish(verdict->findings, &cli->error))
         return cli_fail(cli);
+    if (cli_flag(cli, "hosts"))
+        return print_hosts(cli, verdict->findings);
     /* Files come first, or "| head" would lose them; one that fails still leaves the verdict. */
     bool ok = write_report(cli, verdict, "junit");
     ok &= write_report(cli, verdict, "html");

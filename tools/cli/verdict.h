@@ -11,11 +11,12 @@ struct cli_verdict {
     bool (*write_text)(struct cli *cli, void *user);
     void (*write_json)(struct fm_json *json, void *user);
     void *user;
+    bool folds; /* the text shows only a few of many findings of one kind, and points to --all */
 };
 
 /*
  * Finishes the findings, prints them, and returns the exit status. It honours --json, --nagios,
- * --html FILE and --junit FILE, where the command has them.
+ * --hosts, --html FILE and --junit FILE, where the command has them.
  */
 int cli_print_verdict(struct cli *cli, const struct cli_verdict *verdict);
 

@@ -1,3 +1,4 @@
+#include "cli/filter.h"
 #include "cli/verdict.h"
 
 #include <fabricmap/check.h>
@@ -15,26 +16,6 @@ struct job {
     double interval;
     struct fm_findings *findings;
 };
-
-static bool add_terms(struct cli *cli, struct job *job, enum fm_filter_action action,
-                      const char *option, const char *file_option)
-{
-    const char *text;
-    for (int i = 0; (text = cli_value_at(cli, option, i)); i++)
-        if (!fm_filter_add(job->filter, action, text, &cli->error))
-            return fm_fail_while(&cli->error, "--%s", option);
-    for (int i = 0; (text = cli_value_at(cli, file_option, i)); i++)
-        if (!fm_filter_load(job->filter, action, text, &cli->error))
-            return false;
-    return true;
-}
-
-static bool read_filter(struct cli *cli, struct job *job)
-{
-    job->filter = fm_filter_new(&cli->error);
-    return job->filter && add_terms(cli, job, FM_FILTER_ONLY, "only", "only-file") &&
-           add_terms(cli, job, FM_FILTER_IGNORE, "ignore", "ignore-file");
-}
 
 static bool read_expectations(struct cli *cli, struct job *job)
 {
@@ -60,16 +41,14 @@ static bool read_files(struct cli *cli, struct job *job)
 static bool options_agree(struct cli *cli)
 {
     return cli_at_most_one(cli, (const char *[]){"interval", "baseline", NULL}) &&
-           cli_at_most_one(cli, (const char *[]){"interval", "from", NULL}) &&
-           cli_at_most_one(cli, (const char *[]){"hosts", "json", NULL}) &&
-           cli_at_most_one(cli, (const char *[]){"hosts", "junit", NULL}) &&
-           cli_at_most_one(cli, (const char *[]){"hosts", "html", NULL});
+           cli_at_most_one(cli, (const char *[]){"interval", "from", NULL});
 }
 
 static bool read_options(struct cli *cli, struct job *job)
 {
+    job->filter = fm_filter_new(&cli->error);
     if (!options_agree(cli) || !cli_seconds(cli, "interval", &job->interval) ||
-        !read_filter(cli, job) || !read_expectations(cli, job) || !read_files(cli, job))
+        !cli_read_filter(cli, job->filter) || !read_expectations(cli, job) || !read_files(cli, job))
         return false;
     unsigned rules = FM_RULES_USUAL | fm_filter_rules(job->filter) |
                      (cli_flag(cli, "firmware") ? FM_RULES_FIRMWARE : 0) |
@@ -144,7 +123,7 @@ static bool write_text(struct cli *cli, void *fabric)
     const struct fm_sm *first = fm_sm_list_get(sms, 0);
     const struct fm_sm *second = fm_sm_list_get(sms, 1);
     if (first && first->state == FM_SM_MASTER && !(second && second->state == FM_SM_MASTER))
-        printf("; the master SM is on %s", first->port->node->name);
+        printf("; the master SM is on %s", fm_node_label(first->port->node).text);
     puts(".");
     fm_sm_list_free(sms);
     return true;
@@ -160,34 +139,14 @@ static void write_json(struct fm_json *json, void *fabric)
     fm_json_end(json);
 }
 
-static int print_hosts(struct cli *cli, const struct fm_findings *findings)
-{
-    size_t unnamed;
-    char *hosts = fm_check_faulty_hosts(findings, cli->fabric, &unnamed, &cli->error);
-    if (!hosts)
-        return cli_fail(cli);
-    if (*hosts)
-        puts(hosts);
-    free(hosts);
-    fflush(stdout);
-    if (unnamed)
-        cli_warn(cli, "left out %zu faulty link%s with no usable host name; run without --hosts",
-                 unnamed, unnamed == 1 ? "" : "s");
-    if (fm_findings_pass(findings))
-        return EXIT_OK;
-    cli_warn(cli, "the whole fabric: %s", fm_report_verdict(findings).text);
-    return EXIT_FINDINGS;
-}
-
 static int print(struct cli *cli, struct fm_findings *findings)
 {
-    if (cli_flag(cli, "hosts"))
-        return print_hosts(cli, findings);
     return cli_print_verdict(cli, &(struct cli_verdict){.findings = findings,
                                                         .fabric = cli->fabric,
                                                         .write_text = write_text,
                                                         .write_json = write_json,
-                                                        .user = cli->fabric});
+                                                        .user = cli->fabric,
+                                                        .folds = !cli_flag(cli, "all")});
 }
 
 static int run(struct cli *cli)
@@ -206,8 +165,7 @@ const struct command check_command = {
     .name = "check",
     .summary = "Say what is wrong with the fabric, where, and what to do",
     .notes = "Checks subnet managers, links, GUIDs, LIDs, names, counters and shape. It changes "
-             "nothing.\n"
-             "NODES is a list of names, LIDs or GUIDs, such as 'leaf01,stor*,dgx[01-16]'.\n"
+             "nothing.\n" NODES_HELP
              "A TERM is CODES or CODES:NODES, such as factory-name or 'link-*:leaf01'.",
     .examples = "fabricmap check\n"
                 "fabricmap check --interval 60 --routes\n"
@@ -224,11 +182,7 @@ const struct command check_command = {
             {"firmware", 0, NULL, "also compare firmware versions"},
             {"partitions", 0, NULL, "also compare the P_Keys at both ends of adapters' links"},
             {"routes", 0, NULL, "also look for broken routes and credit loops"},
-            {"only", 0, "TERM", "report only these findings"},
-            {"ignore", 0, "TERM", "silence these findings"},
-            {"only-file", 0, "FILE", "the same as --only with each line of FILE"},
-            {"ignore-file", 0, "FILE", "the same as --ignore with each line of FILE"},
-            {"hosts", 0, NULL, "print only the hosts whose own links are at fault"},
+            FILTER_OPTIONS,
             {"junit", 0, "FILE", "also write a JUnit report"},
             {"html", 0, "FILE", "also write a page with the findings and a map"},
             {0},

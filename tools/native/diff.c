@@ -1,3 +1,4 @@
+#include "cli/filter.h"
 #include "cli/verdict.h"
 
 #include <fabricmap/diff.h>
@@ -37,12 +38,16 @@ static int run(struct cli *cli)
 {
     struct fm_fabric *old = NULL;
     struct fm_findings *findings = fm_findings_new(&cli->error);
-    bool ok = findings && check_usage(cli) && cli_load_name_map(cli) &&
-              read_fabric(cli, cli->operands[0], &old) && read_new(cli, old) &&
-              fm_diff(old, cli->fabric, findings, &cli->error);
-    struct cli_verdict verdict = {.findings = findings, .fabric = cli->fabric};
+    struct fm_filter *filter = fm_diff_filter_new(&cli->error);
+    bool ok = findings && check_usage(cli) && cli_read_filter(cli, filter) &&
+              cli_load_name_map(cli) && read_fabric(cli, cli->operands[0], &old) &&
+              read_new(cli, old) && fm_diff(old, cli->fabric, findings, &cli->error) &&
+              fm_filter_apply(filter, findings, cli->fabric, &cli->error);
+    struct cli_verdict verdict = {
+        .findings = findings, .fabric = cli->fabric, .folds = !cli_flag(cli, "all")};
     int status = ok ? cli_print_verdict(cli, &verdict) : cli_fail(cli);
     fm_findings_free(findings);
+    fm_filter_free(filter);
     fm_fabric_free(old);
     return status;
 }
@@ -52,11 +57,13 @@ const struct command diff_command = {
     .summary = "Say what changed since a snapshot or topology file",
     .operands = "OLD [NEW]",
     .max_operands = 2,
-    .notes = "OLD and NEW are saved fabrics. Without NEW, the live fabric is compared.",
+    .notes = "OLD and NEW are saved fabrics. Without NEW, the live fabric is compared.\n" NODES_HELP
+             "A TERM is CODES or CODES:NODES, such as node-renamed or 'cable-*:leaf01'.",
     .examples = "fabricmap diff good.json\n"
                 "fabricmap diff monday.topo tuesday.topo --html changes.html",
     .options =
         (const struct cli_option[]){
+            FILTER_OPTIONS,
             {"html", 0, "FILE", "also write a page with the findings and a map"},
             {"junit", 0, "FILE", "also write the findings as JUnit XML"},
             {0},

@@ -1,9 +1,11 @@
 #include "cli/cli.h"
 
+#include <private/selection.h>
+
 #include <stdlib.h>
 
 struct filter {
-    bool *nodes; /* by index; NULL for all */
+    struct selection *nodes;
     struct fm_rate rate, other_than;
 };
 
@@ -21,9 +23,9 @@ static const struct fm_port *select_end(const struct fm_port *port, void *user)
     bool excluding = filter->other_than.lanes || filter->other_than.speed;
     if (!has_rate(port, filter->rate) || (excluding && has_rate(port, filter->other_than)))
         return NULL;
-    if (!filter->nodes || filter->nodes[port->node->index])
+    if (selection_has_port(filter->nodes, port))
         return port;
-    return filter->nodes[port->peer->node->index] ? port->peer : NULL;
+    return selection_has_port(filter->nodes, port->peer) ? port->peer : NULL;
 }
 
 static bool parse_rate(struct cli *cli, const char *option, struct fm_rate *rate)
@@ -38,17 +40,14 @@ static bool mark_nodes(struct cli *cli, struct filter *filter)
     int named = cli_flag(cli, "node");
     if (!named && !cli->operand_count)
         return true;
-    filter->nodes = calloc(fm_fabric_node_count(cli->fabric) + 1, sizeof *filter->nodes);
-    if (!filter->nodes)
+    const char **lists = calloc(named + cli->operand_count + 1, sizeof *lists);
+    if (!lists)
         return fm_fail_memory(&cli->error);
-    for (int i = 0; i < named + cli->operand_count; i++) {
-        const char *text = i < named ? cli_value_at(cli, "node", i) : cli->operands[i - named];
-        const struct fm_node *node = fm_fabric_find(cli->fabric, text, NULL, &cli->error);
-        if (!node)
-            return false;
-        filter->nodes[node->index] = true;
-    }
-    return true;
+    for (int i = 0; i < named + cli->operand_count; i++)
+        lists[i] = i < named ? cli_value_at(cli, "node", i) : cli->operands[i - named];
+    filter->nodes = select_nodes(cli->fabric, lists, NULL, &cli->error);
+    free(lists);
+    return filter->nodes != NULL;
 }
 
 static int run(struct cli *cli)
@@ -59,24 +58,25 @@ static int run(struct cli *cli)
         parse_rate(cli, "rate", &filter.rate) && parse_rate(cli, "not-rate", &filter.other_than) &&
         cli_fabric(cli, 0) && mark_nodes(cli, &filter) &&
         fm_report_links(cli->fabric, select_end, &filter, cli_format(cli), stdout, &cli->error);
-    free(filter.nodes);
+    bool whole = ok && cli_report_absent(cli, filter.nodes);
+    selection_free(filter.nodes);
     if (!ok)
         return cli_fail(cli);
-    return cli_report_gaps(cli, cli->fabric) ? EXIT_OK : EXIT_FINDINGS;
+    return cli_report_gaps(cli, cli->fabric) && whole ? EXIT_OK : EXIT_FINDINGS;
 }
 
 const struct command links_command = {
     .name = "links",
     .summary = "List links with both ends, width, speed and state",
-    .operands = "[NODE...]",
+    .operands = "[NODES...]",
     .max_operands = INT32_MAX,
-    .notes = "A NODE is a name, a LID or a GUID. With any, only their links are listed.",
-    .examples = "fabricmap links leaf01\n"
+    .notes = NODES_HELP "With any, only their links are listed.",
+    .examples = "fabricmap links leaf01 'gpu[001-004]'\n"
                 "fabricmap links --not-rate 4xHDR\n"
                 "fabricmap links --from fabric.topo --csv",
     .options =
         (const struct cli_option[]){
-            {"node", 0, "NODE", "the same as giving NODE as an argument"},
+            {"node", 0, "NODES", "the same as giving NODES as an argument"},
             {"rate", 0, "RATE", "only links at this rate: 4xHDR, 4x or HDR"},
             {"not-rate", 0, "RATE", "only links at any other rate"},
             {"csv", 0, NULL, "print CSV"},

@@ -3,7 +3,8 @@
 
 #include "check/groups.h"
 #include "check/rules/link_states.h"
-#include "model/patterns.h"
+
+#include <private/selection.h>
 
 struct election {
     struct fm_sm_list *list;
@@ -138,13 +139,14 @@ static void report_masters(struct check *check, const struct election *election)
                        end_port_label(fm_sm_list_get(election->list, 0)->port).text);
 }
 
-static void report_unexpected_master(struct check *check, const struct election *election)
+static void report_unexpected_master(struct check *check, const struct election *election,
+                                     const struct selection *allowed)
 {
     const char *expected = check->options.expected_master;
     const struct fm_sm *master = fm_sm_list_get(election->list, 0);
     const struct fm_sm *sm;
     size_t i = 1;
-    while ((sm = fm_sm_list_get(election->list, i)) && !nodes_include(expected, sm->port->node))
+    while ((sm = fm_sm_list_get(election->list, i)) && !selection_has_node(allowed, sm->port->node))
         i++;
     fm_findings_add(check->findings, "sm-wrong-master", FM_SEVERITY_ERROR,
                     "The master is %s, not %s, ", sm_label(master).text, expected);
@@ -157,7 +159,7 @@ static void report_unexpected_master(struct check *check, const struct election 
         fm_findings_append(check->findings, "whose SM does not answer");
     } else {
         fm_findings_append(check->findings, "%s",
-                           nodes_exist(expected, check->fabric, NULL)
+                           !selection_is_empty(allowed)
                                ? "which runs no subnet manager"
                                : "which is not in the fabric under that name");
     }
@@ -170,8 +172,10 @@ static void judge_choice(struct check *check, const struct election *election)
     const struct fm_sm *master = fm_sm_list_get(election->list, 0);
     const struct fm_sm *standby = fm_sm_list_get(election->list, 1);
     const char *expected = check->options.expected_master;
-    if (expected && !nodes_include(expected, master->port->node)) {
-        report_unexpected_master(check, election);
+    struct selection *allowed = expected ? select_any_nodes(check->fabric, expected, NULL) : NULL;
+    check_allocated(check, allowed || !expected);
+    if (!selection_has_node(allowed, master->port->node)) {
+        report_unexpected_master(check, election, allowed);
     } else if (!master->preferred) {
         fm_findings_add(check->findings, "sm-wrong-master", FM_SEVERITY_WARNING,
                         "%s is master, but should have handed over to the standby %s%s",
@@ -183,6 +187,7 @@ static void judge_choice(struct check *check, const struct election *election)
         place_sm(check, master);
         place_sm(check, standby);
     }
+    selection_free(allowed);
 }
 
 /* The question and its answer go by LID, so a fault that is reported elsewhere can lose them. */
