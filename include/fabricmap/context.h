@@ -31,6 +31,12 @@ struct fm_options {
     /* Called with a line for each try; trouble is set for a lost, busy or unusable reply. */
     void (*trace)(const char *line, bool trouble, void *user);
     void *trace_user;
+
+    /*
+     * A subnet manager's guid2vskey file, which is read when the context is opened. A scan sends
+     * each port its key with NVIDIA's own MADs.
+     */
+    const char *vs_key_file;
 };
 
 /*

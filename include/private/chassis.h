@@ -51,6 +51,9 @@ struct chassis {
 /* Always fills *chassis. False if the fabric has no register of this node. */
 bool chassis_of(const struct fm_node *node, struct chassis *chassis);
 
+/* "chip", "sensor 2" or "sensor 2 (Ambient)" */
+struct fm_label sensor_label(const struct chassis_sensor *sensor);
+
 /* "ok", "no power" or "absent"; "" for SUPPLY_UNKNOWN. */
 const char *supply_state_name(enum supply_state state);
 

@@ -105,6 +105,21 @@ bool phy_is_offered(const struct fm_node *node);
 /* Whether the port can have a physical layer: not port 0, nor a link to an aggregation node. */
 bool port_is_physical(const struct fm_port *port);
 
+/* Whether it is a whole cable, and not a transceiver at the end of a fibre. */
+static inline bool phy_is_one_piece(const struct phy_module *module)
+{
+    return module->medium != MEDIUM_UNKNOWN && module->medium != MEDIUM_TRANSCEIVER;
+}
+
+/* The fastest speed that it is rated for, or FM_SPEED_UNKNOWN. */
+enum fm_speed phy_rating(const struct phy_module *module);
+
+/* The lane with the least, of lanes that are known. */
+unsigned phy_weakest_lane(const struct phy_lanes *lanes);
+
+/* "-3.1", or "dark". */
+struct fm_label phy_power_label(double dbm);
+
 /* "passive copper"; "" for MEDIUM_UNKNOWN. */
 const char *phy_medium_name(enum phy_medium medium);
 

@@ -95,7 +95,8 @@ static bool write_csv_cell(const char *cell, FILE *stream)
 {
     char first = cell[strspn(cell, " ")];
     char *guarded = NULL;
-    if (first && strchr("=+-@", first)) {
+    bool is_number = *cell == '-' && cell[1] && !cell[1 + strspn(cell + 1, "0123456789.")];
+    if (first && strchr("=+-@", first) && !is_number) {
         if (asprintf(&guarded, "'%s", cell) < 0)
             return false;
         cell = guarded;

@@ -29,8 +29,11 @@ struct fm_context *context_on_wire(struct wire *wire, const struct fm_options *o
     struct fm_context *context = calloc(1, sizeof *context);
     if (!context)
         fm_fail_memory(error);
-    if (!context || !complete_options(&context->options, options, error)) {
+    if (!context || !complete_options(&context->options, options, error) ||
+        !port_keys_load(&context->vs_keys, context->options.vs_key_file, error)) {
         wire->close(wire);
+        if (context)
+            free(context->vs_keys.sorted.items);
         free(context);
         return NULL;
     }
@@ -57,6 +60,7 @@ void fm_context_close(struct fm_context *context)
     fm_wait(context, NULL);
     queue_free_targets(context);
     context->wire->close(context->wire);
+    free(context->vs_keys.sorted.items);
     free(context->last_mad);
     free(context);
 }

@@ -58,6 +58,10 @@ static bool send_try(struct fm_context *context, struct lane *lane, struct trans
     uint8_t mad[FM_MAD_SIZE];
     if (!fm_mad_build(&request, transaction->tid, key, mad, error))
         return false;
+    if (FM_ATTRIBUTE_CLASS(request.attribute) == FM_CLASS_MELLANOX)
+        fm_field_set(mad, VS_KEY,
+                     port_keys_find(&context->vs_keys, transaction->submission.guid,
+                                    fm_field_get(mad, VS_KEY)));
     /* The reply to a route that starts at a LID finds its way back by ours. */
     if (request.to.directed && request.to.lid)
         fm_field_set(mad, SMP_DIRECTED_SLID, context->wire->port.lid);

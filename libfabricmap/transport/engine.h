@@ -6,6 +6,7 @@
 #define TRANSPORT_ENGINE_H
 
 #include "base/hash.h"
+#include "transport/keys.h"
 #include "transport/submit.h"
 #include "transport/wire.h"
 
@@ -68,6 +69,7 @@ struct fm_context {
     struct lane lanes[LANE_COUNT];
     struct target *targets;
     bool has_met_slow_node;
+    struct port_keys vs_keys;
     uint32_t last_tid;
     int64_t gmps_sent_at;
     atomic_bool stopped;

@@ -2,7 +2,7 @@
 
 static int run(struct cli *cli)
 {
-    return list_nodes(cli, 1 << FM_NODE_ROUTER);
+    return print_nodes(cli, 1 << FM_NODE_ROUTER);
 }
 
 const struct command ibrouters_command = {

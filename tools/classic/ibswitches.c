@@ -2,7 +2,7 @@
 
 static int run(struct cli *cli)
 {
-    return list_nodes(cli, 1 << FM_NODE_SWITCH);
+    return print_nodes(cli, 1 << FM_NODE_SWITCH);
 }
 
 const struct command ibswitches_command = {

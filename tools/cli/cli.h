@@ -29,6 +29,7 @@ enum shared_options {
     OPTIONS_FROM = 1 << 3,     /* --from */
     OPTIONS_JSON = 1 << 4,     /* --json */
     OPTIONS_NAGIOS = 1 << 5,   /* --nagios, for commands that end with cli_print_verdict */
+    OPTIONS_VS_KEYS = 1 << 6,  /* --vs-key-file, for commands that send NVIDIA's own MADs */
     OPTIONS_FABRIC = OPTIONS_PORT | OPTIONS_WINDOW | OPTIONS_NAME_MAP | OPTIONS_FROM,
 };
 
@@ -141,6 +142,8 @@ bool cli_pause_until(double moment);
 /* clock.c. Seconds on a clock that never steps. A signal ends a sleep. */
 double cli_now(void);
 void cli_sleep_until(double moment);
+/* Between the two readings of --interval. Fails if the first was stopped; renews the deadline. */
+bool cli_wait_for_second_reading(struct cli *cli, double moment);
 
 /* progress.c. cli_progress_draw is a scan's progress hook, with the struct as its user. */
 struct cli_progress {

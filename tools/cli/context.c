@@ -54,6 +54,7 @@ static bool apply_options(struct cli *cli, struct fm_options *options)
     options->port = (unsigned)port;
     options->timeout_ms = (unsigned)timeout;
     options->smp_window = (unsigned)window;
+    options->vs_key_file = cli_value(cli, "vs-key-file");
     const char *device = cli_value(cli, "Ca");
     if (device)
         snprintf(options->device, sizeof options->device, "%s", device);

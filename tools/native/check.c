@@ -187,6 +187,6 @@ const struct command check_command = {
             {"html", 0, "FILE", "also write a page with the findings and a map"},
             {0},
         },
-    .shared = OPTIONS_FABRIC | OPTIONS_JSON | OPTIONS_NAGIOS,
+    .shared = OPTIONS_FABRIC | OPTIONS_VS_KEYS | OPTIONS_JSON | OPTIONS_NAGIOS,
     .run = run,
 };

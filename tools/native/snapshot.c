@@ -53,6 +53,6 @@ const struct command snapshot_command = {
             {"links-only", 0, NULL, "save only nodes, ports and links; this needs no SM"},
             {0},
         },
-    .shared = OPTIONS_FABRIC,
+    .shared = OPTIONS_FABRIC | OPTIONS_VS_KEYS,
     .run = run,
 };

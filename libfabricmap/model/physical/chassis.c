@@ -13,6 +13,14 @@ const char *supply_state_name(enum supply_state state)
     return names[state];
 }
 
+struct fm_label sensor_label(const struct chassis_sensor *sensor)
+{
+    if (!sensor->number)
+        return (struct fm_label){"chip"};
+    return *sensor->name ? fm_label_format("sensor %u (%s)", sensor->number, sensor->name)
+                         : fm_label_format("sensor %u", sensor->number);
+}
+
 static void decode_identity(const struct fm_node *node, struct chassis *chassis)
 {
     const uint8_t *general = node_register(node, MGIR);

@@ -31,6 +31,29 @@ const char *phy_medium_name(enum phy_medium medium)
     return names[medium];
 }
 
+enum fm_speed phy_rating(const struct phy_module *module)
+{
+    enum fm_speed fastest = FM_SPEED_UNKNOWN;
+    for (enum fm_speed speed = FM_SPEED_SDR; fm_speed_name(speed); speed++)
+        fastest = module->speeds >> speed & 1 ? speed : fastest;
+    return fastest;
+}
+
+unsigned phy_weakest_lane(const struct phy_lanes *lanes)
+{
+    unsigned weakest = 0;
+    for (unsigned lane = 1; lane < lanes->count; lane++)
+        weakest = lanes->values[lane] < lanes->values[weakest] ? lane : weakest;
+    return weakest;
+}
+
+struct fm_label phy_power_label(double dbm)
+{
+    /* Adding 0 turns -0.0 into 0.0. */
+    return dbm <= PHY_DARK_DBM ? (struct fm_label){"dark"}
+                               : fm_label_format("%.1f", round(10 * dbm) / 10 + 0.0);
+}
+
 static uint16_t half_at(const uint8_t *page, unsigned offset)
 {
     return (uint16_t)register_bits(page, offset, 31, 16);

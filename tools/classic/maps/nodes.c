@@ -2,7 +2,7 @@
 
 #include "classic/maps/source.h"
 
-int list_nodes(struct cli *cli, unsigned types)
+int print_nodes(struct cli *cli, unsigned types)
 {
     const char *path = cli->operands[0];
     if (!source_load(cli, path))

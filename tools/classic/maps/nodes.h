@@ -11,6 +11,6 @@
     .shared = OPTIONS_PORT | OPTIONS_WINDOW | OPTIONS_NAME_MAP | OPTIONS_JSON, .classic = true
 
 /* Bit n of types is enum fm_node_type n. Returns the exit status. */
-int list_nodes(struct cli *cli, unsigned types);
+int print_nodes(struct cli *cli, unsigned types);
 
 #endif

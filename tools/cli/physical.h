@@ -1,0 +1,22 @@
+/* Reading the physical layer of cli->fabric, once it has been discovered. */
+#ifndef CLI_PHYSICAL_H
+#define CLI_PHYSICAL_H
+
+#include "cli/cli.h"
+
+/* With a progress line on a terminal. Ctrl-C stops it, and leaves gaps. */
+bool cli_read_physical(struct cli *cli, struct fm_physical_options options);
+
+/* Every port that is down, to find the far ends of cables that have no link. */
+bool cli_read_down_ports(struct cli *cli);
+
+/* The file of --from, which must have this part, or else the live fabric, with no part yet. */
+struct fm_fabric *cli_fabric_for_physical(struct cli *cli, enum fm_part part);
+
+/*
+ * Says on standard error what was not read of the ports that the options select, and why. True
+ * unless there are gaps.
+ */
+bool cli_report_physical(const struct cli *cli, const struct fm_physical_options *options);
+
+#endif
