@@ -71,11 +71,14 @@ static bool starts_with(const struct input *input, const char *mark)
     return strncmp(input->bytes, mark, strlen(mark)) == 0;
 }
 
-static bool decode_utf16(struct input *input, struct fm_error *error)
+bool input_decode_from(struct input *input, const char *encoding, struct fm_error *error)
 {
     size_t length = 0;
-    uint8_t *text = u8_conv_from_encoding("UTF-16", iconveh_question_mark, input->bytes,
+    uint8_t *text = u8_conv_from_encoding(encoding, iconveh_question_mark, input->bytes,
                                           input->length, NULL, NULL, &length);
+    if (!text && errno == EINVAL)
+        return fm_fail(error, FM_ERROR_INPUT, "'%s' is not an encoding; 'iconv -l' lists them",
+                       encoding);
     if (!text)
         return fail_to("decode", input, error);
     char *ended = realloc(text, length + 1);
@@ -93,7 +96,7 @@ static bool decode_utf16(struct input *input, struct fm_error *error)
 bool input_decode(struct input *input, struct fm_error *error)
 {
     if (starts_with(input, "\xff\xfe") || starts_with(input, "\xfe\xff"))
-        return decode_utf16(input, error);
+        return input_decode_from(input, "UTF-16", error);
     if (starts_with(input, "\xef\xbb\xbf")) {
         input->length -= 3;
         memmove(input->bytes, input->bytes + 3, input->length + 1);

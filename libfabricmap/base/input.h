@@ -21,6 +21,9 @@ void input_free(struct input *input);
 /* Drops a byte-order mark, and turns UTF-16 that has one into UTF-8. */
 bool input_decode(struct input *input, struct fm_error *error);
 
+/* Turns text into UTF-8 from an encoding that the user has named, as iconv names it. */
+bool input_decode_from(struct input *input, const char *encoding, struct fm_error *error);
+
 /* Refuses a line that is past the limit. */
 bool input_check_lines(const struct input *input, struct fm_error *error);
 
