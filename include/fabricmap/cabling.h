@@ -36,7 +36,7 @@ struct fm_label fm_report_cabling_summary(const struct fm_cabling *cabling);
 /* The work list: a row for each cable that remains. */
 bool fm_report_cabling_csv(const struct fm_cabling *cabling, FILE *stream, struct fm_error *error);
 
-/* Adds "summary", "inferred" and "work" to the open object. */
+/* Adds "summary", "inferred", "labels" and "work" to the open object. */
 void fm_report_cabling_json(const struct fm_cabling *cabling, struct fm_json *json);
 
 /*

@@ -13,10 +13,18 @@ struct fm_plan_options {
     /*
      * For tables with other headings than the usual ones: the columns of one end's node and port,
      * the other end's node and port, and optionally the rate, as headings or numbers from 1, with
-     * commas between them.
+     * commas between them. Further items name other columns: "id=Kabel", "a-rack=Schrank", and
+     * likewise a-location, a-u, a-guid and those of z.
      */
     const char *columns;
     const char *sheet; /* of a workbook; by default every visible sheet that lists cables */
+    /*
+     * What port labels mean, with commas between them: "HCA1=mlx5_0", or "gpu*:HCA1=mlx5_0" for the
+     * nodes that match a shell pattern. By default a check learns that from the fabric.
+     */
+    const char *labels;
+    /* Of a text file, as iconv names it; by default UTF-8, or UTF-16 with a byte-order mark. */
+    const char *encoding;
 };
 
 /* An empty plan, which the caller frees. */

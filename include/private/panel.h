@@ -14,6 +14,9 @@ struct panel_label {
 
 struct fm_label panel_label_text(struct panel_label label);
 
+/* Reads "19", "19/1", or the "sw19p1" and "sw19p1s2" of NVOS. Its depth is 0 for other text. */
+struct panel_label panel_label_read(const char *text);
+
 /* Whether a switch runs the split-ready profile, in which each port takes two numbers. */
 bool switch_is_split(const struct fm_node *node);
 

@@ -94,10 +94,9 @@ struct fm_label port_number_label(const struct fm_port *port)
                        : fm_label_format("%u", port->number);
 }
 
-/* Its depth is 0 if text is no label. NVOS writes "sw19p1", and "sw19p1s2" for a half of that. */
-static struct panel_label read_label(const char *text)
+struct panel_label panel_label_read(const char *text)
 {
-    static const char *const spellings[][3] = {{"", "/", "/"}, {"sw", "p", "s"}};
+    static const char *const spellings[][PANEL_MAX_DEPTH] = {{"", "/", "/", "/"}, {"sw", "p", "s"}};
     const char *const *marks = spellings[!isdigit((unsigned char)*text)];
     struct panel_label label = {0};
     while (*text) {
@@ -115,7 +114,7 @@ static struct panel_label read_label(const char *text)
 
 bool is_panel_text(const char *text)
 {
-    return read_label(text).depth > 1;
+    return panel_label_read(text).depth > 1;
 }
 
 bool port_number_parse(const struct fm_node *node, const char *text, unsigned least,
@@ -128,7 +127,7 @@ bool port_number_parse(const struct fm_node *node, const char *text, unsigned le
     uint64_t parsed = 0;
     bool ok;
     if (has_labels && is_panel_text(text)) {
-        parsed = panel_to_port(node, read_label(text));
+        parsed = panel_to_port(node, panel_label_read(text));
         ok = parsed && parsed <= node->port_count && parsed <= panel->ports << split;
     } else {
         ok = fm_number_parse(text, 10, least, node->port_count, &parsed);

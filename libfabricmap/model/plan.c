@@ -64,10 +64,10 @@ bool plan_add_cable(struct fm_plan *plan, struct plan_cable cable, struct fm_err
             return fm_fail_at(error, cable.source->name, cable.row,
                               "'%.40s...' is too long for a node's name", end->node);
         if (!keep(plan, &end->node) || !keep(plan, &end->device) || !keep(plan, &end->location) ||
-            !keep(plan, &end->file_id))
+            !keep(plan, &end->file_id) || !keep(plan, &end->label))
             return fm_fail_memory(error);
     }
-    return ARRAY_PUSH(plan->cables, cable) || fm_fail_memory(error);
+    return (keep(plan, &cable.id) && ARRAY_PUSH(plan->cables, cable)) || fm_fail_memory(error);
 }
 
 bool plan_add_remark(struct fm_plan *plan, bool incomplete, struct fm_error *error,

@@ -7,11 +7,12 @@
 
 #include <fabricmap/plan.h>
 
-enum { PLAN_MAX_CABLES = 1 << 20, PLAN_MAX_NAME = 160 };
+enum { PLAN_MAX_CABLES = 1 << 20, PLAN_MAX_NAME = 160, PLAN_MAX_LABEL = 40 };
 
 struct plan_end {
     const char *node;        /* a name, a host or a GUID */
     const char *device;      /* "mlx5_0" on a host; else NULL */
+    const char *label;       /* the port as written, if it is open or stated */
     const char *location;    /* "rack 7, U12"; or NULL */
     const char *file_id;     /* what a topology file calls the node; else NULL */
     uint64_t guid;           /* of the node or the port; or 0 */
@@ -20,6 +21,8 @@ struct plan_end {
     uint8_t blade;           /* of a director; else 0 */
     uint8_t chip;            /* the 2 of "U2": a chip of a switch, or an adapter of a host; or 0 */
     struct panel_label port; /* of depth 0 if only a device is named */
+    bool is_open;            /* only the fabric can show what its label means */
+    bool is_stated;          /* the user has said what its label means */
 };
 
 /* Any part can be left open, as 0. */
@@ -37,7 +40,8 @@ struct plan_cable {
     struct plan_end ends[2];
     struct plan_rate rate;
     const struct plan_source *source;
-    unsigned row; /* or 0 */
+    unsigned row;   /* or 0 */
+    const char *id; /* what is printed on it; or NULL */
 };
 
 /* Something in a file that is not in the plan. */

@@ -9,6 +9,7 @@ void fm_cabling_free(struct fm_cabling *cabling)
     HASH_CLEAR(hh, cabling->by_key);
     free(cabling->work.items);
     free(cabling->inferences.items);
+    free(cabling->labels.items);
     arena_free(&cabling->arena);
     free(cabling);
 }
@@ -34,4 +35,9 @@ const struct work_item *work_list_find(const struct fm_cabling *cabling, const c
     const struct work_item *item;
     HASH_FIND_STR(cabling->by_key, key, item);
     return item;
+}
+
+struct fm_label cable_id_words(const char *id)
+{
+    return id ? fm_label_format("cable %s from ", id) : (struct fm_label){""};
 }

@@ -37,6 +37,7 @@ struct work_item {
     const char *action;
     const char *key; /* the same for this cable in every check of one plan */
     const char *row; /* where the plan lists it, or NULL */
+    const char *id;  /* what the plan calls the cable, or NULL */
     struct work_port from, planned, found;
     UT_hash_handle hh;
 };
@@ -48,6 +49,14 @@ struct inference {
     const char *basis; /* "position" or "name" */
 };
 
+/* What a label of the plan was taken to mean on some hosts or switches. */
+struct learnt_label {
+    const char *label, *meaning;
+    const char *node; /* the first of them */
+    size_t count;
+    bool on_switches;
+};
+
 struct fm_cabling {
     struct arena arena;
     bool has_fabric;
@@ -56,7 +65,11 @@ struct fm_cabling {
     ARRAY(struct work_item) work;
     struct work_item *by_key;
     ARRAY(struct inference) inferences;
+    ARRAY(struct learnt_label) labels;
 };
+
+/* "cable C-17 from ", to go before the words for a port; empty for NULL. */
+struct fm_label cable_id_words(const char *id);
 
 /* Makes the items findable, once all are added. False when memory runs out. */
 bool work_list_finish(struct fm_cabling *cabling);

@@ -48,23 +48,15 @@ static void add_port(struct fm_table *table, const struct work_port *port)
 
 bool fm_report_cabling_csv(const struct fm_cabling *cabling, FILE *stream, struct fm_error *error)
 {
-    static const char *const headings[] = {"job",
-                                           "problem",
-                                           "node",
-                                           "port",
-                                           "panel",
-                                           "location",
-                                           "planned_node",
-                                           "planned_port",
-                                           "planned_panel",
-                                           "planned_location",
-                                           "found_node",
-                                           "found_port",
-                                           "found_panel",
-                                           "found_location",
-                                           "action",
-                                           "plan_row",
-                                           NULL};
+    static const char *const headings[] = {"job",           "problem",
+                                           "node",          "port",
+                                           "panel",         "location",
+                                           "planned_node",  "planned_port",
+                                           "planned_panel", "planned_location",
+                                           "found_node",    "found_port",
+                                           "found_panel",   "found_location",
+                                           "action",        "plan_row",
+                                           "cable_id",      NULL};
     struct fm_table *table = fm_table_new(headings, error);
     if (!table)
         return false;
@@ -77,6 +69,7 @@ bool fm_report_cabling_csv(const struct fm_cabling *cabling, FILE *stream, struc
         add_port(table, &item->found);
         fm_table_add(table, "%s", item->action);
         fm_table_add(table, "%s", or_empty(item->row));
+        fm_table_add(table, "%s", or_empty(item->id));
     }
     bool ok = fm_table_write_csv(table, stream, error);
     fm_table_free(table);
@@ -108,6 +101,7 @@ static void write_item(struct fm_json *json, const struct work_item *item)
     write_port(json, "found", &item->found);
     fm_json_text(json, "action", item->action);
     fm_json_text(json, "plan_row", item->row);
+    fm_json_text(json, "cable_id", item->id);
     fm_json_end(json);
 }
 
@@ -134,6 +128,17 @@ void fm_report_cabling_json(const struct fm_cabling *cabling, struct fm_json *js
     }
     fm_json_end(json);
 
+    fm_json_array(json, "labels");
+    for (size_t i = 0; i < cabling->labels.count; i++) {
+        const struct learnt_label *learnt = &cabling->labels.items[i];
+        fm_json_object(json, NULL);
+        fm_json_text(json, "label", learnt->label);
+        fm_json_text(json, "means", learnt->meaning);
+        fm_json_integer(json, "count", (int64_t)learnt->count);
+        fm_json_end(json);
+    }
+    fm_json_end(json);
+
     fm_json_array(json, "work");
     for (size_t i = 0; i < cabling->work.count; i++)
         write_item(json, &cabling->work.items[i]);
@@ -145,8 +150,9 @@ static size_t write_change(const char *change, const struct work_item *item, boo
 {
     const struct work_port *far = item->planned.node ? &item->planned : &item->found;
     if (stream)
-        fprintf(stream, "%s: %s to %s%s%s\n", change, item->from.words, far->words,
-                with_action ? ". " : "", with_action ? item->action : "");
+        fprintf(stream, "%s: %s%s to %s%s%s\n", change, cable_id_words(item->id).text,
+                item->from.words, far->words, with_action ? ". " : "",
+                with_action ? item->action : "");
     return 1;
 }
 

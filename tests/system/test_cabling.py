@@ -157,6 +157,7 @@ def test_the_work_list_has_panel_labels_and_locations(bench):
         "planned_node": "sw1", "planned_port": "6", "planned_panel": "panel 3/2",
         "planned_location": "rack R7, U12", "found_node": "sw1", "found_port": "5",
         "found_panel": "panel 3/1", "found_location": "rack R7, U12", "plan_row": "plan:2",
+        "cable_id": "",
         "action": "Move the plug in sw1 port 5 (panel 3/1; rack R7, U12) to "
                   "sw1 port 6 (panel 3/2; rack R7, U12)."}
     assert (unplanned["problem"], unplanned["found_node"]) == ("unplanned", "'=cmd")

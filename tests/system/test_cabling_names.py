@@ -83,7 +83,7 @@ def test_bare_panel_numbers_of_a_split_switch_are_said_to_be_inferred(bench):
 
 
 @pytest.mark.parametrize("device_id, ports, link, words", [
-    (0xd2f0, 41, "6 h1 1", "port 6 to"), (0xd2f0, 81, "5 h1 1", "port 5 (panel 3)"),
+    (0xd2f0, 41, "6 h1 1", "port 6 to"), (0xd2f0, 81, "5 h1 1", "port 5 (panel 3/1)"),
     (0xd2f0, 81, "5 h1 1 2xHDR", "port 5 (panel 3/1)"), (0xd2f2, 65, "63 h1 1", "(panel 32/1)"),
     (0xd2f2, 129, "12 h1 1 2xNDR", "port 12 (panel 3/2/2)")])
 def test_messages_give_panel_labels(bench, device_id, ports, link, words):

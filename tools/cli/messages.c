@@ -45,6 +45,7 @@ const char *cli_error_text(struct cli *cli)
         [REMEDY_OTHER_TCP_PORT] = " with -p",
         [REMEDY_NAME_MAP] = " with --node-name-map",
         [REMEDY_COLUMNS] = " with --columns NODE,PORT,NODE,PORT",
+        [REMEDY_ENCODING] = ", as in --encoding windows-1252",
         [REMEDY_LIST_LINKS] = " with 'fabricmap links --from'",
     };
     char *message = cli->error.message;

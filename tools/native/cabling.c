@@ -14,12 +14,14 @@ static bool check_usage(struct cli *cli)
     static const char *const exclusive[][4] = {
         {"csv", "json", NULL},  {"csv", "html", NULL},     {"csv", "watch", NULL},
         {"lint", "from", NULL}, {"lint", "partial", NULL}, {"lint", "watch", NULL},
+        {"csv", "junit", NULL},
     };
     for (size_t i = 0; i < sizeof exclusive / sizeof *exclusive; i++)
         if (!cli_at_most_one(cli, exclusive[i]))
             return false;
     int readers = is_stdin(cli_value(cli, "from"));
-    if (cli_flag(cli, "watch") && (readers || is_stdin(cli_value(cli, "html"))))
+    if (cli_flag(cli, "watch") &&
+        (readers || is_stdin(cli_value(cli, "html")) || is_stdin(cli_value(cli, "junit"))))
         return cli_misuse(cli, "--watch needs a file in place of -");
     if (!cli_flag(cli, "watch") && (cli_flag(cli, "interval") || cli_flag(cli, "until-done")))
         return cli_misuse(cli, "--interval and --until-done need --watch");
@@ -50,9 +52,11 @@ static int run(struct cli *cli)
 const struct command cabling_command = {
     .name = "cabling",
     .summary = "Check the cables against a plan, and say what to move",
-    .notes = "A plan is a table (CSV, TSV or xlsx) with the columns A-Node, A-Port, Z-Node and\n"
-             "Z-Port, or StartDevice, StartPort, EndDevice and EndPort; an ibdiagnet .topo; or a\n"
-             "saved fabric. The check needs no subnet manager.",
+    .notes =
+        "A plan is a table (CSV, TSV or xlsx) with headings such as A-Node, A-Port, Z-Node\n"
+        "and Z-Port, or Source Device, Source Port, Dest Device and Dest Port. It can also be\n"
+        "an ibdiagnet .topo file or a saved fabric. What a port label such as ib0 or HCA1 means\n"
+        "is learnt from the hosts that agree. The check needs no subnet manager.",
     .examples = "fabricmap cabling --plan plan.xlsx\n"
                 "fabricmap cabling --plan hosts.csv --plan switches.csv --csv > work.csv\n"
                 "fabricmap cabling --plan row7.csv --partial --watch\n"
@@ -61,6 +65,9 @@ const struct command cabling_command = {
         (const struct cli_option[]){
             {"plan", 0, "FILE", "the plan; repeat it for a plan in several files"},
             {"columns", 0, "LIST", "a table's NODE,PORT,NODE,PORT[,RATE], by heading or number"},
+            {"labels", 0, "LIST", "what port labels mean, as in HCA1=mlx5_0,HCA2=mlx5_3"},
+            {"encoding", 0, "NAME",
+             "the encoding of a plan that is not UTF-8, such as windows-1252"},
             {"sheet", 0, "NAME", "read only this sheet of a workbook"},
             {"partial", 0, NULL, "the plan covers part of the fabric: judge only its ports"},
             {"lint", 0, NULL, "check the plan alone, with no fabric"},
@@ -69,6 +76,7 @@ const struct command cabling_command = {
             {"until-done", 0, NULL, "with --watch, end when nothing remains"},
             {"csv", 0, NULL, "print the work list as CSV"},
             {"html", 0, "FILE", "also write a page with the findings on a map"},
+            {"junit", 0, "FILE", "also write the findings as JUnit XML"},
             {0},
         },
     .shared = OPTIONS_FABRIC | OPTIONS_JSON,

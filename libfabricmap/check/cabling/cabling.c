@@ -3,6 +3,8 @@
 
 #include <stdlib.h>
 
+enum { ONE_ASTRAY_IN = 8 };
+
 static bool index_fabric(struct wiring *wiring)
 {
     const struct fm_fabric *fabric = wiring->fabric;
@@ -33,13 +35,56 @@ static void find_blind_spots(struct wiring *wiring, bool partial)
         wiring->has_blind_spots |= port->number && !port->peer && fm_port_is_up(port);
 }
 
+/* Whether too many of the cables between presumed switches are wrong for that to be chance. */
+static bool presumption_fails(const struct wiring *wiring)
+{
+    size_t count = 0;
+    size_t astray = 0;
+    for (size_t i = 0; i < wiring->cable_count; i++) {
+        const struct end *end = wiring->cables[i].ends;
+        if (!end->port || !end->far->port ||
+            !(end->unit->is_presumed || end->far->unit->is_presumed) ||
+            end->node->type != FM_NODE_SWITCH || end->far->node->type != FM_NODE_SWITCH)
+            continue;
+        count++;
+        astray += end->port->peer && end->port->peer != end->far->port;
+    }
+    return astray * ONE_ASTRAY_IN > count;
+}
+
+/*
+ * Labels are learnt from the switches, and nameless switches are placed by the hosts. Where each
+ * waits for the other, the order of the labels makes a start, if the other cables bear it out.
+ */
+static void place_by_presumed_labels(struct wiring *wiring)
+{
+    if (!wiring_learn_labels(wiring, true))
+        return;
+    for (struct unit *unit = wiring->units; unit; unit = unit->hh.next)
+        unit->is_presumed = !unit->node;
+    wiring_place_switches(wiring);
+    bool fails = presumption_fails(wiring);
+    for (struct unit *unit = wiring->units; fails && unit; unit = unit->hh.next) {
+        if (unit->is_presumed && unit->node)
+            wiring_place(wiring, unit, NULL, BASIS_NONE);
+        if (unit->is_presumed)
+            unit->rivals[0] = unit->rivals[1] = NULL;
+    }
+    wiring_learn_labels(wiring, false);
+}
+
 static bool place_nodes(struct wiring *wiring)
 {
-    if (!index_fabric(wiring) || !wiring_place_by_name(wiring))
+    if (!wiring_place_by_name(wiring))
         return false;
     wiring_read_labels(wiring);
+    if (wiring->has_labels)
+        wiring_learn_labels(wiring, false);
     wiring_guess_switches(wiring);
-    wiring_place_by_position(wiring);
+    wiring_place_switches(wiring);
+    if (wiring->has_labels)
+        place_by_presumed_labels(wiring);
+    wiring_place_adapters(wiring);
     return !wiring->out_of_memory;
 }
 
@@ -124,18 +169,22 @@ static bool run(struct wiring *wiring, bool partial)
 {
     report_remarks(wiring->plan, wiring->findings);
     wiring->cables = arena_alloc(&wiring->arena, wiring->cable_count * sizeof *wiring->cables);
-    if (!wiring->cables || !wiring_make_units(wiring) || (wiring->fabric && !place_nodes(wiring)) ||
+    if (!wiring->cables || (wiring->fabric && !index_fabric(wiring)) ||
+        !wiring_make_units(wiring) || (wiring->fabric && !place_nodes(wiring)) ||
         !wiring_check_plan(wiring))
         return false;
     if (wiring->fabric) {
         find_blind_spots(wiring, partial);
         sort_out_cables(wiring);
         wiring_report_doubts(wiring);
+        wiring_report_unplaced(wiring);
+        wiring_report_unknown_labels(wiring);
         wiring_report_crossed(wiring);
         wiring_report_missing(wiring);
         wiring_report_rates(wiring);
         report_unplanned(wiring, partial);
         wiring_report_inferences(wiring);
+        wiring_report_label_meanings(wiring);
     }
     return !wiring->out_of_memory;
 }

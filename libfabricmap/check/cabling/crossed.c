@@ -138,8 +138,8 @@ static void report_swap(struct wiring *wiring, const struct end *one)
     struct fm_label other_plug = port_words(wiring, other->port->peer);
     fm_findings_add(wiring->findings, "cable-swapped", FM_SEVERITY_ERROR,
                     "two cables are crossed: %s goes to %s, and %s goes to %s",
-                    end_words(wiring, one).text, one_plug.text, end_words(wiring, other).text,
-                    other_plug.text);
+                    cable_from_words(wiring, one).text, one_plug.text,
+                    cable_from_words(wiring, other).text, other_plug.text);
     wiring_advise(wiring, "Swap the plugs in %s and %s.", other_plug.text, one_plug.text);
     claim_link(wiring, one);
     claim_link(wiring, other);
@@ -152,16 +152,17 @@ static void advise_move(struct wiring *wiring, const struct end *wanted,
 {
     struct fm_label from = port_words(wiring, found);
     struct fm_label to = end_words(wiring, wanted);
-    if (wanted->node && !wanted->port) {
+    if (lacks_port(wanted)) {
         fm_findings_append(wiring->findings, ", which does not exist");
         wiring_advise_no_such_port(wiring, wanted);
-    } else if (!wanted->node) {
+    } else if (!wanted->node && !label_is_unknown(wanted)) {
         fm_findings_append(wiring->findings, ", which %s", absence_words(wiring));
         wiring_advise(wiring, "Move the plug in %s to %s%s.", from.text, to.text,
                       state_of(wiring, found->node)->unit
                           ? ""
                           : "; if those are the same node, correct its name or the plan instead");
-    } else if (wanted->port->peer || wanted->port->physical_state == FM_PHYSICAL_DISABLED) {
+    } else if (wanted->port &&
+               (wanted->port->peer || wanted->port->physical_state == FM_PHYSICAL_DISABLED)) {
         wiring_advise(wiring, "Move the plug in %s to %s, which now %s.", from.text, to.text,
                       port_state_words(wiring, wanted->port).text);
     } else {
@@ -172,7 +173,7 @@ static void advise_move(struct wiring *wiring, const struct end *wanted,
 static void report_miswired(struct wiring *wiring, const struct end *anchor)
 {
     fm_findings_add(wiring->findings, "cable-miswired", FM_SEVERITY_ERROR,
-                    "%s goes to %s, but should go to %s", end_words(wiring, anchor).text,
+                    "%s goes to %s, but should go to %s", cable_from_words(wiring, anchor).text,
                     port_words(wiring, anchor->port->peer).text,
                     end_words(wiring, anchor->far).text);
     advise_move(wiring, anchor->far, anchor->port->peer);

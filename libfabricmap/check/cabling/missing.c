@@ -4,6 +4,8 @@
 /* Whether what was read at this end rules the planned cable out. */
 static bool rules_out(const struct wiring *wiring, const struct end *end)
 {
+    if (label_is_unknown(end))
+        return false;
     if (!end->port)
         return end->node || !wiring->has_blind_spots;
     if (end->port->peer)
@@ -47,6 +49,8 @@ static struct fm_label end_state_words(const struct wiring *wiring, const struct
 {
     if (end->port)
         return port_state_words(wiring, end->port);
+    if (label_is_unknown(end))
+        return fm_label_format("could not be identified");
     return fm_label_format("%s", end->node ? "does not exist" : absence_words(wiring));
 }
 
@@ -58,8 +62,8 @@ static bool is_disabled(const struct end *end)
 static void advise_cable(struct wiring *wiring, const struct end *end)
 {
     const struct end *far = end->far;
-    if ((end->node && !end->port) || (far->node && !far->port))
-        wiring_advise_no_such_port(wiring, end->node && !end->port ? end : far);
+    if (lacks_port(end) || lacks_port(far))
+        wiring_advise_no_such_port(wiring, lacks_port(end) ? end : far);
     else if (is_disabled(end) || is_disabled(far))
         wiring_advise(wiring, "Enable %s; then, if the link stays down, connect it to %s.",
                       end_words(wiring, is_disabled(end) ? end : far).text,
@@ -73,9 +77,10 @@ static void advise_cable(struct wiring *wiring, const struct end *end)
 static void report_cable(struct wiring *wiring, const struct end *end)
 {
     fm_findings_add(wiring->findings, "cable-missing", FM_SEVERITY_ERROR,
-                    "no cable from %s, which %s, to %s, which %s", end_words(wiring, end).text,
-                    end_state_words(wiring, end).text, end_words(wiring, end->far).text,
-                    end_state_words(wiring, end->far).text);
+                    "no %s%s, which %s, to %s, which %s",
+                    end->cable->id ? cable_id_words(end->cable->id).text : "cable from ",
+                    end_words(wiring, end).text, end_state_words(wiring, end).text,
+                    end_words(wiring, end->far).text, end_state_words(wiring, end->far).text);
     advise_cable(wiring, end);
     wiring_at_end(wiring, end);
     wiring_at_end(wiring, end->far);
@@ -95,8 +100,8 @@ static void report_box(struct wiring *wiring, const struct box *box)
     size_t listed = 0;
     for (const struct end *end = box->missing; end; end = end->next_missing) {
         if (listed++ < LISTED_IN_MESSAGE)
-            fm_findings_append(wiring->findings, "%s to %s, which %s", listed == 1 ? ":" : ";",
-                               end_words(wiring, end->far).text,
+            fm_findings_append(wiring->findings, "%s%s to %s, which %s", listed == 1 ? ":" : ";",
+                               cable_name(end->cable).text, end_words(wiring, end->far).text,
                                end_state_words(wiring, end->far).text);
         wiring_at_end(wiring, end);
         wiring_at_end(wiring, end->far);
@@ -127,7 +132,7 @@ static void report_unread(struct wiring *wiring)
 void wiring_report_missing(struct wiring *wiring)
 {
     for (struct unit *unit = wiring->units; unit; unit = unit->hh.next)
-        unit->box->present |= unit->basis != BASIS_NONE;
+        unit->box->present |= unit->basis != BASIS_NONE || unit->host;
     report_unread(wiring);
     struct cable **wrong = wiring->wrong.items;
     for (size_t i = 0; i < wiring->wrong.count; i++)

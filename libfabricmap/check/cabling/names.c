@@ -1,6 +1,7 @@
 /* Finds the plan's nodes by GUID and by name. Where several nodes fit, it takes none. */
 #include "check/cabling/wiring.h"
 
+#include <fnmatch.h>
 #include <string.h>
 
 /* Scanning longer lists for each of their members would take quadratic time. */
@@ -81,7 +82,7 @@ static bool names_only_a_host(const struct unit *unit)
 {
     const struct plan_end *planned = unit->planned;
     return !unit->ordinal && !planned->device && planned->type != FM_NODE_SWITCH &&
-           planned->port.depth && !device_in_name(planned->node);
+           (planned->port.depth || planned->is_open) && !device_in_name(planned->node);
 }
 
 /* With one adapter in the host, "2" can only be its second port, and "1" needs no numbered name. */
@@ -96,6 +97,43 @@ static void take_sole_adapter(struct wiring *wiring, struct unit *unit)
         unit->only_port = unit->ordinal;
     if (is_second_port || is_only_one)
         wiring_place(wiring, unit, node, BASIS_NAME);
+}
+
+/* Whether two devices are named in one way: as mlx5_0 and HCA-2 are, or ibp26s0 and ibs1. */
+static bool named_alike(const char *a, const char *b)
+{
+    static const char by_bus[] = "ib[a-z]*";
+    return (adapter_device_number(a) && adapter_device_number(b)) ||
+           (fnmatch(by_bus, a, 0) == 0 && fnmatch(by_bus, b, 0) == 0) ||
+           strcmp(label_shape(a).text, label_shape(b).text) == 0;
+}
+
+/* A host that calls its adapters mlx5_0 does not lack "ib0": that is a label for one of them. */
+static void find_host_of_label(struct wiring *wiring, struct unit *unit)
+{
+    const struct plan_end *planned = unit->planned;
+    const char *device = planned->device ? planned->device : device_in_name(planned->node);
+    const struct namesakes *host =
+        device ? adapters_of_host(&wiring->index, unit->box->name) : NULL;
+    if (!host || planned->is_stated || planned->identity)
+        return;
+    size_t count = 0;
+    for (const struct namesake *member = host->first; member && count++ < MOST_TO_NARROW;
+         member = member->next) {
+        const char *name = device_in_name(member->node->name);
+        if (name && named_alike(name, device))
+            return;
+    }
+    unit->host = host;
+    for (struct end *end = unit->ends; end; end = end->next_in_unit)
+        if (!end->label)
+            wiring_take_device_for_label(wiring, end, device);
+}
+
+bool is_blade_chip(const struct unit *unit)
+{
+    unsigned blade, chip;
+    return unit->basis == BASIS_POSITION || director_leaf_position(unit->node, &blade, &chip);
 }
 
 static bool place_by_name(struct wiring *wiring, struct unit *unit)
@@ -113,9 +151,14 @@ static bool place_by_name(struct wiring *wiring, struct unit *unit)
         group = nodes_with_file_id(index, unit->name);
     if (!group)
         group = nodes_with_guid(index, guid_in_name(unit->name));
+    /* "L1/P1" may be printed on a switch that is one chip. */
+    if (!group && planned->blade && planned->is_open)
+        group = nodes_named(index, planned->node);
     if (group)
         take(wiring, unit, group, BASIS_NAME);
-    else if (unit->host && unit->host->count == 1)
+    else if (!unit->host)
+        find_host_of_label(wiring, unit);
+    else if (unit->host->count == 1)
         take_sole_adapter(wiring, unit);
     return true;
 }

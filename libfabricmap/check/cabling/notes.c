@@ -49,7 +49,7 @@ static void report_doubt(struct wiring *wiring, const struct unit *unit,
 static void excuse_link(struct wiring *wiring, const struct fm_port *port)
 {
     if (port && port->peer && !state_of(wiring, port->peer->node)->unit)
-        socket_of(wiring, port)->accounted = socket_of(wiring, port->peer)->accounted = true;
+        wiring_excuse_link(wiring, port);
 }
 
 static bool awaits_node(const struct end *end)

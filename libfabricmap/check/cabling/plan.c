@@ -9,6 +9,7 @@ struct absent_socket {
         const struct unit *unit;
         const struct fm_port *far; /* where only that tells namesakes apart */
         struct panel_label label;
+        char text[PLAN_MAX_LABEL + 1];
     } key;
     UT_hash_handle hh;
 };
@@ -23,6 +24,8 @@ static struct socket *find_socket(struct wiring *wiring, struct absent_socket **
     wanted.key.unit = end->unit;
     wanted.key.far = end->unit->namesakes && end->unit->may_be_many ? end->far->port : NULL;
     wanted.key.label = end->planned->port.depth ? end->planned->port : (struct panel_label){1, {1}};
+    if (end->label)
+        strncpy(wanted.key.text, name_fold(end->label).text, PLAN_MAX_LABEL);
     struct absent_socket *found;
     HASH_FIND(hh, *absent, &wanted.key, sizeof wanted.key, found);
     if (found)
@@ -64,7 +67,8 @@ static void merge_rates(struct wiring *wiring, struct cable *first, const struct
     }
     const struct end *end = leading_end(first);
     fm_findings_add(wiring->findings, "plan-rate-conflict", FM_SEVERITY_ERROR,
-                    "the cable from %s to %s is planned as %s in %s, and as %s in %s",
+                    "%s%s to %s is planned as %s in %s, and as %s in %s",
+                    first->id ? cable_id_words(first->id).text : "the cable from ",
                     end_words(wiring, end).text, end_words(wiring, end->far).text,
                     plan_rate_label(*kept).text, plan_row_label(first->planned).text,
                     plan_rate_label(other).text, plan_row_label(again->planned).text);
@@ -72,6 +76,18 @@ static void merge_rates(struct wiring *wiring, struct cable *first, const struct
     wiring_at_end(wiring, end->far);
     wiring_advise(wiring, "Correct one of these rows.");
     wiring_list_cable(wiring, end, CABLE_IN_CONFLICT);
+}
+
+/* Many plans list each cable from both ends. Twice from one end, a row was perhaps meant to differ.
+ */
+static void note_repetition(struct wiring *wiring, const struct cable *first,
+                            const struct cable *again)
+{
+    if (first->ends[0].socket == again->ends[0].socket &&
+        first->planned->source == again->planned->source &&
+        wiring->repetitions++ < LISTED_IN_MESSAGE)
+        fm_findings_skip(wiring->findings, "plan", "%s repeats the cable of row %u",
+                         plan_row_label(again->planned).text, first->planned->row);
 }
 
 static bool plug_in(struct wiring *wiring, struct absent_socket **absent, struct cable *cable)
@@ -82,7 +98,9 @@ static bool plug_in(struct wiring *wiring, struct absent_socket **absent, struct
     struct cable *earlier = earlier_listing(cable);
     if (earlier) {
         cable->outcome = CABLE_REPEATED;
+        earlier->id = earlier->id ? earlier->id : cable->id;
         merge_rates(wiring, earlier, cable);
+        note_repetition(wiring, earlier, cable);
         return true;
     }
     wiring->result->planned++;
@@ -122,8 +140,8 @@ static void report_reuse(struct wiring *wiring, struct socket *socket)
     size_t listed = 0;
     for (const struct end *end = first; end; end = end->next_in_socket) {
         if (listed++ < LISTED_IN_MESSAGE)
-            fm_findings_append(wiring->findings, "%s to %s in %s", end == first ? ":" : ";",
-                               end_words(wiring, end->far).text,
+            fm_findings_append(wiring->findings, "%s%s to %s in %s", end == first ? ":" : ";",
+                               cable_name(end->cable).text, end_words(wiring, end->far).text,
                                plan_row_label(end->cable->planned).text);
         if (end->cable->outcome == CABLE_PENDING)
             wiring_list_cable(wiring, end, CABLE_IN_CONFLICT);
@@ -138,6 +156,9 @@ bool wiring_check_plan(struct wiring *wiring)
     for (size_t i = 0; ok && i < wiring->cable_count; i++)
         ok = plug_in(wiring, &absent, &wiring->cables[i]);
     HASH_CLEAR(hh, absent);
+    if (wiring->repetitions > LISTED_IN_MESSAGE)
+        fm_findings_skip(wiring->findings, "plan", "%zu more rows repeat a cable",
+                         wiring->repetitions - LISTED_IN_MESSAGE);
     for (size_t i = 0; ok && i < 2 * wiring->cable_count; i++) {
         struct socket *socket = wiring->cables[i / 2].ends[i % 2].socket;
         if (socket->count > 1 && !socket->reported)

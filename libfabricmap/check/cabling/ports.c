@@ -7,15 +7,18 @@
 enum {
     NUMBERS_ARE_LABELS = 1 << 0, /* on a split switch, "3" is the panel's 3 and not port 3 */
     SLOT_COMES_FIRST = 1 << 1,   /* "1/21" is port 21 of the only slot */
-    READINGS = 1 << 2,
+    CAGES_HOLD_ONE = 1 << 2,     /* "19/1" is port 19 */
+    READINGS = 1 << 3,
 };
 
 static const struct fm_port *switch_port(const struct fm_node *node, const struct end *end,
                                          unsigned reading)
 {
-    struct panel_label label = end->planned->port;
+    struct panel_label label = end->numbers;
     if (reading & SLOT_COMES_FIRST && label.depth > 1)
         memmove(label.parts, label.parts + 1, --label.depth);
+    if (reading & CAGES_HOLD_ONE && label.depth > 1)
+        label.depth--;
     bool logical = label.depth == 1 &&
                    (end->cable->planned->source->logical || !(reading & NUMBERS_ARE_LABELS));
     unsigned number = logical ? label.parts[0] : panel_to_port(node, label);
@@ -25,6 +28,8 @@ static const struct fm_port *switch_port(const struct fm_node *node, const struc
 static const struct fm_port *adapter_port(const struct fm_node *node, const struct end *end)
 {
     const struct plan_end *planned = end->planned;
+    if (end->label && end->unit->basis != BASIS_POSITION)
+        return NULL;
     if (end->unit->only_port)
         return fm_node_port(node, end->unit->only_port);
     /* Beside a GUID and a bare host name, the number counts adapters, and the GUID has done so. */
@@ -51,25 +56,35 @@ static size_t support_for(const struct unit *unit, unsigned reading)
     return support;
 }
 
+static bool has_panel_labels(const struct fm_node *node)
+{
+    return node->port_count && panel_of_port(fm_node_port(node, 1)).depth;
+}
+
 /* The labels mostly show how they are meant. Another reading must fit the fabric better. */
 static unsigned best_reading(struct unit *unit)
 {
     bool has_halves = false;
     bool has_slot = false;
     bool all_in_slot = true;
+    bool all_first = true;
     for (const struct end *end = unit->ends; end; end = end->next_in_unit) {
-        struct panel_label label = end->planned->port;
+        struct panel_label label = end->numbers;
         if (label.depth < 2)
             continue;
         has_halves = true;
         has_slot |= !panel_to_port(unit->node, label);
         all_in_slot &= label.parts[0] == 1;
+        all_first &= label.parts[label.depth - 1] == 1;
     }
     bool split = switch_is_split(unit->node);
     unsigned possible =
-        (split ? NUMBERS_ARE_LABELS : 0) | (has_halves && all_in_slot ? SLOT_COMES_FIRST : 0);
+        (split ? NUMBERS_ARE_LABELS : 0) | (has_halves && all_in_slot ? SLOT_COMES_FIRST : 0) |
+        (has_halves && all_first && !has_panel_labels(unit->node) ? CAGES_HOLD_ONE : 0);
     unsigned best =
         possible & ((has_halves ? NUMBERS_ARE_LABELS : 0) | (has_slot ? SLOT_COMES_FIRST : 0));
+    if (has_slot && !all_in_slot)
+        best |= possible & CAGES_HOLD_ONE;
     for (unsigned reading = 0; reading < READINGS; reading++)
         if (reading != best && !(reading & ~possible) &&
             support_for(unit, reading) > support_for(unit, best))

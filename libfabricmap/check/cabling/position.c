@@ -26,7 +26,7 @@ struct election {
 };
 
 /* A name that several nodes share identifies none, unless the plan uses it too. */
-static bool is_nameless(const struct wiring *wiring, const struct fm_node *node)
+bool wiring_is_nameless(const struct wiring *wiring, const struct fm_node *node)
 {
     if (fm_node_has_factory_name(node) || (!node->description && !node->file_id))
         return true;
@@ -47,7 +47,7 @@ static bool may_be(const struct election *election, const struct unit *unit,
     /* Nothing says which of a host's ibp11s0 and ibp21s0 is its first adapter. */
     const char *device = device_in_name(node->name);
     return election->nameless[node->index] ||
-           (namesakes_include(&wiring->index, unit->host, node) &&
+           (unit->ordinal && namesakes_include(&wiring->index, unit->host, node) &&
             !(device && adapter_device_number(device)));
 }
 
@@ -71,7 +71,8 @@ static void call_voters(struct election *election, const struct unit *unit)
     uint32_t ballot = ++wiring->ballots;
     election->voters.count = 0;
     for (const struct end *end = unit->ends; end; end = end->next_in_unit) {
-        if (!occupant(election, end) || socket_of(wiring, end->far->port)->ballot == ballot)
+        if ((end->port && !unit->node) || !occupant(election, end) ||
+            socket_of(wiring, end->far->port)->ballot == ballot)
             continue;
         socket_of(wiring, end->far->port)->ballot = ballot;
         wiring_allocated(wiring, ARRAY_PUSH(election->voters, end));
@@ -81,7 +82,7 @@ static void call_voters(struct election *election, const struct unit *unit)
 static bool has_planned_number(const struct end *end)
 {
     const struct fm_port *port = end->far->port->peer;
-    struct panel_label label = end->planned->port;
+    struct panel_label label = end->numbers;
     return port->number == panel_to_port(port->node, label) ||
            (label.depth == 1 && port->number == label.parts[0]);
 }
@@ -125,7 +126,7 @@ static void collect_bids(struct election *election, struct unit *unit)
         return;
     }
     for (struct end *end = unit->ends; end; end = end->next_in_unit)
-        if (occupant(election, end))
+        if (!end->port && occupant(election, end))
             wiring_allocated(wiring, ARRAY_PUSH(election->bids,
                                                 (struct bid){unit, end, vote_of(end), 1, false}));
 }
@@ -177,7 +178,7 @@ static bool stands(const struct election *election, const struct unit *unit)
         return false;
     if (election->type != FM_NODE_SWITCH)
         return !unit->node && !unit->rivals[0] && !unit->alone.is_switch;
-    return unit->planned->type != FM_NODE_ADAPTER && !device_in_name(unit->name);
+    return unit->planned->type != FM_NODE_ADAPTER && !unit->host && !device_in_name(unit->name);
 }
 
 static bool settle_all(const struct election *election, bool on_one_word)
@@ -216,25 +217,33 @@ static void mark_hosts(struct wiring *wiring)
     }
 }
 
-void wiring_place_by_position(struct wiring *wiring)
+static void hold_election(struct wiring *wiring, enum fm_node_type type, int rounds)
 {
     size_t count = fm_fabric_node_count(wiring->fabric);
-    struct election election = {wiring, FM_NODE_SWITCH,
-                                .nameless = calloc(count + 1, sizeof(bool))};
+    struct election election = {wiring, type, .nameless = calloc(count + 1, sizeof(bool))};
     if (!wiring_allocated(wiring, election.nameless))
         return;
-    for (size_t i = 0; i < count; i++)
-        election.nameless[i] =
-            !wiring->nodes[i].unit && is_nameless(wiring, fm_fabric_node(wiring->fabric, i));
-    /* Switches are voted on again as their neighbours are found, which corrects early mistakes. */
-    for (int round = 0; round < MOST_ROUNDS && hold_round(&election);)
-        round++;
-    wiring_read_labels(wiring);
-    /* Adapters come last, since one that was placed by a switch says nothing about that switch. */
-    mark_hosts(wiring);
-    election.type = FM_NODE_ADAPTER;
-    hold_round(&election);
+    for (size_t i = 0; i < count; i++) {
+        const struct unit *owner = wiring->nodes[i].unit;
+        election.nameless[i] = (!owner || owner->basis == BASIS_POSITION) &&
+                               wiring_is_nameless(wiring, fm_fabric_node(wiring->fabric, i));
+    }
+    while (rounds && hold_round(&election))
+        rounds--;
     free(election.nameless);
     free(election.voters.items);
     free(election.bids.items);
+}
+
+/* Switches are voted on again as their neighbours are found, which corrects early mistakes. */
+void wiring_place_switches(struct wiring *wiring)
+{
+    hold_election(wiring, FM_NODE_SWITCH, MOST_ROUNDS);
+    wiring_read_labels(wiring);
+}
+
+void wiring_place_adapters(struct wiring *wiring)
+{
+    mark_hosts(wiring);
+    hold_election(wiring, FM_NODE_ADAPTER, 1);
 }

@@ -37,7 +37,7 @@ static void report_rate(struct wiring *wiring, struct cable *cable, struct fm_ra
     bool slower = is_slower(cable->rate, rate);
     fm_findings_add(wiring->findings, slower ? "link-degraded" : "rate-unplanned",
                     slower ? FM_SEVERITY_ERROR : FM_SEVERITY_WARNING, "%s to %s runs at %s",
-                    end_words(wiring, end).text, end_words(wiring, end->far).text,
+                    cable_from_words(wiring, end).text, end_words(wiring, end->far).text,
                     fm_rate_label(rate).text);
     if (fm_rate_data_gbps(rate) > 0)
         fm_findings_append(wiring->findings, " (%.4g Gb/s)", fm_rate_data_gbps(rate));

@@ -31,6 +31,36 @@ static const char *keep(struct wiring *wiring, const char *text)
     return arena_copy_text(&wiring->arena, text, strlen(text));
 }
 
+const char *wiring_copy(struct wiring *wiring, const char *text)
+{
+    const char *copy = keep(wiring, text);
+    return wiring_allocated(wiring, copy) ? copy : "";
+}
+
+void wiring_take_device_for_label(struct wiring *wiring, struct end *end, const char *device)
+{
+    unsigned port = end->planned->port.parts[0];
+    end->label =
+        port > 1 ? wiring_copy(wiring, fm_label_format("%s/%u", device, port).text) : device;
+    end->numbers = numbers_in_label(end->label);
+    wiring->has_labels = true;
+}
+
+/* Returns the name of the end's unit. Beside a switch, "IB19" is no adapter. */
+static struct fm_label read_end(struct wiring *wiring, struct end *end)
+{
+    const struct plan_end *planned = end->planned;
+    end->label = planned->is_open ? planned->label : NULL;
+    end->numbers = end->label && !planned->blade ? numbers_in_label(end->label) : planned->port;
+    wiring->has_labels |= planned->is_open;
+    const struct namesakes *group =
+        planned->device && wiring->fabric ? nodes_named(&wiring->index, planned->node) : NULL;
+    if (!group || group->first->node->type != FM_NODE_SWITCH)
+        return full_name(planned);
+    wiring_take_device_for_label(wiring, end, planned->device);
+    return fm_label_format("%s", planned->node);
+}
+
 static struct box *box_of(struct wiring *wiring, struct unit *unit)
 {
     const char *node = unit->planned->node;
@@ -93,10 +123,11 @@ bool wiring_make_units(struct wiring *wiring)
         struct cable *cable = &wiring->cables[i];
         cable->planned = &wiring->plan->cables.items[i];
         cable->rate = cable->planned->rate;
+        cable->id = cable->planned->id;
         for (int side = 0; side < 2; side++) {
             struct end *end = &cable->ends[side];
             *end = (struct end){&cable->planned->ends[side], cable, .far = &cable->ends[!side]};
-            struct unit *unit = join_unit(wiring, end, full_name(end->planned).text, 0);
+            struct unit *unit = join_unit(wiring, end, read_end(wiring, end).text, 0);
             if (!unit)
                 return false;
             unit->box->end_count += unit->box != &unit->alone;
@@ -108,8 +139,14 @@ bool wiring_make_units(struct wiring *wiring)
 bool wiring_split_host(struct wiring *wiring, struct unit *host)
 {
     struct end *next;
+    struct end *labelled = NULL;
     for (struct end *end = host->ends; end; end = next) {
         next = end->next_in_unit;
+        if (end->label) {
+            end->next_in_unit = labelled;
+            labelled = end;
+            continue;
+        }
         const struct plan_end *planned = end->planned;
         unsigned ordinal = planned->chip ? planned->chip : planned->port.parts[0];
         /* "2/1" is the first port of the second adapter. */
@@ -125,7 +162,7 @@ bool wiring_split_host(struct wiring *wiring, struct unit *host)
         if (!unit->location)
             unit->location = host->location;
     }
-    host->ends = NULL;
+    host->ends = labelled;
     return true;
 }
 
@@ -133,7 +170,8 @@ static bool is_adapter(const struct end *end)
 {
     if (end->node)
         return end->node->type != FM_NODE_SWITCH;
-    return end->planned->type == FM_NODE_ADAPTER || device_in_name(end->unit->name);
+    return end->planned->type == FM_NODE_ADAPTER || end->unit->host ||
+           device_in_name(end->unit->name);
 }
 
 static bool shows_switch(const struct end *end)
@@ -143,6 +181,8 @@ static bool shows_switch(const struct end *end)
         return false;
     if (end->node || planned->type == FM_NODE_SWITCH || planned->port.depth > 1)
         return true;
+    if (end->label)
+        return is_adapter(end->far);
     /* Two hosts can be cabled back to back. */
     bool could_be_host = planned->port.parts[0] <= MOST_ADAPTER_PORTS;
     return planned->port.parts[0] > MOST_ADAPTERS || (is_adapter(end->far) && !could_be_host);

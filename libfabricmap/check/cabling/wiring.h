@@ -1,6 +1,6 @@
 /*
  * A plan laid over a fabric. Its steps are, in order: units.c groups the ends of the cables
- * by node; names.c and position.c find those nodes; ports.c finds the ports;
+ * by node; names.c and position.c find those nodes; ports.c and labels.c find the ports;
  * plan.c checks the plan against itself; and the rest judge the cables.
  */
 #ifndef CHECK_CABLING_WIRING_H
@@ -39,12 +39,15 @@ struct unit {
     enum basis basis;
     const struct namesakes *namesakes; /* the nodes that answer to it, if there are several */
     const struct namesakes *host;      /* the adapters among which it is counted */
+    const struct namesakes *chips;     /* its node, and any others that its labels may be on */
     const struct fm_node *rivals[2];   /* those that its position leaves in doubt */
     unsigned ordinal;                  /* it is this adapter of a host, from 1; or 0 */
     unsigned only_port;                /* the port that its ends mean, whatever they say; or 0 */
     unsigned retractions;
     bool may_be_many; /* each of its ends may be another adapter */
     bool numbers_are_labels;
+    bool is_presumed; /* it was placed on the presumption that hosts' labels are in order */
+    bool is_absent;   /* as opposed to merely not found */
     UT_hash_handle hh;
 };
 
@@ -54,6 +57,9 @@ struct end {
     struct end *far;
     struct unit *unit;
     struct socket *socket;
+    const char *label;   /* "HCA1", where only the fabric can show what that means; else NULL */
+    const char *meaning; /* "mlx5_0", once that is learnt */
+    struct panel_label numbers; /* the planned port, or the numbers in the label */
     struct end *next_in_unit, *next_in_socket, *next_missing;
     const struct fm_node *node; /* NULL if it is absent or in doubt */
     const struct fm_port *port; /* also NULL if the node has no such port */
@@ -62,6 +68,7 @@ struct end {
 struct cable {
     const struct plan_cable *planned;
     struct plan_rate rate;
+    const char *id;
     enum cable_outcome outcome;
     struct end ends[2];
     struct end *anchor; /* of a miswired or swapped cable: the end that stays where it is */
@@ -74,12 +81,14 @@ struct socket {
     uint32_t ballot; /* the last one that it voted in */
     bool accounted;  /* the link there needs no finding of its own */
     bool reported;
+    bool named_in_plan; /* without a label; only while labels are learnt */
 };
 
 struct node_state {
     struct unit *unit;
     struct socket *sockets; /* by port number */
-    bool named_in_plan;     /* a name of the plan fits it, and others too */
+    struct namesakes chips;
+    bool named_in_plan; /* a name of the plan fits it, and others too */
     /* The best claim on it in a round of placing. */
     struct unit *claimant;
     size_t votes;
@@ -92,6 +101,7 @@ struct wiring {
     struct fm_findings *findings;
     struct fm_cabling *result;
     bool out_of_memory;
+    bool has_labels;
     bool has_blind_spots; /* some link may lead where the scan did not see */
 
     struct arena arena;
@@ -102,6 +112,7 @@ struct wiring {
     struct unit *units; /* a hash, in the order of the plan */
     struct box *boxes;
     ARRAY(struct cable *) wrong; /* those that are not simply in place, by name */
+    size_t repetitions;
     uint32_t ballots;
     unsigned job;
     const char *action;
@@ -117,6 +128,12 @@ static inline struct socket *socket_of(const struct wiring *wiring, const struct
     return &state_of(wiring, port->node)->sockets[port->number];
 }
 
+/* The link at this port may be a planned one, so it gets no finding of its own. */
+static inline void wiring_excuse_link(const struct wiring *wiring, const struct fm_port *port)
+{
+    socket_of(wiring, port)->accounted = socket_of(wiring, port->peer)->accounted = true;
+}
+
 /* Records a failure for the end of the check. */
 static inline bool wiring_allocated(struct wiring *wiring, bool allocated)
 {
@@ -129,14 +146,50 @@ bool wiring_make_units(struct wiring *wiring);
 /* Gives each adapter of a host, which the plan counts by its port numbers, a unit of its own. */
 bool wiring_split_host(struct wiring *wiring, struct unit *host);
 void wiring_guess_switches(struct wiring *wiring);
+/* A copy that lives as long as the wiring; "" if memory ran out. */
+const char *wiring_copy(struct wiring *wiring, const char *text);
+/* Marks an end whose device is no name that the fabric uses, and so only a label. */
+void wiring_take_device_for_label(struct wiring *wiring, struct end *end, const char *device);
 /* The device that ends a name, as in "node7 mlx5_0"; or NULL. */
 const char *device_in_name(const char *name);
 
 /* names.c */
 bool wiring_place_by_name(struct wiring *wiring);
+/* Whether a unit was planned as a director's blade, and its node may be one. */
+bool is_blade_chip(const struct unit *unit);
 
 /* position.c */
-void wiring_place_by_position(struct wiring *wiring);
+bool wiring_is_nameless(const struct wiring *wiring, const struct fm_node *node);
+void wiring_place_switches(struct wiring *wiring);
+/* These come last, since an adapter that was placed by a switch says nothing about that switch. */
+void wiring_place_adapters(struct wiring *wiring);
+
+/*
+ * labels.c. Finds the ports of labelled ends afresh. If asked, it presumes that hosts of which
+ * nothing is known have their labels in the order of their adapters, and returns whether it did.
+ */
+bool wiring_learn_labels(struct wiring *wiring, bool presume_order);
+
+/* label_numbers.c */
+struct panel_label numbers_in_label(const char *label);
+/* In lower case, with '#' for each number. */
+struct fm_label label_shape(const char *label);
+void wiring_try_label_numbers(struct wiring *wiring);
+
+/* label_notes.c */
+/* Its node is there, but the port is not known. */
+bool label_is_unknown(const struct end *end);
+void wiring_report_unknown_labels(struct wiring *wiring);
+void wiring_report_label_meanings(struct wiring *wiring);
+
+/* Its node is there, but has no such port. */
+static inline bool lacks_port(const struct end *end)
+{
+    return end->node && !end->port && !label_is_unknown(end);
+}
+
+/* unplaced.c */
+void wiring_report_unplaced(struct wiring *wiring);
 
 /* ports.c. node may be NULL. */
 void wiring_place(struct wiring *wiring, struct unit *unit, const struct fm_node *node,

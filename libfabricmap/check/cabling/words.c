@@ -19,6 +19,9 @@ static const struct end *end_on(const struct wiring *wiring, const struct fm_nod
 
 struct fm_label node_words(const struct wiring *wiring, const struct fm_node *node)
 {
+    struct fm_label distinct = fm_node_label(node);
+    if (strcmp(distinct.text, node->name) != 0)
+        return distinct;
     struct fm_label name =
         node->type == FM_NODE_SWITCH ? fm_node_host(node) : fm_label_format("%s", node->name);
     const struct namesakes *group = nodes_named(&wiring->index, node->name);
@@ -34,11 +37,19 @@ struct fm_label panel_words(const struct fm_port *port)
     unsigned blade, chip;
     struct panel_label label = panel_of_port(port);
     if (!director_leaf_position(port->node, &blade, &chip))
-        return label.depth ? fm_label_format("panel %s", panel_label_text(label).text)
+        return label.depth ? fm_label_format("panel %s", panel_text(port).text)
                            : (struct fm_label){""};
     if (!label.depth)
         label = (struct panel_label){1, {port->number}};
     return fm_label_format("blade %u port %u/%s", blade, chip, panel_label_text(label).text);
+}
+
+/* The plan's own word for an end's port, where messages would not otherwise show it. */
+static const char *written_label(const struct end *end)
+{
+    if (!end)
+        return NULL;
+    return end->label ? end->label : end->planned->label;
 }
 
 const char *location_of(const struct wiring *wiring, const struct fm_port *port)
@@ -65,6 +76,8 @@ struct fm_label planned_panel_words(const struct end *end)
 {
     const struct plan_end *planned = end->planned;
     struct fm_label label = panel_label_text(planned->port);
+    if (planned->is_open)
+        return fm_label_format("%s", planned->label);
     if (planned->blade)
         return fm_label_format("blade %u port %u/%s", planned->blade, planned->chip, label.text);
     return planned->port.depth > 1 ? fm_label_format("panel %s", label.text)
@@ -75,6 +88,8 @@ static struct fm_label planned_words(const struct end *end)
 {
     const struct plan_end *planned = end->planned;
     struct fm_label label = panel_label_text(planned->port);
+    if (end->label && !device_in_name(end->unit->name))
+        return fm_label_format("%s %s", planned->node, end->label);
     if (planned->blade)
         return fm_label_format("%s %s", planned->node, planned_panel_words(end).text);
     bool is_adapter = device_in_name(end->unit->name) || planned->device;
@@ -100,6 +115,7 @@ struct fm_label port_words(const struct wiring *wiring, const struct fm_port *po
         place = fm_label_format("%s %s", place.text, panel.text);
     else if (node->type == FM_NODE_SWITCH || node->port_count > 1)
         place = fm_label_format("%s port %u", place.text, port->number);
+    add_detail(&details, counted ? NULL : written_label(socket_of(wiring, port)->ends));
     add_detail(&details, in_director ? NULL : panel.text);
     add_detail(&details, location_of(wiring, port));
     add_detail(&details, inferred ? "inferred" : NULL);
@@ -116,8 +132,20 @@ struct fm_label end_words(const struct wiring *wiring, const struct end *end)
     if (end->port)
         return port_words(wiring, end->port);
     struct fm_label details = {""};
+    add_detail(&details, end->planned->is_stated ? end->planned->label : end->meaning);
     add_detail(&details, planned_location(end));
     return with_details(planned_words(end), details);
+}
+
+struct fm_label cable_from_words(const struct wiring *wiring, const struct end *end)
+{
+    return fm_label_format("%s%s", cable_id_words(end->cable->id).text,
+                           end_words(wiring, end).text);
+}
+
+struct fm_label cable_name(const struct cable *cable)
+{
+    return cable->id ? fm_label_format(" cable %s", cable->id) : (struct fm_label){""};
 }
 
 struct fm_label port_state_words(const struct wiring *wiring, const struct fm_port *port)
@@ -161,6 +189,8 @@ int compare_ends(const struct end *a, const struct end *b)
         return a->port ? -1 : 1;
     int order = compare_places(a->unit->alone.is_switch, a->unit->name, b->unit->alone.is_switch,
                                b->unit->name);
+    if (!order && a->label && b->label)
+        order = fm_name_compare(a->label, b->label);
     return order ? order : memcmp(&a->planned->port, &b->planned->port, sizeof a->planned->port);
 }
 
@@ -175,6 +205,8 @@ int planned_number(const struct end *end)
     struct panel_label label = end->planned->port;
     if (end->unit->only_port)
         return (int)end->unit->only_port;
+    if (end->planned->is_open)
+        return FM_UNKNOWN;
     if (label.depth <= 1)
         return label.depth ? label.parts[0] : 1;
     unsigned number = end->node ? 0 : panel_to_port(&(struct fm_node){0}, label);

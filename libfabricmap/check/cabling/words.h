@@ -12,6 +12,11 @@ enum { LISTED_IN_MESSAGE = 8 };
 struct fm_label port_words(const struct wiring *wiring, const struct fm_port *port);
 struct fm_label end_words(const struct wiring *wiring, const struct end *end);
 
+/* "cable C-17 from leaf01 port 6", or just the port if the plan gives the cable no ID. */
+struct fm_label cable_from_words(const struct wiring *wiring, const struct end *end);
+/* " cable C-17", or nothing. */
+struct fm_label cable_name(const struct cable *cable);
+
 /* A node's name, with its GUID if the name alone does not identify it. */
 struct fm_label node_words(const struct wiring *wiring, const struct fm_node *node);
 

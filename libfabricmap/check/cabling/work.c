@@ -89,6 +89,7 @@ void wiring_list_cable(struct wiring *wiring, const struct end *from, enum cable
              .outcome = outcome,
              .key = wiring_keep(wiring, fm_label_format("%td", cable - wiring->cables).text),
              .row = wiring_keep(wiring, plan_row_label(cable->planned).text),
+             .id = wiring_keep(wiring, cable->id),
              .from = work_port_of(wiring, from),
              .planned = work_port_of(wiring, from->far),
              .found = work_port_at(wiring, misplaced ? from->port->peer : NULL),

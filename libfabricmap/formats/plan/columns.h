@@ -2,46 +2,37 @@
 #ifndef FORMATS_PLAN_COLUMNS_H
 #define FORMATS_PLAN_COLUMNS_H
 
+#include "formats/plan/headings.h"
+
 #include <fabricmap/error.h>
-#include <fabricmap/text.h>
-
-enum { TABLE_MAX_COLUMNS = 256, TABLE_MAX_CELL = 512 };
-
-struct table_row {
-    unsigned number; /* from 1 */
-    size_t count;
-    const char *cells[TABLE_MAX_COLUMNS]; /* NULL if empty */
-};
-
-enum end_column {
-    COLUMN_NODE,
-    COLUMN_PORT,
-    COLUMN_GUID,
-    COLUMN_ROOM,
-    COLUMN_RACK,
-    COLUMN_UNIT,
-    END_COLUMNS,
-};
 
 /* Each counts from 1, and is 0 where the table has no such column. */
 struct plan_columns {
     unsigned ends[2][END_COLUMNS];
-    unsigned rate, width, protocol;
-    unsigned
-        repeated; /* one whose heading an earlier column has too, so that either may be meant */
+    unsigned rate, width, protocol, id;
+    unsigned repeated; /* has the heading of an earlier one, so that either may be meant */
+    unsigned unread;   /* holds the nodes of a further end, as in a second table alongside */
 };
 
-/* The columns that a user named: node, port, node, port and perhaps rate. */
+/* The places of a choice: each end's columns, and then these. */
+enum { CHOSEN_RATE = 2 * END_COLUMNS, CHOSEN_ID, CHOSEN_COLUMNS };
+
+/* The columns that a user named. */
 struct column_choice {
-    size_t count;
-    struct fm_label headings[5];
-    bool numbered; /* they are all numbers, so the table needs no headings */
+    bool given;
+    bool numbered;                            /* by numbers alone, so the table needs no headings */
+    struct fm_label headings[CHOSEN_COLUMNS]; /* empty where none is named */
 };
 
 /* text may be NULL, for no choice. */
 bool column_choice_parse(const char *text, struct column_choice *choice, struct fm_error *error);
 
-struct plan_columns plan_columns_by_number(const struct column_choice *choice);
+/* "'Leaf', 'Port', 'Host' and 'HCA'" */
+struct fm_label column_choice_label(const struct column_choice *choice);
+
+/* headings may be NULL. It gives the columns that the choice leaves open. */
+struct plan_columns plan_columns_by_number(const struct column_choice *choice,
+                                           const struct table_row *headings);
 
 /* False, leaving *columns alone, if this is not a row of headings. */
 bool plan_columns_find(const struct table_row *row, const struct column_choice *choice,

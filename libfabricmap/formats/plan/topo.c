@@ -5,8 +5,10 @@
 #include "formats/plan/readers.h"
 
 #include "formats/cursor.h"
+#include "formats/plan/port_text.h"
 #include "formats/plan/values.h"
 
+#include <private/remedy.h>
 #include <string.h>
 
 #define EXAMPLE "P1 -4x-25G-> HCA_1 node01 U1/P1"
@@ -15,6 +17,7 @@ struct reader {
     struct fm_plan *plan;
     struct input *input;
     const struct plan_source *source;
+    const char *labels;
     struct fm_error *error;
     const char *type, *name; /* of the system whose cables follow */
 };
@@ -36,18 +39,17 @@ bool plan_topo_recognise(const struct input *input)
     return false;
 }
 
-static bool parse_end(struct reader *reader, const char *type, const char *name, char *port,
-                      struct plan_end *end)
+static bool parse_end(struct reader *reader, const char *type, const char *name, const char *port,
+                      struct plan_end *end, struct fm_label *port_text)
 {
     *end = (struct plan_end){.node = name};
     if (strncasecmp(type, "HCA", 3) == 0)
         end->type = FM_NODE_ADAPTER;
-    struct fm_label written = fm_label_format("%s", port);
-    if (!plan_port_parse(port, end))
+    if (!plan_port_read(port, reader->labels, end, port_text))
         return FAIL(reader, "'%s' is not a port of '%s'; write it like P1, U1/P1 or L16/U2/P20",
-                    written.text, name);
+                    port, name);
     /* Unlike in a table, the P2 of a host is the second port of its first adapter. */
-    if (!end->device && !end->chip)
+    if (!end->device && !end->chip && !end->is_open)
         end->chip = 1;
     return true;
 }
@@ -97,8 +99,9 @@ static bool read_cable(struct reader *reader, char *line, char *arrow)
     if (!*line || !port || take_word(&far))
         return FAIL(reader, "a cable should look like: " EXAMPLE);
     struct plan_cable cable = {.source = reader->source, .row = reader->input->line};
-    return parse_end(reader, reader->type, reader->name, line, &cable.ends[0]) &&
-           parse_end(reader, type, name, port, &cable.ends[1]) &&
+    struct fm_label ports[2];
+    return parse_end(reader, reader->type, reader->name, line, &cable.ends[0], &ports[0]) &&
+           parse_end(reader, type, name, port, &cable.ends[1], &ports[1]) &&
            parse_rate(reader, rate, &cable.rate.rate) &&
            plan_add_cable(reader->plan, cable, reader->error);
 }
@@ -107,6 +110,10 @@ static bool read_line(struct reader *reader, char *line)
 {
     line[strcspn(line, "#")] = '\0';
     line = text_trim(line);
+    struct fm_error cause;
+    if (!plan_text_check(line, &cause))
+        return FAIL(reader, "%s", cause.message) ||
+               error_set_remedy(reader->error, REMEDY_ENCODING);
     char *arrow = strstr(line, "->");
     if (arrow || !*line)
         return !arrow || read_cable(reader, line, arrow);
@@ -117,9 +124,10 @@ static bool read_line(struct reader *reader, char *line)
            FAIL(reader, "expected a system, as 'TYPE NAME', or a cable, as '" EXAMPLE "'");
 }
 
-bool plan_topo_read(struct fm_plan *plan, struct input *input, struct fm_error *error)
+bool plan_topo_read(struct fm_plan *plan, struct input *input, const char *labels,
+                    struct fm_error *error)
 {
-    struct reader reader = {plan, input, plan_add_source(plan, input->name, NULL, error),
+    struct reader reader = {plan, input, plan_add_source(plan, input->name, NULL, error), labels,
                             .error = error};
     bool ok = reader.source != NULL;
     for (char *line; ok && (line = input_next_line(input));)

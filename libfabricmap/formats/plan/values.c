@@ -3,129 +3,31 @@
 #include "formats/cursor.h"
 
 #include <fnmatch.h>
+#include <private/remedy.h>
 #include <string.h>
+#include <unistr.h>
 
-enum { GUID_DIGITS = 16, MOST_GBPS = 3200, MOST_HALVES = 2 };
+enum { GUID_DIGITS = 16, MOST_GBPS = 3200 };
 
-static bool take_small(char **at, uint8_t *number)
+bool cell_is_one_of(const char *text, const char *const *patterns)
 {
-    uint64_t value;
-    char *after = *at;
-    if (!take_number(&after, 10, FM_MAX_PORT, &value) || !value)
-        return false;
-    *number = (uint8_t)value;
-    *at = after;
-    return true;
+    for (; *patterns; patterns++)
+        if (fnmatch(*patterns, text, FNM_CASEFOLD) == 0)
+            return true;
+    return false;
 }
 
-static bool take_prefixed(char **at, const char *prefix, uint8_t *number)
+bool plan_text_check(const char *text, struct fm_error *error)
 {
-    char *after = *at;
-    if (!take_text(&after, prefix) || !take_small(&after, number))
-        return false;
-    *at = after;
-    return true;
+    return !text || !u8_check((const uint8_t *)text, strlen(text)) ||
+           fm_fail(error, FM_ERROR_INPUT, "the text '%.60s' " NOT_UTF8_CAUSE, text) ||
+           error_set_remedy(error, REMEDY_ENCODING);
 }
 
-static void skip_separator(char **at)
-{
-    *at += strspn(*at, " _/:-");
-}
-
-/* Programs that hold numbers as reals write 21 as "21.0". */
-static void skip_zero_fraction(char **at)
+void skip_zero_fraction(char **at)
 {
     if ((**at == '.' || **at == ',') && (*at)[1] == '0')
         *at += 1 + strspn(*at + 1, "0");
-}
-
-/* "21", "P21", "Port 3/2", "1/3/2", and the "sw3p2" of NVOS. */
-static bool parse_label(char *at, struct panel_label *label)
-{
-    *label = (struct panel_label){.depth = 1};
-    if (take_prefixed(&at, "sw", &label->parts[0]))
-        return take_prefixed(&at, "p", &label->parts[label->depth++]) && !*at;
-    if (take_text(&at, "port"))
-        at += strspn(at, " _#-");
-    else
-        take_text(&at, "p");
-    if (!take_small(&at, &label->parts[0]))
-        return false;
-    skip_zero_fraction(&at);
-    while (label->depth < PANEL_MAX_DEPTH && take_prefixed(&at, "/", &label->parts[label->depth]))
-        label->depth++;
-    /* This keeps out the date 3/2/26. */
-    return !*at && (label->depth <= 2 || label->parts[label->depth - 1] <= MOST_HALVES);
-}
-
-/* After "Blade 16": "_Port 2/20", where 2 is the chip. After "L16": "/U2/P20". */
-static bool parse_director_port(char *at, struct plan_end *end)
-{
-    skip_separator(&at);
-    if (take_prefixed(&at, "U", &end->chip)) {
-        skip_separator(&at);
-        return parse_label(at, &end->port);
-    }
-    if (!parse_label(at, &end->port) || end->port.depth < 2)
-        return false;
-    end->chip = end->port.parts[0];
-    memmove(end->port.parts, end->port.parts + 1, --end->port.depth);
-    return true;
-}
-
-/* "mlx5_0", "mlx5_0/P1", "mlx5_0:1" or "HCA-1 port 2". */
-static bool parse_device(char *at, struct plan_end *end)
-{
-    size_t length = adapter_device_length(at);
-    char *rest = at + length;
-    skip_separator(&rest);
-    if (!length || (*rest && (rest == at + length || !parse_label(rest, &end->port))))
-        return false;
-    at[length] = '\0';
-    end->device = at;
-    end->type = FM_NODE_ADAPTER;
-    return end->port.depth <= 1;
-}
-
-bool plan_port_parse(char *text, struct plan_end *end)
-{
-    char *at = text;
-    /* UFM puts an adapter's whole description here, whatever its device is called. */
-    size_t length = strlen(end->node);
-    if (strncasecmp(text, end->node, length) == 0 && text[length] == ' ') {
-        if (parse_label(text + length, &end->port))
-            return true;
-        end->port.depth = 0;
-        end->device = text + length + 1;
-        end->type = FM_NODE_ADAPTER;
-        return true;
-    }
-    if (take_prefixed(&at, "Blade", &end->blade) || take_prefixed(&at, "L", &end->blade)) {
-        end->type = FM_NODE_SWITCH;
-        return parse_director_port(at, end);
-    }
-    if (take_prefixed(&at, "U", &end->chip)) {
-        skip_separator(&at);
-        return parse_label(at, &end->port);
-    }
-    /* A switch's own command line says IB1/21. */
-    if (fnmatch("[Ii][Bb]1/[0-9]*", text, 0) == 0)
-        return parse_label(text + strlen("IB1/"), &end->port);
-    if (adapter_device_length(text))
-        return parse_device(text, end);
-    return parse_label(text, &end->port);
-}
-
-bool plan_port_resembles_date(const char *text)
-{
-    static const char *const patterns[] = {
-        "[0-9]*[-. ][A-Za-z][a-z][a-z]*", "[A-Za-z][a-z][a-z][-. ][0-9]*",
-        "[0-9]*[-/.][0-9]*[-/.][0-9]*", "[3-6][0-9][0-9][0-9][0-9]", /* days since 1900 */
-    };
-    for (size_t i = 0; i < COUNT_OF(patterns); i++)
-        if (fnmatch(patterns[i], text, 0) == 0)
-            return true;
-    return false;
 }
 
 bool plan_guid_parse(const char *text, uint64_t *guid)

@@ -1,14 +1,19 @@
-/* Ports, GUIDs and rates as people write them in plans. */
+/* Text, GUIDs and rates as people write them in plans. */
 #ifndef FORMATS_PLAN_VALUES_H
 #define FORMATS_PLAN_VALUES_H
 
 #include "model/plan.h"
 
-/* Sets the port of an end that has its node, and any device, blade or chip. May cut up text. */
-bool plan_port_parse(char *text, struct plan_end *end);
+#define NOT_UTF8_CAUSE "is not UTF-8; save it as CSV UTF-8 or xlsx, or name its encoding"
 
-/* Whether text may be a port like 3/2 that a spreadsheet took for a date. */
-bool plan_port_resembles_date(const char *text);
+/* Whether text matches one of these shell patterns, in any letter case. They end with NULL. */
+bool cell_is_one_of(const char *text, const char *const *patterns);
+
+/* Refuses text that is not UTF-8, since it would match no node. Takes NULL. */
+bool plan_text_check(const char *text, struct fm_error *error);
+
+/* Programs that hold numbers as reals write 21 as "21.0". */
+void skip_zero_fraction(char **at);
 
 /* "0x" and digits, or all 16 digits, which may be grouped by colons. */
 bool plan_guid_parse(const char *text, uint64_t *guid);

@@ -21,6 +21,7 @@ struct workbook {
     ARRAY(struct sheet) sheets;
     struct fm_label strings_path;
     struct xlsx_strings strings;
+    bool awaits_calculation;
 };
 
 static struct fm_label attribute_label(const char **attributes, const char *name)
@@ -31,6 +32,8 @@ static struct fm_label attribute_label(const char **attributes, const char *name
 static bool note_sheet(void *user, const char *element, const char **attributes)
 {
     struct workbook *book = user;
+    if (strcmp(element, "calcPr") == 0)
+        book->awaits_calculation = strspn(xml_attribute(attributes, "fullCalcOnLoad"), "1t") > 0;
     if (strcmp(element, "sheet") != 0)
         return true;
     if (book->sheets.count == MAX_SHEETS)
@@ -96,40 +99,50 @@ static bool read_sheet(struct workbook *book, const struct sheet *sheet, bool ch
     if (sheet->hidden && !chosen)
         return plan_add_remark(table->plan, false, table->error, "%s: the sheet is hidden",
                                table->source->name);
-    if (!xlsx_sheet_read(&book->archive, sheet->path.text, &book->strings, table))
+    if (!xlsx_sheet_read(&book->archive, sheet->path.text, &book->strings, book->awaits_calculation,
+                         table))
         return false;
     if (!table->started)
         return plan_add_remark(table->plan, false, table->error,
-                               "%s: the sheet has no headings of a plan", table->source->name);
+                               "%s: the sheet has no headings of a plan%s", table->source->name,
+                               table->has_formulas ? ", and formulas without their results" : "");
     return plan_table_finish(table);
 }
 
-static bool read_sheets(struct workbook *book, struct fm_plan *plan, const char *wanted,
-                        const struct column_choice *choice)
+static bool read_sheets(struct workbook *book, struct fm_plan *plan,
+                        const struct plan_request *request)
 {
+    const char *wanted = request->sheet;
     struct fm_error *error = book->archive.error;
     bool found = !wanted;
     bool has_table = false;
+    bool has_formulas = false;
     for (size_t i = 0; i < book->sheets.count; i++) {
         const struct sheet *sheet = &book->sheets.items[i];
         if (wanted && strcasecmp(sheet->name.text, wanted) != 0)
             continue;
-        struct plan_table table = {.plan = plan, .choice = choice, .error = error};
-        if (!read_sheet(book, sheet, wanted != NULL, &table))
+        struct plan_table table = {.plan = plan, .request = request, .error = error};
+        bool ok = read_sheet(book, sheet, wanted != NULL, &table);
+        plan_table_free(&table);
+        if (!ok)
             return false;
         found = true;
         has_table |= table.started;
+        has_formulas |= table.has_formulas;
     }
     if (!found)
         return fail_no_such_sheet(book, wanted);
-    return has_table || plan_table_fail_headings(book->archive.name, 0, choice, error);
+    if (!has_table && has_formulas)
+        return fm_fail_at(error, book->archive.name, 0,
+                          "no row has the headings of a plan, and " UNCALCULATED_CAUSE);
+    return has_table || plan_table_fail_headings(book->archive.name, 0, &request->columns, error);
 }
 
-bool plan_xlsx_read(struct fm_plan *plan, const struct input *input, const char *sheet,
-                    const struct column_choice *choice, struct fm_error *error)
+bool plan_xlsx_read(struct fm_plan *plan, const struct input *input,
+                    const struct plan_request *request, struct fm_error *error)
 {
     struct workbook book = {0};
-    bool ok = open_workbook(&book, input, error) && read_sheets(&book, plan, sheet, choice);
+    bool ok = open_workbook(&book, input, error) && read_sheets(&book, plan, request);
     free(book.sheets.items);
     xlsx_strings_free(&book.strings);
     zipped_xml_close(&book.archive);

@@ -33,8 +33,9 @@ struct reader {
     struct zipped_xml *archive;
     struct xlsx_strings *own; /* where text is kept */
     const struct xlsx_strings *shared;
+    bool awaits_calculation;
     struct position at;
-    bool cell_is_shared;
+    bool cell_is_shared, cell_is_text, cell_has_formula, cell_has_value;
     ARRAY(struct cell) cells;
     ARRAY(struct merge) merges;
 };
@@ -145,6 +146,12 @@ static bool start_in_sheet(void *user, const char *element, const char **attribu
         unsigned column = position_in(xml_attribute(attributes, "r")).column;
         reader->at.column = column ? column : reader->at.column + 1;
         reader->cell_is_shared = strcmp(xml_attribute(attributes, "t"), "s") == 0;
+        reader->cell_is_text = strcmp(xml_attribute(attributes, "t"), "str") == 0;
+        reader->cell_has_formula = reader->cell_has_value = false;
+    } else if (strcmp(element, "f") == 0) {
+        reader->cell_has_formula = true;
+    } else if (strcmp(element, "v") == 0) {
+        reader->cell_has_value = true;
     } else if (strcmp(element, "row") == 0) {
         unsigned row = position_in(xml_attribute(attributes, "r")).row;
         if ((row && row <= reader->at.row) || MAX(row, reader->at.row) > MAX_ROWS)
@@ -156,6 +163,17 @@ static bool start_in_sheet(void *user, const char *element, const char **attribu
     return true;
 }
 
+/*
+ * A program that writes a workbook cannot calculate it, and stores nothing or 0. A result that
+ * really is empty has the type of text.
+ */
+static bool lacks_result(const struct reader *reader, const char *text)
+{
+    if (!reader->cell_has_formula || (reader->cell_is_text && reader->cell_has_value))
+        return false;
+    return !text || (reader->awaits_calculation && strcmp(text, "0") == 0);
+}
+
 static bool end_in_sheet(void *user, const char *element)
 {
     struct reader *reader = user;
@@ -163,9 +181,12 @@ static bool end_in_sheet(void *user, const char *element)
     if (strcmp(element, "c") != 0)
         return true;
     struct cell cell = {reader->at, collected(&reader->collector)};
-    if (!cell.text || cell.at.column - 1 >= TABLE_MAX_COLUMNS)
+    bool uncalculated = lacks_result(reader, cell.text);
+    if ((!cell.text && !uncalculated) || cell.at.column - 1 >= TABLE_MAX_COLUMNS)
         return true;
-    if (reader->cell_is_shared) {
+    if (uncalculated) {
+        cell.text = table_uncalculated;
+    } else if (reader->cell_is_shared) {
         uint64_t index;
         if (!fm_number_parse(cell.text, 10, 0, MAX_ITEMS, &index) ||
             index >= reader->shared->texts.count)
@@ -214,11 +235,15 @@ static bool deliver_rows(struct reader *reader, struct plan_table *table)
 
 /* Merged ranges come after the cells, so all cells are kept until the end. */
 bool xlsx_sheet_read(struct zipped_xml *archive, const char *path,
-                     const struct xlsx_strings *strings, struct plan_table *table)
+                     const struct xlsx_strings *strings, bool awaits_calculation,
+                     struct plan_table *table)
 {
     static const struct xml_handlers handlers = {start_in_sheet, end_in_sheet, collect_text};
     struct xlsx_strings own = {0};
-    struct reader reader = {.archive = archive, .own = &own, .shared = strings};
+    struct reader reader = {.archive = archive,
+                            .own = &own,
+                            .shared = strings,
+                            .awaits_calculation = awaits_calculation};
     bool ok = zipped_xml_parse(archive, path, &handlers, &reader) && deliver_rows(&reader, table);
     free(reader.cells.items);
     free(reader.merges.items);

@@ -14,8 +14,12 @@ struct xlsx_strings {
 bool xlsx_strings_read(struct zipped_xml *archive, const char *path, struct xlsx_strings *strings);
 void xlsx_strings_free(struct xlsx_strings *strings);
 
-/* Gives the table each row that has a cell. Cells merged down a column repeat in each row. */
+/*
+ * Gives the table each row that has a cell. Cells merged down a column repeat in each row. In a
+ * workbook that awaits calculation, a formula's 0 is no result.
+ */
 bool xlsx_sheet_read(struct zipped_xml *archive, const char *path,
-                     const struct xlsx_strings *strings, struct plan_table *table);
+                     const struct xlsx_strings *strings, bool awaits_calculation,
+                     struct plan_table *table);
 
 #endif

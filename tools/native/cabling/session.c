@@ -2,15 +2,37 @@
 
 #include "cli/verdict.h"
 
+#include <stdlib.h>
+
+/* Each --labels adds to the list. The caller frees it; it stays NULL if there is none. */
+static bool join_labels(struct cli *cli, char **list)
+{
+    for (int i = 0; i < cli_flag(cli, "labels"); i++) {
+        char *longer;
+        int length = asprintf(&longer, "%s%s%s", *list ? *list : "", *list ? "," : "",
+                              cli_value_at(cli, "labels", i));
+        free(*list);
+        *list = length < 0 ? NULL : longer;
+        if (!*list)
+            return fm_fail_memory(&cli->error);
+    }
+    return true;
+}
+
 bool session_read_plans(struct session *session)
 {
     struct cli *cli = session->cli;
+    char *labels = NULL;
+    if (!join_labels(cli, &labels))
+        return false;
     struct fm_plan_options options = FM_INIT(fm_plan_options, .columns = cli_value(cli, "columns"),
-                                             .sheet = cli_value(cli, "sheet"));
+                                             .sheet = cli_value(cli, "sheet"), .labels = labels,
+                                             .encoding = cli_value(cli, "encoding"));
     session->plan = fm_plan_new(&cli->error);
     bool ok = session->plan != NULL;
     for (int i = 0; ok && i < cli_flag(cli, "plan"); i++)
         ok = fm_plan_read(session->plan, cli_value_at(cli, "plan", i), &options, &cli->error);
+    free(labels);
     return ok;
 }
 

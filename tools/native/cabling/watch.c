@@ -23,7 +23,7 @@ static int print_changes(struct session *now, const struct session *before)
     size_t remaining = fm_cabling_remaining(now->cabling);
     printf("\n--- %s, %zu %s ---\n", clock, remaining, remaining == 1 ? "remains" : "remain");
     fm_report_cabling_changes(before->cabling, now->cabling, stdout);
-    if (remaining <= MOST_TO_REPEAT || cli_flag(cli, "html"))
+    if (remaining <= MOST_TO_REPEAT || cli_flag(cli, "html") || cli_flag(cli, "junit"))
         return session_print(now);
     printf("%s.\n", fm_report_cabling_summary(now->cabling).text);
     return status_of(now);
