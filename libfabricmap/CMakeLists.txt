@@ -3,7 +3,8 @@ pkg_check_modules(CORE REQUIRED IMPORTED_TARGET
   libcjson
   libibmad
   libibumad
-  libzip)
+  libzip
+  zlib)
 find_library(CSV_LIBRARY csv REQUIRED)
 find_library(UNISTRING_LIBRARY unistring REQUIRED)
 find_path(UTHASH_INCLUDE_DIR uthash.h REQUIRED)

@@ -4,11 +4,13 @@
 
 #include <ctype.h>
 #include <errno.h>
-#include <stdio.h>
+#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <uniconv.h>
+#include <unistd.h>
+#include <zlib.h>
 
 enum { READ_SIZE = 64 * 1024, MOST_RETURNS = 64 };
 
@@ -25,38 +27,54 @@ static bool fail_to(const char *verb, const struct input *input, struct fm_error
                          "cannot %s %s", verb, input->name);
 }
 
-static bool read_stream(struct input *input, FILE *stream, struct fm_error *error)
+static bool fail_unpacking(gzFile file, const struct input *input, struct fm_error *error)
 {
-    struct stat file;
-    if (fstat(fileno(stream), &file) == 0 && S_ISREG(file.st_mode) &&
-        file.st_size > INPUT_MAX_BYTES)
-        return fail_too_large(input, error);
+    int code;
+    gzerror(file, &code);
+    if (code == Z_ERRNO)
+        return fail_to("read", input, error);
+    if (code == Z_MEM_ERROR)
+        return fm_fail_memory(error);
+    return fm_fail_at(error, input->name, 0, "this gzip file is %s; copy or save it again",
+                      code == Z_BUF_ERROR ? "cut off" : "damaged");
+}
+
+/* zlib unpacks what is gzipped, and passes anything else through. */
+static bool read_unpacked(struct input *input, gzFile file, struct fm_error *error)
+{
     size_t capacity = 0;
-    do {
+    for (int count = READ_SIZE; count == READ_SIZE;) {
         if (!array_reserve(&input->bytes, &capacity, input->length + READ_SIZE + 1, 1))
             return fm_fail_memory(error);
-        input->length += fread(input->bytes + input->length, 1, READ_SIZE, stream);
+        count = gzread(file, input->bytes + input->length, READ_SIZE);
+        input->length += count > 0 ? count : 0;
         input->bytes[input->length] = '\0';
-        if (ferror(stream))
-            return fail_to("read", input, error);
         if (input->length > INPUT_MAX_BYTES)
             return fail_too_large(input, error);
-    } while (!feof(stream));
-    return true;
+    }
+    int code;
+    gzerror(file, &code);
+    return code == Z_OK || fail_unpacking(file, input, error);
 }
 
 bool input_read(struct input *input, const char *path, struct fm_error *error)
 {
-    if (strcmp(path, "-") == 0) {
-        *input = (struct input){.name = "standard input"};
-        return read_stream(input, stdin, error);
-    }
-    *input = (struct input){.name = path};
-    FILE *stream = fopen(path, "rbe");
-    if (!stream)
+    bool is_stdin = strcmp(path, "-") == 0;
+    *input = (struct input){.name = is_stdin ? "standard input" : path};
+    int descriptor =
+        is_stdin ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0) : open(path, O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0)
         return fail_to("open", input, error);
-    bool ok = read_stream(input, stream, error);
-    fclose(stream);
+    struct stat status;
+    bool too_large = fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode) &&
+                     status.st_size > INPUT_MAX_BYTES;
+    gzFile file = too_large ? NULL : gzdopen(descriptor, "r");
+    if (!file) {
+        close(descriptor);
+        return too_large ? fail_too_large(input, error) : fm_fail_memory(error);
+    }
+    bool ok = read_unpacked(input, file, error);
+    gzclose(file);
     return ok;
 }
 

@@ -14,7 +14,7 @@ struct input {
     unsigned line; /* the one that input_next_line returned last, from 1 */
 };
 
-/* Reads a whole file, or standard input for "-". Free it even after a failure. */
+/* Reads a whole file, or standard input for "-", and unpacks gzip. Free it even after a failure. */
 bool input_read(struct input *input, const char *path, struct fm_error *error);
 void input_free(struct input *input);
 

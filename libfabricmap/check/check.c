@@ -41,6 +41,12 @@ static bool lacked_lids(const struct fm_fabric *fabric)
     return false;
 }
 
+static bool has_port_states(const struct fm_fabric *fabric)
+{
+    const struct fm_port *link = fm_fabric_next_link(fabric, NULL);
+    return link && fm_link_state(link);
+}
+
 /* Whether a family was asked for and the fabric has its part. Records a skip if it has not. */
 static bool can_run(struct check *check, enum fm_rules family)
 {
@@ -59,6 +65,9 @@ static bool can_run(struct check *check, enum fm_rules family)
     else if (fm_fabric_parts(check->fabric) & FM_PART_PORT_INFO)
         fm_findings_skip(check->findings, need->rule, "%s were not read, or no node offers them",
                          part->noun);
+    else if (need->part == FM_PART_PORT_INFO && has_port_states(check->fabric))
+        fm_findings_skip(check->findings, need->rule,
+                         "the saved fabric does not say what ports can do%s", need->consequence);
     else
         fm_findings_skip(check->findings, need->rule, "the saved fabric has no %s%s", part->noun,
                          need->consequence);

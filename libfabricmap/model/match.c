@@ -80,7 +80,8 @@ static struct key by_name(const struct fm_node *node)
 
 static int compare_keys(const struct keyed_node *a, const struct keyed_node *b)
 {
-    int order = COMPARE(a->node->type, b->node->type);
+    /* Some saved formats do not tell a router from an adapter. */
+    int order = COMPARE(a->node->type == FM_NODE_SWITCH, b->node->type == FM_NODE_SWITCH);
     if (!order)
         order = COMPARE(a->key.guid, b->key.guid);
     return order || !a->key.name ? order : strcmp(a->key.name, b->key.name);

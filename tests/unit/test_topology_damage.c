@@ -22,7 +22,7 @@ TEST(a_file_needs_nodes)
     assert_refused("", 0, "empty");
     assert_refused("# nothing\nibnetdiscover: command not found\n", 0, "no nodes");
     assert_refused("Switch\t : 0x00000000000000a0 ports 8 devid 0x0 vendid 0x0 \"s\"\n", 0,
-                   "no nodes");
+                   "a list of nodes");
 }
 
 TEST(ibsim_commands_are_not_obeyed)

@@ -4,6 +4,7 @@
 #include "formats/snapshot/json_walk.h"
 #include "model/parts.h"
 
+#include <ctype.h>
 #include <limits.h>
 
 #define LARGEST_EXACT_NUMBER (INT64_C(1) << 53)
@@ -43,7 +44,12 @@ const char *snapshot_cause_name(unsigned cause)
 
 bool snapshot_recognises(const struct input *input)
 {
-    return input->bytes[strspn(input->bytes, " \t\r\n")] == '{';
+    /* The lines of a .lst file, and rich text, start with a brace too. */
+    const char *at = input->bytes + strspn(input->bytes, " \t\r\n");
+    if (*at != '{')
+        return false;
+    at += 1 + strspn(at + 1, " \t\r\n");
+    return !isalpha((unsigned char)*at) && *at != '\\';
 }
 
 static struct fm_rate read_rate(struct fields *fields, const cJSON *object)

@@ -1,13 +1,10 @@
 #include "formats/topology/line.h"
 
-#include "base/input.h"
-#include "base/memory.h"
 #include "formats/cursor.h"
+#include "formats/text_reader.h"
 
 #include <ctype.h>
 #include <string.h>
-
-enum { MAX_LMC = 7, MAX_VENDOR_ID = 0xffffff };
 
 static bool ends_here(char *at)
 {
@@ -45,23 +42,36 @@ static bool take_guid_in_parentheses(char **at, uint64_t *guid)
     return take_between(at, "(", 16, UINT64_MAX, guid, ")");
 }
 
+/* Whether a GUID, or the rest of one, runs into a letter that is no digit. */
+static bool has_other_letter(char *at)
+{
+    take_text(&at, "(");
+    take_text(&at, "0x");
+    return isalpha((unsigned char)at[strspn(at, "0123456789abcdefABCDEF")]);
+}
+
 enum line_match identity_line_parse(char *line, struct node_identity *identity)
 {
     bool ok;
+    enum line_match fault = LINE_DAMAGED;
     if (take_key(&line, "vendid")) {
         ok = take_id_value(&line, MAX_VENDOR_ID, &identity->vendor_id);
     } else if (take_key(&line, "devid")) {
         ok = take_id_value(&line, UINT16_MAX, &identity->device_id);
     } else if (take_key(&line, "sysimgguid")) {
         ok = take_number(&line, 0, UINT64_MAX, &identity->system_guid);
+        fault = LINE_BAD_GUID;
     } else if (take_key(&line, "switchguid") || take_key(&line, "caguid") ||
                take_key(&line, "hcaguid") || take_key(&line, "rtguid")) {
         ok = take_number(&line, 0, UINT64_MAX, &identity->guid);
         take_guid_in_parentheses(&line, &identity->port0_guid);
+        fault = LINE_BAD_GUID;
     } else {
         return LINE_OTHER;
     }
-    return ok && ends_here(line) ? LINE_READ : LINE_DAMAGED;
+    if (ok && ends_here(line))
+        return LINE_READ;
+    return has_other_letter(line) ? fault : LINE_DAMAGED;
 }
 
 /* False if "lid" or "lmc" has a number that it cannot have. */
@@ -229,6 +239,7 @@ static bool read_port_comment(char *at, struct port_line *port)
             return false;
         port->names_peer_lid = take_between(&at, "lid", 10, UINT64_MAX, &peer_lid, "");
     }
+    port->is_blank = take_text(&at, "?????");
     /* What -f adds after a rate only repeats it. */
     for (char *word; (word = take_word(&at)) && !read_rate(word, &port->rate);)
         read_option(word, &port->rate);
@@ -252,7 +263,10 @@ enum line_match port_line_parse(char *line, struct port_line *port)
     if (!take_port(&line, &port->number, &port->guid))
         return LINE_DAMAGED;
     port->peer_id = take_quoted(&line);
-    if (!port->peer_id || !take_port(&line, &port->peer_number, &port->peer_guid))
+    bool has_peer = port->peer_id && take_port(&line, &port->peer_number, &port->peer_guid);
+    if (*line == '(' && has_other_letter(line))
+        return LINE_BAD_GUID;
+    if (!has_peer)
         return LINE_DAMAGED;
     char *comment = strchr(line, '#');
     if (comment)

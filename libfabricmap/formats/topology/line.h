@@ -35,12 +35,14 @@ struct port_line {
     struct line_address address;
     struct fm_rate rate;
     bool names_peer_lid; /* as ibnetdiscover does, and people do not */
+    bool is_blank;       /* its rate is "?????", as a PortInfo of zeros is printed */
 };
 
 enum line_match {
     LINE_OTHER, /* not this kind of line, and left unchanged */
     LINE_READ,
     LINE_DAMAGED,
+    LINE_BAD_GUID,
 };
 
 /* The results point into the line, which these cut up. */

@@ -15,7 +15,7 @@ struct logged_failures {
 /* Keeps the line if it is such a complaint. */
 bool logged_failures_add(struct logged_failures *failures, char *line);
 
-/* Adds a gap for each that can be followed from the origin to a port without a link. */
+/* Adds a gap for each that can be followed from the origin to something that the file lacks. */
 bool logged_failures_apply(const struct logged_failures *failures, struct fm_fabric *fabric);
 
 #endif

@@ -159,6 +159,17 @@ bool port_list_build(const struct port_list *list, struct fm_fabric *fabric, str
     return true;
 }
 
+bool port_list_add_blank_ports(const struct port_list *list, struct text_reader *reader)
+{
+    for (size_t i = 0; i < list->rows.count; i++) {
+        const struct port_row *row = &list->rows.items[i];
+        if (row->peer.type && !row->rate.lanes && !row->rate.speed &&
+            !reader_add_blank_port(reader, fm_node_port(row->node->node, row->port.number)))
+            return false;
+    }
+    return true;
+}
+
 void port_list_free(struct port_list *list)
 {
     HASH_CLEAR(hh, list->nodes);

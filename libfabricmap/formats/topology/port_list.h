@@ -2,6 +2,7 @@
 #ifndef FORMATS_TOPOLOGY_PORT_LIST_H
 #define FORMATS_TOPOLOGY_PORT_LIST_H
 
+#include "formats/text_reader.h"
 #include "formats/topology/line.h"
 #include "formats/topology/link_ends.h"
 
@@ -36,6 +37,9 @@ bool port_list_add(struct port_list *list, struct port_row row, struct fm_error 
 /* Makes the nodes, whose sizes are only known at the end, and adds their links to ends. */
 bool port_list_build(const struct port_list *list, struct fm_fabric *fabric, struct link_ends *ends,
                      struct fm_error *error);
+
+/* After port_list_build, records the linked ports whose PortInfo was printed as zeros. */
+bool port_list_add_blank_ports(const struct port_list *list, struct text_reader *reader);
 
 void port_list_free(struct port_list *list);
 

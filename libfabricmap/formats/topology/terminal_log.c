@@ -26,6 +26,38 @@ static const char *skip_escape(const char *at)
     return at + (*at >= '0' && *at <= '~');
 }
 
+/* Takes one line such as "ibwarn: [4076] mad_dump_linkwidth: bad width 0", and its end. */
+static bool take_warning(char **at)
+{
+    uint64_t process;
+    if (!take_between(at, "ibwarn: [", 10, UINT64_MAX, &process, "] mad_dump_"))
+        return false;
+    *at += strcspn(*at, "\r\n");
+    if (!take_text(at, "\r\n") && **at)
+        (*at)++;
+    return true;
+}
+
+/* With 2>&1, warnings land wherever the buffer of standard output happened to end. */
+static void mend_broken_lines(struct input *input)
+{
+    for (char *at = input->bytes; (at = strstr(at, "ibwarn: ["));) {
+        char *rest = at;
+        size_t warnings = 0;
+        while (take_warning(&rest))
+            warnings++;
+        if (!warnings) {
+            at++;
+            continue;
+        }
+        size_t length = strcspn(rest, "\r\n");
+        memmove(at, rest, length);
+        memset(at + length, ' ', rest - at);
+        memset(at + length, '\n', warnings);
+        at = rest + length;
+    }
+}
+
 void terminal_log_clean(struct input *input)
 {
     const char *end = input->bytes + input->length;
@@ -45,6 +77,7 @@ void terminal_log_clean(struct input *input)
     }
     *out = '\0';
     input->length = out - input->bytes;
+    mend_broken_lines(input);
 }
 
 char *terminal_log_skip_prompt(char *line)

@@ -6,7 +6,8 @@
 
 /*
  * Drops escape sequences, NULs and what backspaces erased, and makes the no-break spaces of mail
- * and web pages plain. Every line end stays.
+ * and web pages plain. It mends a line that a
+ * warning of libibmad broke in two. Every line keeps its number.
  */
 void terminal_log_clean(struct input *input);
 

@@ -2,11 +2,10 @@
 #ifndef FORMATS_TOPOLOGY_TEXT_H
 #define FORMATS_TOPOLOGY_TEXT_H
 
-#include "base/input.h"
+#include "formats/text_reader.h"
 
-#include <fabricmap/fabric.h>
-
-/* Takes decoded input, and cuts it up. */
-struct fm_fabric *topology_text_read(struct input *input, struct fm_error *error);
+/* It may cut the line up. */
+bool topology_text_recognises(char *line);
+bool topology_text_read(struct text_reader *text);
 
 #endif

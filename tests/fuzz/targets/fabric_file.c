@@ -1,4 +1,4 @@
-/* Topology text, snapshots and libibnetdisc caches. */
+/* Saved fabrics. Each format has a corpus of its own. */
 #include "fuzz/fuzzing.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

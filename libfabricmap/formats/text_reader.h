@@ -1,0 +1,44 @@
+/* What the readers of fabrics that were saved as lines of text share. */
+#ifndef FORMATS_TEXT_READER_H
+#define FORMATS_TEXT_READER_H
+
+#include "base/input.h"
+#include "model/build.h"
+
+enum { MAX_LMC = 7, MAX_VENDOR_ID = 0xffffff };
+
+struct text_reader {
+    struct input *input;
+    struct fm_fabric *fabric; /* empty at first */
+    struct fm_error *error;
+    bool lacks_last_newline;
+};
+
+/* Blames the line that was read last. */
+#define READER_FAIL(reader, ...)                                                                   \
+    fm_fail_at((reader)->error, (reader)->input->name, (reader)->input->line, __VA_ARGS__)
+
+/* The next line, without a pager's prompt or blanks at its start. NULL after the last. */
+char *reader_next_line(struct text_reader *reader);
+
+/* Whether the line that was read last ends the file, and has no newline. */
+bool reader_in_unfinished_line(const struct text_reader *reader);
+
+bool reader_fail_cut_off(const struct text_reader *reader);
+bool reader_fail_damaged(const struct text_reader *reader, const char *example);
+
+/* fabric_add_node, with the line in its error. description may be NULL. */
+struct fm_node *reader_add_node(struct text_reader *reader, enum fm_node_type type, uint64_t guid,
+                                unsigned port_count, const char *description);
+
+/* Links two ports. Fails if either has another link already. */
+bool reader_link(struct text_reader *reader, const struct fm_port *near, const struct fm_port *far);
+
+/* Records that the program which wrote the file got no answer at this port. */
+bool reader_add_gap(struct text_reader *reader, const struct fm_port *port,
+                    enum fm_attribute attribute);
+
+/* libibnetdisc's tools print zeros for a PortInfo that they lack, so a LID of 0 means nothing. */
+bool reader_add_blank_port(struct text_reader *reader, const struct fm_port *port);
+
+#endif
