@@ -14,6 +14,9 @@ ROOT = Path(__file__).resolve().parent.parent
 FABRICMAP = str(ROOT / "build/bin/fabricmap")
 MADWIRE = ROOT / "build/tests/preload/madwire.so"
 
+# The site file of the machine is about another fabric.
+os.environ["FABRICMAP_SITE"] = ""
+
 
 class Crashed(RuntimeError):
     pass

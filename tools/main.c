@@ -1,5 +1,6 @@
 #include "cli/cli.h"
 #include "cli/nagios.h"
+#include "cli/site.h"
 
 #include <signal.h>
 #include <stdlib.h>
@@ -58,7 +59,7 @@ static int parse_and_run(struct cli *cli, int argc, char **argv)
     if (cli_flag(cli, "version"))
         return print_version();
     if (!cli_flag(cli, "help"))
-        return cli->command->run(cli);
+        return site_load(cli) ? cli->command->run(cli) : cli_fail(cli);
     cli_print_help(cli->command, stdout);
     return EXIT_OK;
 }
@@ -76,6 +77,8 @@ static int run(const struct command *command, int argc, char **argv)
     int status = parse_and_run(&cli, argc, argv);
     if (!cli.has_noted_subnets)
         cli_note_subnets(&cli, cli.fabric, NULL);
+    site_note(&cli);
+    site_free(cli.site);
     fm_fabric_free(cli.fabric);
     fm_name_map_free(cli.name_map);
     fm_context_close(cli.context);

@@ -41,6 +41,9 @@ struct fm_check_options {
     const char *const *expected_rates;
     const struct fm_thresholds *thresholds; /* those that it gives replace the defaults */
     const struct fm_fabric *baseline;       /* earlier counters: only growth is judged */
+    const char *allowed_sms;                /* NODES; an SM on any other is an error */
+    /* NODES in expected_rates that fit no node at all are then a finding, and no failure. */
+    bool names_may_be_absent;
 };
 
 /* Tells, before a fabric is read, whether the options are well formed and the baseline usable. */
@@ -89,6 +92,13 @@ bool fm_filter_load(struct fm_filter *filter, enum fm_filter_action action, cons
 
 /* The set of enum fm_rules whose codes are selected by name, and so must run. */
 unsigned fm_filter_rules(const struct fm_filter *filter);
+
+/*
+ * For findings about no fabric, such as those of fm_host_check: whether a term silences this code
+ * at a place. Give a place for each name that it goes by, linked by `next`.
+ */
+bool fm_filter_ignores(const struct fm_filter *filter, const char *code,
+                       const struct fm_place *places);
 
 /*
  * Drops the findings that the filter does not keep. Fails if a node that is selected is not in the

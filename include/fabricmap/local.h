@@ -5,6 +5,7 @@
 #ifndef FABRICMAP_LOCAL_H
 #define FABRICMAP_LOCAL_H
 
+#include <fabricmap/counters.h>
 #include <fabricmap/findings.h>
 #include <fabricmap/json.h>
 
@@ -63,10 +64,14 @@ struct fm_host_port {
     const struct fm_host_gid *gids;
     enum fm_port_role role;
     const char *plane_of; /* with FM_ROLE_PLANE, the whole port as "DEVICE:PORT" */
-    /* False if it leads to another kind of network, or shares its link with a port that is listed.
-     */
+    /* False if it leads to another kind of network, or shares its link with a listed port. */
     bool judged;
     int8_t had_link; /* since its counters began: 0, 1 or FM_UNKNOWN */
+    /*
+     * With read_counters, the error counters of an InfiniBand port that is judged; else NULL. There
+     * are FM_COUNTER_LIMIT of them, by enum fm_counter.
+     */
+    const struct fm_count *counters;
 };
 
 struct fm_pcie_link {
@@ -108,9 +113,10 @@ struct fm_host_options {
      * or on a host that has none, the Ethernet ports.
      */
     unsigned expected_ports;
-    /* If not NULL, gives the least rate that a port must have; an unknown one for no demand. */
+    /* If not NULL, gives the least rate that such a port must have; an unknown one for any. */
     struct fm_rate (*expected_rate)(const struct fm_host_port *port, void *user);
     void *expected_rate_user;
+    bool read_counters; /* on hardware, each takes a call into the adapter's firmware */
 };
 
 struct fm_host;

@@ -22,9 +22,10 @@ struct fm_sm {
     enum fm_sm_state state;
     int32_t priority; /* FM_UNKNOWN without SMInfo, as is the activity count */
     int64_t activity;
-    bool working;   /* it is a standby, or a master whose SA was not seen to fail */
-    bool preferred; /* it should be master: the highest priority, and then the lowest GUID */
-    bool successor; /* the standby that would take over */
+    bool working;    /* it is a standby, or a master whose SA was not seen to fail */
+    bool preferred;  /* it should be master: the highest priority, and then the lowest GUID */
+    bool successor;  /* the standby that would take over */
+    bool unexpected; /* see fm_sm_list_allow */
 };
 
 struct fm_sm_list;
@@ -34,6 +35,12 @@ struct fm_sm_list;
  * FM_PART_SMS.
  */
 struct fm_sm_list *fm_sm_list_new(const struct fm_fabric *fabric, struct fm_error *error);
+
+/*
+ * Marks the SMs that are not on these NODES (see check.h) as unexpected, and prefers the best of
+ * the others. NULL allows all. Fails only for want of memory.
+ */
+bool fm_sm_list_allow(struct fm_sm_list *list, const char *nodes, struct fm_error *error);
 
 /* Takes NULL. */
 void fm_sm_list_free(struct fm_sm_list *list);

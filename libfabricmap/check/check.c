@@ -108,7 +108,7 @@ static bool run_rules(struct check *check, struct fm_error *error)
     unsigned rules = check->options.rules;
     if (can_run(check, FM_RULES_SM))
         check_managers(check);
-    else if (check->options.expected_master)
+    else if (check->options.expected_master || check->options.allowed_sms)
         fm_findings_add_unread(check->findings,
                                "which SM is master: the saved fabric does not say");
     can_run(check, FM_RULES_LINKS);

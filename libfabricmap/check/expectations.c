@@ -4,20 +4,11 @@
 
 #include <string.h>
 
-/* Names may have '=' in them, and rates have none. */
-static bool parse_rate(const char *text, struct fm_rate *rate, struct fm_error *error)
-{
-    const char *equals = strrchr(text, '=');
-    return (equals != text && fm_rate_parse(equals ? equals + 1 : text, rate)) ||
-           fm_fail(error, FM_ERROR_INPUT,
-                   "cannot expect '%s': give a rate like 4xHDR, 4x or HDR, or NODES=RATE", text);
-}
-
 bool expectations_validate(const char *const *texts, struct fm_error *error)
 {
     struct fm_rate rate;
     for (; texts && *texts; texts++)
-        if (!parse_rate(*texts, &rate, error))
+        if (!expected_rate_parse(*texts, &rate, error))
             return false;
     return true;
 }
@@ -52,7 +43,7 @@ static bool apply(struct check *check, const struct node_search *search, unsigne
     if (!nodes)
         return fm_fail_memory(error);
     resolver->expected = (struct expectation){.rank = index + 1, .named = equals != NULL};
-    return parse_rate(text, &resolver->expected.rate, error) &&
+    return expected_rate_parse(text, &resolver->expected.rate, error) &&
            search_nodes(search, nodes, error) &&
            (!resolver->names_port ||
             fm_fail(error, FM_ERROR_INPUT, "cannot expect '%s': name nodes, not ports", text));
@@ -70,7 +61,8 @@ const struct expectation *expectations_resolve(struct check *check, struct fm_er
 
     struct directory directory;
     struct absent_names absent = {0};
-    struct node_search search = {&directory, expect_of, &resolver, .absent = &absent};
+    struct node_search search = {&directory, expect_of, &resolver, .absent = &absent,
+                                 .all_may_be_absent = check->options.names_may_be_absent};
     bool ok = directory_open(&directory, check->fabric, error);
     for (unsigned i = 0; ok && texts[i]; i++)
         ok = apply(check, &search, i, error);

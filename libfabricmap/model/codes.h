@@ -1,14 +1,14 @@
-/* Every code that fm_check or fm_diff can give. */
+/* Every code that fm_check, fm_diff or fm_host_check can give. */
 #ifndef MODEL_CODES_H
 #define MODEL_CODES_H
 
 #include <fabricmap/check.h>
 
-enum { CODE_LIMIT = 96, OF_DIFF = 1 << 30 };
+enum { CODE_LIMIT = 96, OF_LOCAL = 1 << 29, OF_DIFF = 1 << 30 };
 
 struct code {
     const char *name;
-    unsigned family; /* its enum fm_rules if fm_check gives it, and OF_DIFF if fm_diff does */
+    unsigned family; /* its enum fm_rules, OF_DIFF, or OF_LOCAL if only fm_host_check gives it */
     /* From this severity up, it means that a cable is at fault; unknown if it never does. */
     enum fm_severity blames_cable;
 };

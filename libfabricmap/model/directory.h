@@ -23,7 +23,7 @@ struct directory_keys {
 };
 
 struct directory {
-    const struct fm_fabric *fabric;
+    const struct fm_fabric *fabric; /* NULL in one that is not opened, and has only stand-ins */
     struct arena arena;
     struct directory_keys names;
     struct directory_keys tails; /* every ending of every name, if many patterns need them */

@@ -4,6 +4,7 @@
 
 #include <fabricmap/diff.h>
 #include <private/patterns.h>
+#include <private/place_search.h>
 
 #include <stdlib.h>
 #include <string.h>
@@ -48,11 +49,14 @@ static bool parse_code(struct fm_filter *filter, struct term *term, const char *
     bool selects = term->action == FM_FILTER_ONLY;
     bool known = false;
     bool given = false;
+    const char *finder = "check";
     for (size_t i = 0; check_codes[i].name; i++) {
         if (!pattern_matches(pattern, check_codes[i].name))
             continue;
-        unsigned rules = check_codes[i].family & ~OF_DIFF;
+        unsigned rules = check_codes[i].family & ~(OF_DIFF | OF_LOCAL);
         term->codes[i] = known = true;
+        if (!rules)
+            finder = check_codes[i].family & OF_DIFF ? "diff" : "local";
         given |= (filter->of_diff ? check_codes[i].family & OF_DIFF : rules) != 0;
         if (selects && strcmp(pattern, "*") != 0)
             filter->rules |= rules;
@@ -63,8 +67,7 @@ static bool parse_code(struct fm_filter *filter, struct term *term, const char *
                        "'*:leaf01'",
                        pattern, filter->of_diff ? "node-lost" : "link-errors");
     return given || !selects ||
-           fm_fail(error, FM_ERROR_INPUT, "'%s' is found only by %s", pattern,
-                   filter->of_diff ? "check" : "diff");
+           fm_fail(error, FM_ERROR_INPUT, "'%s' is found only by %s", pattern, finder);
 }
 
 /* The codes end at a colon, or at blanks that are not beside a comma. NULL if no nodes follow. */
@@ -96,4 +99,20 @@ bool fm_filter_add(struct fm_filter *filter, enum fm_filter_action action, const
         if (!parse_code(filter, &parsed, pattern_next(&list).text, error))
             return false;
     return ARRAY_PUSH(filter->terms, parsed) || fm_fail_memory(error);
+}
+
+bool fm_filter_ignores(const struct fm_filter *filter, const char *code,
+                       const struct fm_place *places)
+{
+    bool named = false;
+    for (size_t i = 0; !named && i < filter->terms.count; i++) {
+        const struct term *term = &filter->terms.items[i];
+        if (term->action != FM_FILTER_IGNORE || !term->codes[code_index(code)])
+            continue;
+        if (!term->nodes)
+            return true;
+        /* For want of memory, a finding is kept. */
+        nodes_name_any(term->nodes, places, &named, NULL);
+    }
+    return named;
 }

@@ -2,9 +2,12 @@
 
 #include "base/memory.h"
 
+#include <private/selection.h>
+
 #include <stdlib.h>
 
 struct fm_sm_list {
+    const struct fm_fabric *fabric;
     ARRAY(struct fm_sm) sms;
 };
 
@@ -63,16 +66,17 @@ static int masters_first(const void *left, const void *right)
     return a->state != b->state ? COMPARE(b->state, a->state) : by_election(a, b);
 }
 
-static void assign_roles(struct fm_sm_list *list, const struct fm_fabric *fabric)
+static void assign_roles(struct fm_sm_list *list)
 {
-    bool sa_failed = sa_answer_of(fabric).outcome == SA_FAILED;
+    bool sa_failed = sa_answer_of(list->fabric).outcome == SA_FAILED;
     struct fm_sm *preferred = NULL;
     for (size_t i = 0; i < list->sms.count && list->sms.items[i].state >= FM_SM_STANDBY; i++) {
         struct fm_sm *sm = &list->sms.items[i];
         bool is_standby = sm->state == FM_SM_STANDBY;
         sm->working = is_standby || !sa_failed;
         sm->successor = is_standby && (!i || sm[-1].state == FM_SM_MASTER);
-        if (!preferred || by_election(sm, preferred) < 0)
+        sm->preferred = false;
+        if (!sm->unexpected && (!preferred || by_election(sm, preferred) < 0))
             preferred = sm;
     }
     if (preferred)
@@ -93,8 +97,21 @@ struct fm_sm_list *fm_sm_list_new(const struct fm_fabric *fabric, struct fm_erro
         return NULL;
     }
     ARRAY_SORT(list->sms, masters_first);
-    assign_roles(list, fabric);
+    list->fabric = fabric;
+    assign_roles(list);
     return list;
+}
+
+bool fm_sm_list_allow(struct fm_sm_list *list, const char *nodes, struct fm_error *error)
+{
+    struct selection *allowed = nodes ? select_any_nodes(list->fabric, nodes, error) : NULL;
+    if (nodes && !allowed)
+        return false;
+    for (size_t i = 0; i < list->sms.count; i++)
+        list->sms.items[i].unexpected = !selection_has_port(allowed, list->sms.items[i].port);
+    selection_free(allowed);
+    assign_roles(list);
+    return true;
 }
 
 void fm_sm_list_free(struct fm_sm_list *list)

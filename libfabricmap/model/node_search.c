@@ -103,7 +103,8 @@ static void take_node(const struct fm_node *node, void *user)
     const struct node_search *search = item->search;
     struct port_set set = {.whole = !*item->ports.text};
     struct fm_node model = *node;
-    if (node->index >= fm_fabric_node_count(search->directory->fabric))
+    const struct fm_fabric *fabric = search->directory->fabric;
+    if (!fabric || node->index >= fm_fabric_node_count(fabric))
         model.port_count = FM_MAX_PORT;
     for (const char *list = item->ports.text; !set.whole && list && !item->failed;)
         if (!add_ports(&model, pattern_next(&list).text, &set, search->absent ? item->error : NULL))

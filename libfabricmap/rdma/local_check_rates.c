@@ -58,7 +58,7 @@ static bool compare_with_expected(const struct fm_host *host, const struct fm_ho
                                   struct fm_findings *findings)
 {
     const struct fm_host_options *options = &host->options;
-    struct fm_rate expected = options->expected_rate
+    struct fm_rate expected = options->expected_rate && host_counts_port(host, port)
                                   ? options->expected_rate(port, options->expected_rate_user)
                                   : (struct fm_rate){0};
     if (!expected.lanes && !expected.speed)
@@ -69,7 +69,7 @@ static bool compare_with_expected(const struct fm_host *host, const struct fm_ho
                                host_port_label(port).text, fm_rate_label(expected).text,
                                host_rate_label(port).text);
     } else if (port->rate.lanes ? !rate_meets(port->rate, expected) : port->gbps < gbps) {
-        fm_findings_add(findings, "link-degraded", FM_SEVERITY_WARNING,
+        fm_findings_add(findings, "link-degraded", FM_SEVERITY_ERROR,
                         "%s runs at %s, and %s is expected", host_port_label(port).text,
                         host_rate_label(port).text, fm_rate_label(expected).text);
         fm_findings_advise(findings, ADVICE);

@@ -150,6 +150,8 @@ static bool read_host(struct fm_host *host, struct fm_error *error)
                            "this host has no device or port '%s'; 'fabricmap local' lists them",
                            *choice);
     host_tally_ports(host);
+    if (host->options.read_counters)
+        host_read_counters(host);
     if (host->devices && !host->is_copy && !host->options.skip_verbs)
         host_ask_verbs(host);
     struct rlimit limit;

@@ -62,6 +62,9 @@ struct fm_host_port *host_read_port(const struct fm_host_device *device,
                                     const struct sysfs_folder *device_folder, unsigned number);
 bool host_port_is_up(const struct fm_host_port *port);
 
+/* local_counters.c */
+void host_read_counters(struct fm_host *host);
+
 /* local_verbs.c */
 void host_ask_verbs(struct fm_host *host);
 

@@ -3,6 +3,7 @@
 
 #include <fabricmap/table.h>
 #include <math.h>
+#include <private/counter_table.h>
 
 struct fm_label host_port_label(const struct fm_host_port *port)
 {
@@ -151,6 +152,15 @@ static void write_gids(const struct fm_host_port *port, struct fm_json *json)
     fm_json_end(json);
 }
 
+static void write_counters(const struct fm_host_port *port, struct fm_json *json)
+{
+    fm_json_object(json, "counters");
+    FOR_EACH_COUNTER (counter)
+        if (port->counters && port->counters[counter].bits)
+            fm_json_counter(json, counter_facts(counter)->key, port->counters[counter].value);
+    fm_json_end(json);
+}
+
 static void write_port(const struct fm_host_port *port, struct fm_json *json)
 {
     fm_json_object(json, NULL);
@@ -170,6 +180,7 @@ static void write_port(const struct fm_host_port *port, struct fm_json *json)
     fm_json_text(json, "interface", port->interface);
     fm_json_integer(json, "interface_mtu", port->interface_mtu);
     write_gids(port, json);
+    write_counters(port, json);
     fm_json_end(json);
 }
 

@@ -16,7 +16,8 @@ def run(script: str, seconds: float, path: str) -> dict[str, object]:
     STOPWATCH.touch()
     with open("/run/out", "w+") as out, open("/run/err", "w+") as err:
         shell = subprocess.Popen(["/bin/bash", "-c", script], stdin=subprocess.DEVNULL, stdout=out,
-                                 stderr=err, cwd="/run", env={"PATH": path}, start_new_session=True)
+                                 stderr=err, cwd="/run", env={"PATH": path, "FABRICMAP_SITE": ""},
+                                 start_new_session=True)
         with suppress(subprocess.TimeoutExpired):
             shell.wait(seconds)
         # Nothing that a script started outlives it.

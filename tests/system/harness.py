@@ -16,6 +16,9 @@ FABRICMAP = BUILD / "bin" / "fabricmap"
 TOPOLOGIES = ROOT / "sim-topologies"
 TIMEOUT = 120
 
+# No program that a test starts may obey the site file of the machine.
+os.environ["FABRICMAP_SITE"] = ""
+
 SANITIZER_REPORT = re.compile(r"==\d+==\s*(ERROR|WARNING): \w+Sanitizer|: runtime error: ")
 
 

@@ -27,7 +27,7 @@ def test_describes_a_healthy_infiniband_adapter(local):
             "role": "fabric", "plane_of": None,
             "state": "Active", "physical_state": "LinkUp", "width": "4x", "speed": "HDR",
             "gbps": 200, "lid": 26, "lmc": 0, "sm_lid": 1, "mtu": None, "interface": "ib0",
-            "interface_mtu": 2044, "gids": [{
+            "interface_mtu": 2044, "counters": {}, "gids": [{
                 "index": 0, "gid": "fe80:0000:0000:0000:0002:c903:0001:0000", "type": "IB",
                 "address": None, "interface": None}]}]}]
 

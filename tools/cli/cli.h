@@ -30,7 +30,8 @@ enum shared_options {
     OPTIONS_JSON = 1 << 4,     /* --json */
     OPTIONS_NAGIOS = 1 << 5,   /* --nagios, for commands that end with cli_print_verdict */
     OPTIONS_VS_KEYS = 1 << 6,  /* --vs-key-file, for commands that send NVIDIA's own MADs */
-    OPTIONS_FABRIC = OPTIONS_PORT | OPTIONS_WINDOW | OPTIONS_NAME_MAP | OPTIONS_FROM,
+    OPTIONS_SITE = 1 << 7,     /* --site */
+    OPTIONS_FABRIC = OPTIONS_PORT | OPTIONS_WINDOW | OPTIONS_NAME_MAP | OPTIONS_FROM | OPTIONS_SITE,
 };
 
 /* For a command's notes. */
@@ -66,8 +67,9 @@ struct cli {
     char **operands; /* ends with NULL */
     int operand_count;
     int operands_before_dashes; /* how many came before a "--"; all, if there was none */
-    struct given_option *given; /* in the order given */
+    struct given_option *given; /* in the order given, after those of the site file */
     int given_count;
+    struct site *site;     /* NULL if there is no site file */
     struct fm_error error; /* why the last cli_ or library call failed */
     bool bad_usage;
     bool nagios;
@@ -83,11 +85,15 @@ struct cli {
 /* options.c. Options go by their long names. Asking for one that no command has aborts. */
 bool cli_parse(struct cli *cli, int argc, char **argv);
 void cli_print_help(const struct command *command, FILE *stream);
+/* NULL if the command has none of that name. */
+const struct cli_option *cli_option_named(const struct command *command, const char *name);
 /* How many times it was given. */
 int cli_flag(const struct cli *cli, const char *name);
 /* Its last value, or its index-th; NULL if there is none. */
 const char *cli_value(const struct cli *cli, const char *name);
 const char *cli_value_at(const struct cli *cli, const char *name, int index);
+/* Adds each of its values to a list with commas, which may be NULL. The caller frees the list. */
+bool cli_join(struct cli *cli, const char *name, char **list);
 /* Leaves *value alone if the option was not given. */
 bool cli_number(struct cli *cli, const char *name, uint64_t min, uint64_t max, uint64_t *value);
 /* A time such as 2 or 0.5, likewise. */

@@ -7,11 +7,14 @@
 #include <fabricmap/check.h>
 
 /* clang-format off */
+#define IGNORE_OPTIONS                                                                             \
+    {"ignore", 0, "TERM", "silence these findings"},                                               \
+    {"ignore-file", 0, "FILE", "the same as --ignore with each line of FILE"}
+
 #define FILTER_OPTIONS                                                                             \
     {"only", 0, "TERM", "report only these findings"},                                             \
-    {"ignore", 0, "TERM", "silence these findings"},                                               \
     {"only-file", 0, "FILE", "the same as --only with each line of FILE"},                         \
-    {"ignore-file", 0, "FILE", "the same as --ignore with each line of FILE"},                     \
+    IGNORE_OPTIONS,                                                                                \
     {"hosts", 0, NULL, "print only the hosts whose own links are at fault"},                       \
     {"all", 0, NULL, "print every finding, even where many are of one kind"}
 /* clang-format on */

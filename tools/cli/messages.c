@@ -1,6 +1,7 @@
 /* Standard error, and exit statuses. */
 #include "cli/cli.h"
 #include "cli/nagios.h"
+#include "cli/site.h"
 
 #include <poll.h>
 #include <private/remedy.h>
@@ -57,6 +58,7 @@ const char *cli_error_text(struct cli *cli)
 
 int cli_fail(struct cli *cli)
 {
+    site_blame(cli);
     if (cli->nagios)
         return nagios_print_failure(cli, cli_error_text(cli));
     fflush(stdout);

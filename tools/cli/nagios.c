@@ -1,5 +1,7 @@
 #include "cli/nagios.h"
 
+#include "cli/site.h"
+
 #include <ctype.h>
 #include <string.h>
 
@@ -82,7 +84,7 @@ static void print_details(const struct fm_findings *findings)
         printf("and %zu more\n", count - DETAIL_LINES);
 }
 
-int nagios_print_verdict(const struct cli *cli, const struct fm_findings *findings)
+int nagios_print_verdict(struct cli *cli, const struct fm_findings *findings)
 {
     enum status status = status_of(cli, findings);
     size_t unread = 0;
@@ -100,6 +102,7 @@ int nagios_print_verdict(const struct cli *cli, const struct fm_findings *findin
            fm_findings_count(findings, FM_SEVERITY_WARNING),
            fm_findings_count(findings, FM_SEVERITY_INFO), unread);
     print_details(findings);
+    site_print(cli, "", stdout);
     return status;
 }
 

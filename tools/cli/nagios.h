@@ -11,7 +11,7 @@ bool nagios_is_among(const struct command *command, char **words);
 bool nagios_check_options(struct cli *cli);
 
 /* Each prints, and returns the exit status. */
-int nagios_print_verdict(const struct cli *cli, const struct fm_findings *findings);
+int nagios_print_verdict(struct cli *cli, const struct fm_findings *findings);
 int nagios_print_failure(const struct cli *cli, const char *message);
 
 #endif

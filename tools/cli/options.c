@@ -15,6 +15,7 @@ static const struct {
 } shared_options[] = {
     {OPTIONS_FROM,
      {"from", 0, "FILE", "read a saved fabric, not the live one; - is standard input"}},
+    {OPTIONS_SITE, {"site", 0, "FILE", "take settings from FILE (/etc/fabricmap/site.conf)"}},
     {OPTIONS_JSON, {"json", 0, NULL, "print JSON"}},
     {OPTIONS_NAGIOS, {"nagios", 0, NULL, "print and exit as a monitoring plugin does"}},
     {OPTIONS_NAME_MAP, {"node-name-map", 0, "FILE", "name nodes by this map of GUIDs"}},
@@ -61,6 +62,15 @@ static struct option_list options_of(const struct command *command)
         if (!shared_options[i].group || shared_options[i].group & command->shared)
             list_add(&list, &shared_options[i].option);
     return list;
+}
+
+const struct cli_option *cli_option_named(const struct command *command, const char *name)
+{
+    struct option_list list = options_of(command);
+    for (int i = 0; i < list.count; i++)
+        if (strcmp(list.options[i]->name, name) == 0)
+            return list.options[i];
+    return NULL;
 }
 
 static void print_indented(const char *lines, FILE *stream)
@@ -200,6 +210,19 @@ const char *cli_value_at(const struct cli *cli, const char *name, int index)
 const char *cli_value(const struct cli *cli, const char *name)
 {
     return cli_value_at(cli, name, cli_flag(cli, name) - 1);
+}
+
+bool cli_join(struct cli *cli, const char *name, char **list)
+{
+    const char *value;
+    for (int i = 0; (value = cli_value_at(cli, name, i)); i++) {
+        char *longer;
+        if (asprintf(&longer, "%s%s%s", *list ? *list : "", *list ? "," : "", value) < 0)
+            return fm_fail_memory(&cli->error);
+        free(*list);
+        *list = longer;
+    }
+    return true;
 }
 
 bool cli_parse_number(struct cli *cli, const char *what, const char *text, uint64_t min,

@@ -1,6 +1,7 @@
 #include "cli/verdict.h"
 
 #include "cli/nagios.h"
+#include "cli/site.h"
 
 #include <fabricmap/check.h>
 #include <fabricmap/html.h>
@@ -58,6 +59,7 @@ static bool print_json(struct cli *cli, const struct cli_verdict *verdict)
         write_viewpoint_json(cli, verdict->fabric, json);
     if (verdict->write_json)
         verdict->write_json(json, verdict->user);
+    site_write_json(cli, json);
     fm_report_json(verdict->findings, json);
     return fm_json_close(json, &cli->error);
 }
@@ -69,6 +71,7 @@ static bool print_text(struct cli *cli, const struct cli_verdict *verdict)
     if (verdict->write_text && !verdict->write_text(cli, verdict->user))
         return false;
     write_findings_text(verdict->findings, cli_colour(), verdict->folds ? "--all" : NULL, stdout);
+    site_print(cli, "\n", stdout);
     return true;
 }
 

@@ -1,42 +1,15 @@
-#include "cli/filter.h"
+#include "cli/judge.h"
 #include "cli/verdict.h"
 
-#include <fabricmap/check.h>
 #include <fabricmap/sm.h>
 
-#include <stdlib.h>
 #include <unistd.h>
 
 struct job {
-    struct fm_check_options options;
-    struct fm_thresholds thresholds;
-    const char **expected_rates;
-    struct fm_filter *filter;
-    struct fm_fabric *baseline;
+    struct judge judge;
     double interval;
     struct fm_findings *findings;
 };
-
-static bool read_expectations(struct cli *cli, struct job *job)
-{
-    int count = cli_flag(cli, "expect");
-    job->expected_rates = calloc(count + 1, sizeof *job->expected_rates);
-    if (!job->expected_rates)
-        return fm_fail_memory(&cli->error);
-    for (int i = 0; i < count; i++)
-        job->expected_rates[i] = cli_value_at(cli, "expect", i);
-    return true;
-}
-
-static bool read_files(struct cli *cli, struct job *job)
-{
-    const char *path;
-    for (int i = 0; (path = cli_value_at(cli, "thresholds", i)); i++)
-        if (!fm_thresholds_load(&job->thresholds, path, &cli->error))
-            return false;
-    path = cli_value(cli, "baseline");
-    return !path || (job->baseline = fm_fabric_read(path, &cli->error));
-}
 
 static bool options_agree(struct cli *cli)
 {
@@ -46,19 +19,11 @@ static bool options_agree(struct cli *cli)
 
 static bool read_options(struct cli *cli, struct job *job)
 {
-    job->filter = fm_filter_new(&cli->error);
-    if (!options_agree(cli) || !cli_seconds(cli, "interval", &job->interval) ||
-        !cli_read_filter(cli, job->filter) || !read_expectations(cli, job) || !read_files(cli, job))
-        return false;
-    unsigned rules = FM_RULES_USUAL | fm_filter_rules(job->filter) |
-                     (cli_flag(cli, "firmware") ? FM_RULES_FIRMWARE : 0) |
+    unsigned rules = FM_RULES_USUAL | (cli_flag(cli, "firmware") ? FM_RULES_FIRMWARE : 0) |
                      (cli_flag(cli, "partitions") ? FM_RULES_PARTITIONS : 0) |
                      (cli_flag(cli, "routes") ? FM_RULES_ROUTES : 0);
-    job->options = FM_INIT(fm_check_options, .rules = rules,
-                           .expected_master = cli_value(cli, "expect-master"),
-                           .expected_rates = job->expected_rates, .thresholds = &job->thresholds,
-                           .baseline = job->baseline);
-    return fm_check_options_validate(&job->options, &cli->error);
+    return options_agree(cli) && cli_seconds(cli, "interval", &job->interval) &&
+           judge_read(&job->judge, cli, rules);
 }
 
 /* The first reading becomes the baseline, and the second starts an interval after it did. */
@@ -73,7 +38,7 @@ static bool read_and_wait(struct cli *cli, struct job *job)
     /* With no SM there are no counters to wait for. */
     if (!(fm_fabric_parts(cli->fabric) & FM_PART_COUNTERS))
         return true;
-    job->options.baseline = job->baseline = cli->fabric;
+    job->judge.options.baseline = job->judge.baseline = cli->fabric;
     cli->fabric = NULL;
     if (isatty(STDERR_FILENO) || cli_flag(cli, "verbose"))
         cli_warn(cli, "read the counters; reading them again after %g s", job->interval);
@@ -88,10 +53,10 @@ static bool read_and_wait(struct cli *cli, struct job *job)
 static bool find(struct cli *cli, struct job *job)
 {
     if ((job->interval > 0 && !read_and_wait(cli, job)) ||
-        !cli_fabric(cli, fm_rules_parts(job->options.rules)))
+        !cli_fabric(cli, fm_rules_parts(job->judge.options.rules)))
         return false;
-    job->findings = fm_check(cli->fabric, &job->options, &cli->error);
-    return job->findings && fm_filter_apply(job->filter, job->findings, cli->fabric, &cli->error);
+    job->findings = judge_fabric(&job->judge, cli->fabric, &cli->error);
+    return job->findings != NULL;
 }
 
 struct size {
@@ -155,9 +120,7 @@ static int run(struct cli *cli)
     int status =
         read_options(cli, &job) && find(cli, &job) ? print(cli, job.findings) : cli_fail(cli);
     fm_findings_free(job.findings);
-    fm_fabric_free(job.baseline);
-    fm_filter_free(job.filter);
-    free(job.expected_rates);
+    judge_free(&job.judge);
     return status;
 }
 
@@ -173,12 +136,8 @@ const struct command check_command = {
                 "fabricmap check --from fabric.topo --html report.html",
     .options =
         (const struct cli_option[]){
-            {"expect", 0, "[NODES=]RATE",
-             "links must run at this rate or faster: 4xNDR, 4x or NDR"},
-            {"expect-master", 0, "NODE", "it is an error if another node is master"},
+            JUDGE_OPTIONS,
             {"interval", 0, "SECONDS", "read counters twice, and judge only their growth"},
-            {"baseline", 0, "SNAPSHOT", "judge only the growth of counters since this snapshot"},
-            {"thresholds", 0, "FILE", "limits for counters, in the format of ibqueryerrors"},
             {"firmware", 0, NULL, "also compare firmware versions"},
             {"partitions", 0, NULL, "also compare the P_Keys at both ends of adapters' links"},
             {"routes", 0, NULL, "also look for broken routes and credit loops"},

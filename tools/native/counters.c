@@ -193,16 +193,17 @@ static int run(struct cli *cli)
 {
     struct watch watch = {.cli = cli};
     struct schedule schedule;
-    if (!check_usage(cli) || !read_schedule(cli, &schedule) ||
-        !start_monitor(&watch, schedule.interval > 0))
-        return cli_fail(cli);
     const char *address = cli_value(cli, "listen");
     int status = EXIT_OK;
-    if (!address)
+    if (!check_usage(cli) || !read_schedule(cli, &schedule) || !watch_read_judge(&watch) ||
+        !start_monitor(&watch, schedule.interval > 0))
+        status = cli_fail(cli);
+    else if (!address)
         status = follow(&watch, schedule);
     else if (!watch_serve(&watch, address))
         status = cli_fail(cli);
     fm_monitor_free(watch.monitor);
+    judge_free(&watch.judge);
     return status;
 }
 
@@ -230,6 +231,8 @@ const struct command counters_command = {
             {"listen", 0, "ADDRESS", "serve metrics on [HOST:]PORT; loopback without a HOST"},
             {"topology", 0, "FILE", "take nodes and LIDs from FILE, and skip discovery"},
             {"rediscover", 0, "SECONDS", "while watching, discover anew this often (60)"},
+            JUDGE_OPTIONS,
+            IGNORE_OPTIONS,
             {0},
         },
     .shared = OPTIONS_FABRIC | OPTIONS_JSON,

@@ -1,10 +1,12 @@
+#include "cli/judge.h"
 #include "cli/verdict.h"
 
-#include <fabricmap/check.h>
 #include <fabricmap/sm.h>
 
 static const char *role_of(const struct fm_sm *sm)
 {
+    if (sm->unexpected)
+        return sm->successor ? "not allowed, would take over" : "not allowed";
     if (sm->preferred)
         return sm->successor ? "should be master, would take over" : "should be master";
     return sm->successor ? "would take over" : "";
@@ -54,6 +56,7 @@ static void write_json(struct fm_json *json, void *list)
         fm_json_bool(json, "working", sm->working);
         fm_json_bool(json, "preferred", sm->preferred);
         fm_json_bool(json, "successor", sm->successor);
+        fm_json_bool(json, "unexpected", sm->unexpected);
         fm_json_end(json);
     }
     fm_json_end(json);
@@ -68,15 +71,15 @@ static bool has_managers(struct cli *cli)
                    cli_value(cli, "from"));
 }
 
-static int run(struct cli *cli)
+static int judge_managers(struct cli *cli, const struct judge *judge)
 {
     if (!cli_fabric(cli, fm_rules_parts(FM_RULES_SM)) || !has_managers(cli))
         return cli_fail(cli);
-    struct fm_check_options options = FM_INIT(fm_check_options, .rules = FM_RULES_SM,
-                                              .expected_master = cli_value(cli, "expect-master"));
     struct fm_sm_list *list = fm_sm_list_new(cli->fabric, &cli->error);
     struct cli_verdict verdict = {
-        .findings = list ? fm_check(cli->fabric, &options, &cli->error) : NULL,
+        .findings = list && fm_sm_list_allow(list, judge->allowed_sms, &cli->error)
+                        ? judge_fabric(judge, cli->fabric, &cli->error)
+                        : NULL,
         .fabric = cli->fabric,
         .write_text = write_text,
         .write_json = write_json,
@@ -88,16 +91,25 @@ static int run(struct cli *cli)
     return status;
 }
 
+static int run(struct cli *cli)
+{
+    struct judge judge = {0};
+    int status = judge_read(&judge, cli, FM_RULES_SM) ? judge_managers(cli, &judge) : cli_fail(cli);
+    judge_free(&judge);
+    return status;
+}
+
 const struct command sm_command = {
     .name = "sm",
     .summary = "List the subnet managers, and say whether they are working",
     .notes = "SMs are found by directed route, so this also works when the SA is dead.",
     .examples = "fabricmap sm\n"
-                "fabricmap sm --expect-master ufm01\n"
+                "fabricmap sm --expect-master ufm01 --allow-sm 'ufm[01-02]'\n"
                 "fabricmap sm --json",
     .options =
         (const struct cli_option[]){
-            {"expect-master", 0, "NODE", "it is an error if another node is master"},
+            SM_OPTIONS,
+            IGNORE_OPTIONS,
             {0},
         },
     .shared = OPTIONS_FABRIC | OPTIONS_JSON | OPTIONS_NAGIOS,

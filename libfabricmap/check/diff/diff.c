@@ -108,8 +108,10 @@ static bool compare(struct diff *diff)
     if (!diff_report_nodes(diff))
         return false;
     diff_report_cables(diff);
-    if (both_have(diff, FM_PART_SMS, "subnet-managers"))
+    if (both_have(diff, FM_PART_SMS, "subnet-managers")) {
         diff_report_master(diff);
+        diff_report_standbys(diff);
+    }
     if (both_have(diff, FM_PART_COUNTERS, "counters"))
         diff_report_errors(diff);
     return true;

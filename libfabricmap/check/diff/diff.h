@@ -40,6 +40,7 @@ void diff_report_moves(struct diff *diff);
 bool diff_report_nodes(struct diff *diff);
 void diff_report_cables(struct diff *diff);
 void diff_report_master(struct diff *diff);
+void diff_report_standbys(struct diff *diff);
 void diff_report_errors(struct diff *diff);
 
 #endif

@@ -1,4 +1,4 @@
-/* The master subnet manager, and error counters that grew. */
+/* The subnet managers, and error counters that grew. */
 #include "check/diff/diff.h"
 
 #include "model/growth.h"
@@ -58,6 +58,40 @@ void diff_report_master(struct diff *diff)
     fm_findings_append(diff->findings, " to ");
     list_masters(diff, AFTER);
     fm_findings_advise(diff->findings, "Run 'fabricmap sm', and read the subnet managers' logs.");
+}
+
+/* A master that comes or goes is told of as such, and a node that has gone takes its SM along. */
+static void report_standbys_only_at(struct diff *diff, enum moment time)
+{
+    const struct fm_fabric *fabric = diff->match.fabric[time];
+    for (const struct fm_port *port = NULL; (port = fm_fabric_next_port(fabric, port));) {
+        if (!fm_port_has_sm(port) || is_master(port))
+            continue;
+        const struct fm_port *other = match_port(&diff->match, time, port);
+        if (other ? fm_port_has_sm(other) || !fm_port_capabilities(other) : time == BEFORE)
+            continue;
+        struct fm_sm sm = sm_at(port);
+        fm_findings_add(diff->findings, time == AFTER ? "sm-added" : "sm-lost", FM_SEVERITY_WARNING,
+                        "%s %s a subnet manager",
+                        (port->number ? fm_port_label(port) : fm_node_label(port->node)).text,
+                        time == AFTER ? "now runs" : "no longer runs");
+        if (sm.state)
+            fm_findings_append(diff->findings, " (%s, priority %d)", fm_sm_state_name(sm.state),
+                               sm.priority);
+        fm_findings_advise(
+            diff->findings, "%s",
+            time == AFTER
+                ? "Stop it unless it is meant to run there, since it can take over the fabric."
+                : "Start it again unless it was meant to stop; 'fabricmap sm' shows what would "
+                  "take over.");
+        diff_at_port(diff, time, port);
+    }
+}
+
+void diff_report_standbys(struct diff *diff)
+{
+    report_standbys_only_at(diff, AFTER);
+    report_standbys_only_at(diff, BEFORE);
 }
 
 struct growth {

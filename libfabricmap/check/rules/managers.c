@@ -28,6 +28,37 @@ static void place_sm(struct check *check, const struct fm_sm *sm)
     fm_findings_at_port(check->findings, sm->port);
 }
 
+/* The first of them that is allowed, or else the first. */
+static const struct fm_sm *first_allowed(const struct election *election, size_t start, size_t end)
+{
+    for (size_t i = start; i < end; i++)
+        if (!fm_sm_list_get(election->list, i)->unexpected)
+            return fm_sm_list_get(election->list, i);
+    return fm_sm_list_get(election->list, start);
+}
+
+static void report_stray(struct check *check, const struct election *election,
+                         const struct fm_sm *sm)
+{
+    bool is_master = sm->state == FM_SM_MASTER;
+    bool has_relief =
+        !first_allowed(election, 0,
+                       election->in_state[FM_SM_MASTER] + election->in_state[FM_SM_STANDBY])
+             ->unexpected;
+    fm_findings_add(check->findings, "sm-unexpected", FM_SEVERITY_ERROR,
+                    "%s runs a subnet manager, which only %s may do", sm_label(sm).text,
+                    check->options.allowed_sms);
+    if (is_master || sm->successor)
+        fm_findings_append(check->findings, "; it %s", is_master ? "is master" : "would take over");
+    fm_findings_advise(check->findings,
+                       "It may have other routes and partitions. %s on %s, and keep it from "
+                       "starting again: on a host, 'systemctl disable --now opensm'.",
+                       is_master && !has_relief ? "Start an SM where it belongs, then stop the one"
+                                                : "Stop it",
+                       fm_node_host(sm->port->node).text);
+    place_sm(check, sm);
+}
+
 static void append_waiting_links(struct check *check)
 {
     struct link_census census = link_census_of(check->fabric);
@@ -136,7 +167,7 @@ static void report_masters(struct check *check, const struct election *election)
     fm_findings_advise(check->findings,
                        "They undo each other's LIDs and routes. Stop all but %s, then compare "
                        "their sm_key and ignore_other_sm settings.",
-                       end_port_label(fm_sm_list_get(election->list, 0)->port).text);
+                       end_port_label(first_allowed(election, 0, count)->port).text);
 }
 
 static void report_unexpected_master(struct check *check, const struct election *election,
@@ -170,13 +201,13 @@ static void report_unexpected_master(struct check *check, const struct election 
 static void judge_choice(struct check *check, const struct election *election)
 {
     const struct fm_sm *master = fm_sm_list_get(election->list, 0);
-    const struct fm_sm *standby = fm_sm_list_get(election->list, 1);
+    const struct fm_sm *standby = first_allowed(election, 1, election->count);
     const char *expected = check->options.expected_master;
     struct selection *allowed = expected ? select_any_nodes(check->fabric, expected, NULL) : NULL;
     check_allocated(check, allowed || !expected);
     if (!selection_has_node(allowed, master->port->node)) {
         report_unexpected_master(check, election, allowed);
-    } else if (!master->preferred) {
+    } else if (!master->preferred && !master->unexpected) {
         fm_findings_add(check->findings, "sm-wrong-master", FM_SEVERITY_WARNING,
                         "%s is master, but should have handed over to the standby %s%s",
                         sm_label(master).text, sm_label(standby).text,
@@ -297,7 +328,11 @@ void check_managers(struct check *check)
     struct election election = {.list = fm_sm_list_new(check->fabric, NULL)};
     if (!check_allocated(check, election.list))
         return;
+    check_allocated(check, fm_sm_list_allow(election.list, check->options.allowed_sms, NULL));
     hold_election(&election, check->fabric);
+    for (size_t i = 0; i < election.count; i++)
+        if (fm_sm_list_get(election.list, i)->unexpected)
+            report_stray(check, &election, fm_sm_list_get(election.list, i));
     size_t masters = election.in_state[FM_SM_MASTER];
     check->lacks_master = !masters && (election.count || election.sa.outcome != SA_ANSWERED);
     for (size_t i = election.count - election.in_state[FM_SM_UNKNOWN]; i < election.count; i++)

@@ -1,6 +1,6 @@
 #include "native/counters/watch.h"
 
-#include <fabricmap/check.h>
+#include "cli/site.h"
 
 bool watch_sweep(struct watch *watch)
 {
@@ -29,11 +29,26 @@ bool watch_sweep(struct watch *watch)
     return ok;
 }
 
+bool watch_read_judge(struct watch *watch)
+{
+    struct cli *cli = watch->cli;
+    if (cli_flag(cli, "listen"))
+        site_note(cli);
+    if (cli_flag(cli, "listen") || cli_flag(cli, "prometheus"))
+        return judge_read(&watch->judge, cli, FM_RULES_USUAL);
+    static const struct cli_option judging[] = {JUDGE_OPTIONS, IGNORE_OPTIONS, {0}};
+    for (const struct cli_option *option = judging; option->name; option++)
+        if (cli_flag(cli, option->name))
+            return cli_misuse(cli, "--%s goes with --prometheus or --listen", option->name);
+    return true;
+}
+
 bool watch_write_metrics(struct watch *watch, FILE *stream)
 {
     struct fm_error *error = &watch->cli->error;
     const struct fm_fabric *fabric = fm_monitor_latest(watch->monitor)->fabric;
-    struct fm_findings *findings = fabric ? fm_check(fabric, NULL, error) : NULL;
+    struct fm_findings *findings = fabric ? judge_fabric(&watch->judge, fabric, error) : NULL;
+    site_print(watch->cli, "# ", stream);
     bool ok = (findings || !fabric) && fm_report_metrics(watch->monitor, findings, stream, error);
     fm_findings_free(findings);
     return ok;

@@ -2,13 +2,14 @@
 #ifndef NATIVE_COUNTERS_WATCH_H
 #define NATIVE_COUNTERS_WATCH_H
 
-#include "cli/cli.h"
+#include "cli/judge.h"
 
 #include <fabricmap/metrics.h>
 
 struct watch {
     struct cli *cli;
     struct fm_monitor *monitor;
+    struct judge judge; /* for the findings among the metrics */
     struct cli_progress progress;
     double deadline; /* of each sweep, in seconds; 0 for none */
     bool stale_topology;
@@ -18,6 +19,7 @@ struct watch {
 /* Opens the local port if need be, and closes it if it fails, so that the next sweep chooses anew.
  */
 bool watch_sweep(struct watch *watch);
+bool watch_read_judge(struct watch *watch);
 bool watch_write_metrics(struct watch *watch, FILE *stream);
 
 /* server.c. Serves until SIGINT or SIGTERM. */
