@@ -54,8 +54,10 @@ def as_db_csv(nodes: list[Record]) -> Iterator[str]:
         yield (f"\"{node['name']}\",{node['ports'][-1]['port']},{2 if node['type'] == 'switch' else 1},"
                f"{node['guid']},{node['device_id']}")
     yield "END_NODES\nSTART_PORTS\nNodeGuid,PortNum,LID,LinkWidthActv,LinkSpeedActv,PortPhyState,PortState"
-    for (node, port), _ in link_ends(nodes):
-        yield f"{node['guid']},{port['port']},{lid_of((node, port))},2,1024,5,4"
+    for node in nodes:
+        for port in node["ports"]:
+            if "peer_node" in port or not port["port"]:
+                yield f"{node['guid']},{port['port']},{lid_of((node, port))},2,1024,5,4"
     yield "END_PORTS\nSTART_LINKS\nNodeGuid1,PortNum1,NodeGuid2,PortNum2"
     for (node, port), (far, far_port) in link_ends(nodes):
         yield f"{node['guid']},{port['port']},{far['guid']},{far_port['port']}"

@@ -28,9 +28,12 @@ bool take_number(char **at, int base, uint64_t max, uint64_t *value)
     if (!isxdigit((unsigned char)*start))
         return false;
     char *end;
+    int earlier = errno; /* may be the only trace of a failed allocation */
     errno = 0;
     uint64_t number = strtoull(start, &end, base);
-    if (errno || end == start || number > max)
+    bool overflows = errno;
+    errno = earlier;
+    if (overflows || end == start || number > max)
         return false;
     *value = number;
     *at = end;
