@@ -37,7 +37,10 @@ void fm_json_guid(struct fm_json *json, const char *key, uint64_t guid);    /* 0
 /* As a string, since many readers of JSON round a number of 64 bits. */
 void fm_json_counter(struct fm_json *json, const char *key, uint64_t value);
 
-/* Adds "node", "guid", "port" and, unless it is a switch's, "port_guid" to the open object. */
+/*
+ * Adds "node", "guid" and "port" to the open object; "panel", where a switch's panel has another
+ * label than the number; and "port_guid", unless it is a switch's port.
+ */
 void fm_json_port_keys(struct fm_json *json, const struct fm_port *port);
 
 /* Adds "width" and "speed". */

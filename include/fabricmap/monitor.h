@@ -15,17 +15,18 @@ FM_BEGIN_DECLS
 struct fm_monitor_options {
     size_t size;
     const struct fm_name_map *names;
-    const char *node; /* read only this node, as fm_fabric_find takes it; its idle ports too */
+    const char *node; /* read only these NODES, as fabricmap(8) has them; their idle ports too */
     double rediscover_seconds; /* 60 by default */
     bool keep_growth;          /* for fm_monitor_growth, at about 300 bytes a port */
     void (*progress)(const struct fm_fabric *so_far, void *user); /* during discovery */
     void *progress_user;
+    const char *ports; /* such as "3" or "19/1": report only these ports of those nodes */
 };
 
 /* The latest sweep. Its pointers live until the next one. */
 struct fm_sweep {
     const struct fm_fabric *fabric; /* NULL if the sweep failed */
-    const struct fm_node *node;     /* the one that the options name */
+    const struct fm_node *node;     /* the first that the options name */
     const char *change;             /* why the known fabric did not fit any more; else NULL */
     bool discovered;
     double seconds;
@@ -78,8 +79,7 @@ struct fm_seen_link {
     int8_t up;      /* 1, 0, or FM_UNKNOWN if the latest sweep could read neither end */
     uint64_t flaps; /* times that it went down while it was watched, between sweeps too */
     const struct fm_port *port; /* ends[0] in the latest fabric, while the link is there */
-    /* If it went down since the sweep before, an end that shows it; on the options' node, if any.
-     */
+    /* If it went down since the sweep before, an end that shows it and that the options select. */
     const struct fm_port *went_down;
 };
 

@@ -10,7 +10,7 @@ FM_BEGIN_DECLS
 enum fm_reach {
     FM_REACH_UNKNOWN,
     FM_REACH_LID, /* anything, so the address must be a LID */
-    FM_REACH_SMP, /* only SMPs, so a directed route will do where LIDs do not work */
+    FM_REACH_SMP, /* only SMPs, so a directed route will do */
 };
 
 /* The local port's LID, and its SM's. Each fails if the port is down, or no SM has set it up. */
@@ -28,7 +28,8 @@ bool fm_resolve_guid(struct fm_context *context, const struct fm_address *sa, ui
 
 /*
  * The address of a node in a fabric that this context discovered. Of an adapter, that is its first
- * port with a link. A LID that two ports claim is never returned.
+ * port with a link. For FM_REACH_SMP it is the directed route by which the node was found. A LID
+ * that two ports claim is never returned.
  */
 bool fm_resolve_node(const struct fm_context *context, const struct fm_fabric *fabric,
                      const struct fm_node *node, enum fm_reach reach, struct fm_address *address,

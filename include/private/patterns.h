@@ -4,7 +4,10 @@
 
 #include <fabricmap/text.h>
 
-/* Takes the next item off a list, which becomes NULL after the last. */
+/* The bytes up to the comma or the end that follows a list's first item. A set can be long. */
+size_t pattern_item_length(const char *list);
+
+/* Takes the next of some short items off a list, which becomes NULL after the last. */
 struct fm_label pattern_next(const char **list);
 
 /* In any letter case. * and ? are wildcards, and [01-16,20] is a set of numbers. */

@@ -28,8 +28,11 @@ bool selection_has_whole(const struct selection *selection, const struct fm_node
 
 bool selection_is_empty(const struct selection *selection);
 
-/* NULL unless exactly one node is selected. */
-const struct fm_node *selection_only_node(const struct selection *selection);
+/* The first node that was found; NULL if there is none. */
+const struct fm_node *selection_first(const struct selection *selection);
+
+/* NULL unless exactly one port of one node was named. */
+const struct fm_port *selection_only_port(const struct selection *selection);
 
 /* "node05 is not in the fabric", for the names of host lists that fit no node; else "". */
 struct fm_label selection_absence(const struct selection *selection);

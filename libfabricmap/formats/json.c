@@ -2,6 +2,8 @@
 
 #include "base/memory.h"
 
+#include <private/panel.h>
+
 #include <cjson/cJSON.h>
 #include <inttypes.h>
 #include <math.h>
@@ -175,6 +177,9 @@ void fm_json_port_keys(struct fm_json *json, const struct fm_port *port)
     fm_json_text(json, "node", port->node->name);
     fm_json_guid(json, "guid", port->node->guid);
     fm_json_integer(json, "port", port->number);
+    struct fm_label panel = panel_text(port);
+    if (*panel.text)
+        fm_json_text(json, "panel", panel.text);
     if (port->node->type != FM_NODE_SWITCH)
         fm_json_guid(json, "port_guid", port->guid);
 }

@@ -14,10 +14,10 @@ struct lid_owners *lid_owners_of(const struct fm_fabric *fabric, struct fm_error
             continue;
         int32_t end = port->lid + (1 << (port->lmc > 0 ? port->lmc : 0));
         for (int32_t lid = port->lid; lid < end && lid <= FM_MAX_UNICAST_LID; lid++) {
-            if (owners->port[lid])
-                owners->shared[lid] = true;
-            else
+            if (!owners->port[lid])
                 owners->port[lid] = port;
+            else if (!are_planes_of_one_port(owners->port[lid], port))
+                owners->shared[lid] = true;
         }
     }
     return owners;

@@ -9,6 +9,12 @@ struct lid_owners {
     bool shared[FM_MAX_UNICAST_LID + 1];
 };
 
+/* The planes of an XDR adapter are numbered like ports, and have one port GUID and one LID. */
+static inline bool are_planes_of_one_port(const struct fm_port *a, const struct fm_port *b)
+{
+    return a->node == b->node && a->node->type == FM_NODE_ADAPTER && a->guid && a->guid == b->guid;
+}
+
 /* Counts all the LIDs that an LMC gives. The caller frees the result. */
 struct lid_owners *lid_owners_of(const struct fm_fabric *fabric, struct fm_error *error);
 

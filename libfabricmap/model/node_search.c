@@ -1,6 +1,7 @@
 #include "model/node_search.h"
 
 #include "base/hash.h"
+#include "base/input.h"
 
 #include <private/panel.h>
 #include <private/patterns.h>
@@ -63,14 +64,14 @@ struct fm_label absent_names_label(const struct absent_names *absent,
 static bool fail_no_node(const struct fm_fabric *fabric, const char *text, struct fm_error *error)
 {
     return fm_fail(error, FM_ERROR_INPUT,
-                   "no node%s has the name, LID or GUID '%s'; 'fabricmap links' lists them",
+                   "no node%s has the name, LID or GUID '%.200s'; 'fabricmap links' lists them",
                    fm_fabric_gap_count(fabric) ? " that could be read" : "", text);
 }
 
 /* One item of a list: "leaf[01-16] port 3,41-44" has the ports "3,41-44". */
 struct item {
     const struct node_search *search;
-    struct fm_label ports;
+    const char *ports; /* NULL for the whole node */
     bool found, failed;
     bool present; /* the name that is being looked up */
     struct fm_error *error;
@@ -101,12 +102,12 @@ static void take_node(const struct fm_node *node, void *user)
 {
     struct item *item = user;
     const struct node_search *search = item->search;
-    struct port_set set = {.whole = !*item->ports.text};
+    struct port_set set = {.whole = !item->ports};
     struct fm_node model = *node;
     const struct fm_fabric *fabric = search->directory->fabric;
     if (!fabric || node->index >= fm_fabric_node_count(fabric))
         model.port_count = FM_MAX_PORT;
-    for (const char *list = item->ports.text; !set.whole && list && !item->failed;)
+    for (const char *list = item->ports; list && !item->failed;)
         if (!add_ports(&model, pattern_next(&list).text, &set, search->absent ? item->error : NULL))
             item->failed = search->absent != NULL;
     item->found = true;
@@ -145,61 +146,76 @@ static bool is_ports(const char *text)
            (length && (!text[length] || strncmp(text + length, " (panel ", 8) == 0));
 }
 
-/* Cuts " port 3" off the name. The items that follow it are more of its ports, not LIDs. */
-static void take_ports(struct item *item, char *name, const char **rest)
+/* Where the ports of "leaf01 port 3" begin, and *word its " port"; NULL if it names none. */
+static char *find_ports(char *name, char **word)
 {
-    char *word = NULL;
+    *word = NULL;
     for (char *at = name; (at = strcasestr(at, " port")); at++)
-        word = at;
-    const char *ports = word ? word + strlen(" port") : "";
+        *word = at;
+    if (!*word)
+        return NULL;
+    char *ports = *word + strlen(" port");
     ports += *ports == 's';
-    if (*ports != ' ' || !ports[1])
-        return;
-    item->ports = fm_label_format("%s", ports + strspn(ports, " "));
-    *word = '\0';
-    for (const char *after = *rest; after; *rest = after) {
-        struct fm_label next = pattern_next(&after);
-        if (!is_ports(next.text))
-            break;
-        item->ports = fm_label_format("%s,%s", item->ports.text, next.text);
-    }
+    return *ports == ' ' && ports[1] ? ports + strspn(ports, " ") : NULL;
 }
 
-static struct item new_item(const struct node_search *search, struct fm_error *error)
+/* Takes an item off a list that may be changed. After " port 3", numbers are ports, not LIDs. */
+static char *cut_item(char **list)
 {
-    return (struct item){search, fm_label_format("%s", search->ports ? search->ports : ""),
-                         .error = error};
+    char *item = *list;
+    char *end = item + pattern_item_length(item);
+    bool has_more = *end;
+    char *word;
+    *end = '\0';
+    for (bool has_ports = find_ports(item, &word); has_ports && has_more;) {
+        const char *rest = end + 1;
+        if (!is_ports(pattern_next(&rest).text))
+            break;
+        *end = ',';
+        end += 1 + pattern_item_length(end + 1);
+        has_more = *end;
+        *end = '\0';
+    }
+    *list = has_more ? end + 1 : NULL;
+    return text_trim(item);
 }
 
 /* A name may itself hold commas, brackets or the word "port", so it is first tried as it stands. */
-static bool search_item(const struct node_search *search, const char **list, struct fm_error *error)
+static bool search_item(const struct node_search *search, char **list, struct fm_error *error)
 {
-    struct item item = new_item(search, error);
+    struct item item = {search, search->ports, .error = error};
     if (take_literal(&item, *list)) {
         *list = NULL;
         return !item.failed;
     }
-    struct fm_label name = pattern_next(list);
-    if (take_literal(&item, name.text))
+    char *name = cut_item(list);
+    if (take_literal(&item, name))
         return !item.failed;
-    take_ports(&item, name.text, list);
-    if (take_literal(&item, name.text))
+    char *word;
+    const char *ports = find_ports(name, &word);
+    if (ports) {
+        item.ports = ports;
+        *word = '\0';
+    }
+    if (ports && take_literal(&item, name))
         return !item.failed;
 
     /* A set that no fabric could fill stands for any number in it, not for each. */
-    if (pattern_name_count(name.text) > FM_MAX_NODES)
-        take_name(name.text, &item);
+    if (pattern_name_count(name) > FM_MAX_NODES)
+        take_name(name, &item);
     else
-        pattern_expand(name.text, take_name, &item);
-    bool may_be_absent = search->all_may_be_absent && *name.text && pattern_name_count(name.text);
+        pattern_expand(name, take_name, &item);
+    bool may_be_absent = search->all_may_be_absent && *name && pattern_name_count(name);
     return !item.failed && (item.found || !search->absent || may_be_absent ||
-                            fail_no_node(search->directory->fabric, name.text, error));
+                            fail_no_node(search->directory->fabric, name, error));
 }
 
 bool search_nodes(const struct node_search *search, const char *nodes, struct fm_error *error)
 {
-    bool ok = true;
-    while (ok && nodes)
-        ok = search_item(search, &nodes, error);
+    char *copy = strdup(nodes);
+    bool ok = copy || fm_fail_memory(error);
+    for (char *list = copy; ok && list;)
+        ok = search_item(search, &list, error);
+    free(copy);
     return search->directory->out_of_memory ? fm_fail_memory(error) : ok;
 }

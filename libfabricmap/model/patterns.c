@@ -11,12 +11,18 @@
 
 enum { MAX_NUMBER_DIGITS = 9 };
 
+size_t pattern_item_length(const char *list)
+{
+    const char *end = list;
+    for (bool in_set = false; *end && (in_set || *end != ','); end++)
+        in_set = *end == '[' || (in_set && *end != ']');
+    return (size_t)(end - list);
+}
+
 struct fm_label pattern_next(const char **list)
 {
     const char *start = *list;
-    const char *end = start;
-    for (bool in_set = false; *end && (in_set || *end != ','); end++)
-        in_set = *end == '[' || (in_set && *end != ']');
+    const char *end = start + pattern_item_length(start);
     *list = *end ? end + 1 : NULL;
     struct fm_label item = fm_label_format("%.*s", (int)(end - start), start);
     return fm_label_format("%s", text_trim(item.text));

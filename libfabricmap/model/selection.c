@@ -81,9 +81,25 @@ bool selection_has_whole(const struct selection *selection, const struct fm_node
     return !selection || selection->nodes[node->index].ports.whole;
 }
 
-const struct fm_node *selection_only_node(const struct selection *selection)
+const struct fm_node *selection_first(const struct selection *selection)
 {
-    return selection && selection->count == 1 ? selection->first : NULL;
+    return selection ? selection->first : NULL;
+}
+
+const struct fm_port *selection_only_port(const struct selection *selection)
+{
+    if (!selection || selection->count != 1 || selection_has_whole(selection, selection->first))
+        return NULL;
+    const struct fm_port *only = NULL;
+    for (unsigned number = 0; number <= selection->first->port_count; number++) {
+        const struct fm_port *port = fm_node_port(selection->first, number);
+        if (!port || !selection_has_port(selection, port))
+            continue;
+        if (only)
+            return NULL;
+        only = port;
+    }
+    return only;
 }
 
 bool selection_is_empty(const struct selection *selection)

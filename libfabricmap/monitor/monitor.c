@@ -11,6 +11,7 @@ void fm_monitor_free(struct fm_monitor *monitor)
     growth_free(monitor);
     seen_links_free(monitor);
     free(monitor->refresh.vacant.items);
+    selection_free(monitor->selection);
     fm_fabric_free(monitor->fabric);
     free(monitor);
 }
@@ -22,6 +23,8 @@ static void drop_fabric(struct fm_monitor *monitor)
     monitor->fabric = NULL;
     monitor->latest.fabric = NULL;
     monitor->latest.node = NULL;
+    selection_free(monitor->selection);
+    monitor->selection = NULL;
     monitor->refresh.vacant.count = 0;
 }
 
@@ -30,7 +33,10 @@ static bool name_nodes(struct fm_monitor *monitor, struct fm_error *error)
     if (!fm_name_map_apply(monitor->options.names, monitor->fabric, error))
         return false;
     if (monitor->options.node)
-        monitor->latest.node = fm_fabric_find(monitor->fabric, monitor->options.node, NULL, error);
+        monitor->selection =
+            select_nodes(monitor->fabric, (const char *[]){monitor->options.node, NULL},
+                         monitor->options.ports, error);
+    monitor->latest.node = selection_first(monitor->selection);
     return !monitor->options.node || monitor->latest.node;
 }
 
@@ -94,7 +100,7 @@ static bool discover(struct fm_monitor *monitor, struct fm_context *context, str
     if (!by_lid_later)
         return true;
 
-    struct refresh refresh = {.only = monitor->latest.node, .age = JUST_DISCOVERED};
+    struct refresh refresh = {.only = monitor->selection, .age = JUST_DISCOVERED};
     return local_port_check(fm_context_port(context), true, error) &&
            scan_refresh(context, monitor->fabric, &refresh, error) &&
            (!*refresh.change.text || fm_fail(error, FM_ERROR_BAD_REPLY, "%s", refresh.change.text));
@@ -129,7 +135,7 @@ static bool read_fabric(struct fm_monitor *monitor, struct fm_context *context,
         return discover(monitor, context, error);
     struct refresh *refresh = &monitor->refresh;
     monitor->latest.change = has_lids(monitor->fabric) ? NULL : "it has no LIDs";
-    refresh->only = monitor->latest.node;
+    refresh->only = monitor->selection;
     refresh->age = monitor->latest.sweeps ? SWEPT_BEFORE : SAVED;
     refresh->change.text[0] = '\0';
     if (!monitor->latest.change && !scan_refresh(context, monitor->fabric, refresh, error))

@@ -112,7 +112,7 @@ static const struct fm_port *down_end(const struct fm_monitor *monitor,
     for (int side = 0; side < 2; side++) {
         const struct fm_port *port = link->ends[side].port;
         if (port && port->physical_state && !fm_port_is_up(port) &&
-            (!monitor->latest.node || port->node == monitor->latest.node))
+            selection_has_port(monitor->selection, port))
             return port;
     }
     return NULL;

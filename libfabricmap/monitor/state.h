@@ -10,6 +10,7 @@
 struct fm_monitor {
     struct fm_monitor_options options;
     struct fm_fabric *fabric;
+    struct selection *selection; /* of its nodes; NULL for all */
     struct fm_sweep latest;
     struct refresh refresh;
     int64_t discovered_at; /* on the engine's clock; 0 before the first sweep */

@@ -1,5 +1,6 @@
 #include <fabricmap/resolve.h>
 
+#include "model/lids.h"
 #include "transport/submit.h"
 
 #include <fabricmap/scan.h>
@@ -40,7 +41,8 @@ static bool is_end_port(const struct fm_port *port)
 static bool shares_lid(const struct fm_fabric *fabric, const struct fm_port *port)
 {
     for (const struct fm_port *other = NULL; (other = fm_fabric_next_port(fabric, other));)
-        if (other != port && is_end_port(other) && other->lid == port->lid)
+        if (other != port && is_end_port(other) && other->lid == port->lid &&
+            !are_planes_of_one_port(port, other))
             return true;
     return false;
 }
@@ -53,24 +55,26 @@ static bool check_lid(const struct fm_context *context, const struct fm_fabric *
     if (!fm_port_has_lid(port))
         return fm_fail(error, FM_ERROR_NO_ANSWER,
                        "%s has no LID; see whether an SM is running with 'fabricmap sm'",
-                       port->node->name);
+                       fm_node_label(port->node).text);
     return !shares_lid(fabric, port) ||
            fm_fail(error, FM_ERROR_BAD_REPLY,
                    "%s shares LID %d with another port; 'fabricmap check' names it",
-                   port->node->name, port->lid);
+                   fm_node_label(port->node).text, port->lid);
+}
+
+static bool by_route(const struct fm_fabric *fabric, const struct fm_port *port,
+                     enum fm_reach reach, struct fm_address *address)
+{
+    *address = (struct fm_address){.directed = true};
+    return reach == FM_REACH_SMP && fm_fabric_route(fabric, port, &address->route);
 }
 
 static bool resolve_port(const struct fm_context *context, const struct fm_fabric *fabric,
                          const struct fm_port *port, enum fm_reach reach,
                          struct fm_address *address, struct fm_error *error)
 {
-    *address = (struct fm_address){0};
-    if (check_lid(context, fabric, port, error)) {
-        address->lid = (uint16_t)port->lid;
-        return true;
-    }
-    address->directed = true;
-    return reach == FM_REACH_SMP && fm_fabric_route(fabric, port, &address->route);
+    *address = (struct fm_address){.lid = (uint16_t)port->lid};
+    return check_lid(context, fabric, port, error) || by_route(fabric, port, reach, address);
 }
 
 bool fm_resolve_node(const struct fm_context *context, const struct fm_fabric *fabric,
@@ -79,10 +83,12 @@ bool fm_resolve_node(const struct fm_context *context, const struct fm_fabric *f
 {
     for (unsigned number = 0; number <= node->port_count; number++) {
         const struct fm_port *port = fm_node_port(node, number);
+        /* The route has just led to this very node, while a LID depends on the SM's tables. */
         if (port && (!number || port->peer || port == fm_fabric_origin(fabric)))
-            return resolve_port(context, fabric, port, reach, address, error);
+            return by_route(fabric, port, reach, address) ||
+                   resolve_port(context, fabric, port, reach, address, error);
     }
-    return fm_fail(error, FM_ERROR_NO_ANSWER, "no link leads to %s", node->name);
+    return fm_fail(error, FM_ERROR_NO_ANSWER, "no link leads to %s", fm_node_label(node).text);
 }
 
 static bool fail_unknown_guid(uint64_t guid, struct fm_error *error)
@@ -98,11 +104,13 @@ static const struct fm_port *port_with_guid(const struct fm_fabric *fabric, uint
 {
     const struct fm_port *found = NULL;
     for (const struct fm_port *port = NULL; (port = fm_fabric_next_port(fabric, port));) {
-        if (port->guid != guid || !is_end_port(port))
+        if (port->guid != guid || !is_end_port(port) ||
+            (found && are_planes_of_one_port(found, port)))
             continue;
         if (found) {
             fm_fail(error, FM_ERROR_INPUT, "%s and %s both have the GUID %s; give a name",
-                    found->node->name, port->node->name, fm_guid_label(guid).text);
+                    fm_node_label(found->node).text, fm_node_label(port->node).text,
+                    fm_guid_label(guid).text);
             return NULL;
         }
         found = port;

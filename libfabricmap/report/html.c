@@ -5,6 +5,7 @@
 #include "report/page.h"
 
 #include <fabricmap/report.h>
+#include <private/panel.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -30,16 +31,28 @@ static void write_addresses(const struct fm_node *node, struct fm_json *json)
     fm_json_end(json);
 }
 
+/* The label of each port from 1 up, if the panel does not show their numbers. */
+static void write_panel(const struct fm_node *node, struct fm_json *json)
+{
+    if (!node->port_count || !*panel_text(fm_node_port(node, 1)).text)
+        return;
+    fm_json_array(json, "panel");
+    for (unsigned number = 1; number <= node->port_count; number++)
+        fm_json_text(json, NULL, panel_text(fm_node_port(node, number)).text);
+    fm_json_end(json);
+}
+
 static void write_node(const struct fm_node *node, unsigned tier, struct fm_json *json)
 {
     fm_json_object(json, NULL);
-    fm_json_text(json, "name", node->name);
+    fm_json_text(json, "name", fm_node_label(node).text);
     fm_json_guid(json, "guid", node->guid);
     fm_json_text(json, "type",
                  fm_node_is_aggregation(node) ? "aggregation node" : fm_node_type_name(node->type));
     fm_json_integer(json, "tier", tier);
     fm_json_integer(json, "ports", node->port_count);
     write_addresses(node, json);
+    write_panel(node, json);
     fm_json_end(json);
 }
 

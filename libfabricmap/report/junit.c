@@ -36,8 +36,8 @@ static void open_test(FILE *stream, const char *title, const char *name)
 
 static struct fm_label place_label(const struct fm_place *place)
 {
-    return place->port < 0 ? fm_label_format("%s", place->node)
-                           : fm_label_format("%s port %d", place->node, place->port);
+    return place->port < 0 ? fm_label_format("%s", place->label)
+                           : fm_label_format("%s port %d", place->label, place->port);
 }
 
 /* CI systems follow a test by its name, so it leaves out the message, whose numbers change. */

@@ -3,6 +3,7 @@
 #include "report/order.h"
 
 #include <fabricmap/table.h>
+#include <private/panel.h>
 
 #include <stdlib.h>
 
@@ -37,12 +38,16 @@ static bool write_json(const struct link_list *list, const struct fm_fabric *fab
     return fm_json_close(json, error);
 }
 
-static void add_end(struct fm_table *table, const struct fm_port *port, bool with_guid)
+static void add_end(struct fm_table *table, const struct fm_port *port, bool csv)
 {
-    fm_table_add(table, "%s", port->node->name);
-    if (with_guid)
+    if (csv) {
+        fm_table_add(table, "%s", port->node->name);
         fm_table_add(table, "%s", port->node->guid ? fm_guid_label(port->node->guid).text : "");
-    fm_table_add(table, "%u", port->number);
+        fm_table_add(table, "%u", port->number);
+    } else {
+        fm_table_add(table, "%s", fm_node_label(port->node).text);
+        fm_table_add(table, "%s", port_number_label(port).text);
+    }
     fm_table_add(table, "%s", port->lid < 0 ? "" : fm_label_format("%d", port->lid).text);
 }
 

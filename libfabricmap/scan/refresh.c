@@ -4,6 +4,7 @@
  */
 #include "scan/refresh.h"
 
+#include "model/lids.h"
 #include "scan/sweeps.h"
 
 /* Each silent LID holds a place in the window for a second; past this many, discovery is quicker.
@@ -99,11 +100,18 @@ static bool prepare_identity(struct scan *scan, const struct job *job, struct fm
 {
     (void)request;
     struct refresher *refresher = (struct refresher *)scan;
-    if (!job->tries && !scan->stopped &&
+    if (!job->tries && !scan->stopped && refresher->refresh->age != JUST_DISCOVERED &&
         ++refresher->unanswered > MAX_SILENT_LIDS + fm_context_options(scan->context)->smp_window)
         note_change(scan,
                     fm_label_format("more than %d of its LIDs do not answer", MAX_SILENT_LIDS));
     return true;
+}
+
+/* A MAD for the LID of an XDR adapter may arrive on any of its planes. */
+static bool answers_for(const struct fm_port *port, uint64_t number)
+{
+    const struct fm_port *arrival = fm_node_port(port->node, (unsigned)number);
+    return arrival && (arrival == port || are_planes_of_one_port(arrival, port));
 }
 
 static bool identity_answered(struct scan *scan, const struct job *job,
@@ -117,7 +125,7 @@ static bool identity_answered(struct scan *scan, const struct job *job,
     bool same = port->guid ? port->guid == fm_field_get(reply->data, FM_NODE_INFO_PORT_GUID)
                            : port->node->guid;
     if (!same || (port->node->guid && port->node->guid != guid) ||
-        (!is_switch && port->number != fm_field_get(reply->data, FM_NODE_INFO_LOCAL_PORT)))
+        (!is_switch && !answers_for(port, fm_field_get(reply->data, FM_NODE_INFO_LOCAL_PORT))))
         return note_change(scan,
                            fm_label_format("LID %d belongs to %s, no longer to %s", port->lid,
                                            fm_guid_label(guid).text, fm_port_label(port).text));
@@ -137,8 +145,8 @@ static bool manager_answered(struct scan *scan, const struct job *job, const str
     if (before
             ? fm_field_get(before, FM_SM_INFO_STATE) != fm_field_get(reply->data, FM_SM_INFO_STATE)
             : scan->fabric->parts & FM_PART_SMS)
-        return note_change(scan,
-                           fm_label_format("the SM on %s has changed state", job->node->name));
+        return note_change(
+            scan, fm_label_format("the SM on %s has changed state", fm_node_label(job->node).text));
     scan_store(scan, job, reply);
     return true;
 }
@@ -146,7 +154,8 @@ static bool manager_answered(struct scan *scan, const struct job *job, const str
 static void manager_failed(struct scan *scan, const struct job *job)
 {
     if (!scan->stopped && fm_port_attribute(job->port, FM_ATTR_SM_INFO, NULL))
-        note_change(scan, fm_label_format("the SM on %s no longer answers", job->node->name));
+        note_change(
+            scan, fm_label_format("the SM on %s no longer answers", fm_node_label(job->node).text));
 }
 
 static void read_end_port(struct scan *scan, const struct fm_port *port)
@@ -172,11 +181,11 @@ static void read_end_port(struct scan *scan, const struct fm_port *port)
 
 static void read_end_ports(struct scan *scan)
 {
-    const struct fm_node *only = refresh_of(scan)->only;
+    const struct selection *only = refresh_of(scan)->only;
     for (const struct fm_port *port = NULL; (port = fm_fabric_next_port(scan->fabric, port));) {
         port_set_counted_at(port, 0);
         if (port == fm_port_end_port(port) && (!port->number || port->peer) &&
-            (!only || port->node == only))
+            selection_has_node(only, port->node))
             read_end_port(scan, port);
     }
 }

@@ -5,9 +5,10 @@
 #include "base/memory.h"
 
 #include <fabricmap/scan.h>
+#include <private/selection.h>
 
 struct refresh {
-    const struct fm_node *only; /* if not NULL, just this node is read */
+    const struct selection *only; /* if not NULL, just these nodes are read */
     /* How old the fabric is. A saved one may lack any link that was down at the time. */
     enum { SWEPT_BEFORE, JUST_DISCOVERED, SAVED } age;
     /* Switch ports that had a link once. Looking at them shows when it is back. */

@@ -114,7 +114,7 @@ def test_without_an_sm_it_says_so():
 
 
 @pytest.mark.parametrize("arguments, cause", [
-    (["leaf01", "99"], "not a port of leaf01"),
+    (["leaf01", "99"], "leaf01 has no port '99'"),
     (["nobody"], "no node has the name"),
     (["--interval", "-1"], "not a time"),
     (["--count", "2"], "--count goes with"),

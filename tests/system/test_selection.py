@@ -42,6 +42,8 @@ def adapters(*hosts):
     ("gpu[03-04]", adapters(3, 4)),
     ("gpu0[1,4],gpu02", adapters(1, 2, 4)),
     ("*3 mlx5_?", adapters(3)),
+    pytest.param("gpu[" + "01," * 200 + "04]", adapters(1, 4), id="a long set"),
+    pytest.param("swleaf1 port " + "1," * 200 + "2", [("swleaf1", 1), ("swleaf1", 2)], id="many ports"),
     ("gpu03 mlx5_1", [("gpu03 mlx5_1", 1)]),
     ("swleaf1 port 3", [("swleaf1", 3)]),
     ("swleaf1 port 19/1", [("swleaf1", 37)]),
@@ -74,6 +76,15 @@ def test_a_shared_name_selects_all_and_its_label_selects_one():
     guid = result.json["links"][0]["ports"][0]["guid"]
     assert len(links(f"{FACTORY} [{guid}]", text=text)[1]) == 2
     assert len(links(f"{FACTORY} [{guid}] port 1", text=text)[1]) == 1
+
+
+def test_the_text_of_links_tells_nodes_apart_and_has_panel_labels():
+    text = pod(names={"swspine1": FACTORY, "swspine2": FACTORY})
+    result, _ = links("swleaf1 port 37", text=text)
+    near, far = result.json["links"][0]["ports"]
+    assert (near["panel"], far["panel"]) == ("19/1", "1/1")
+    row = fabricmap("links", "--from", "-", "swleaf1 port 37", input=text).out.splitlines()[1]
+    assert "37 (panel 19/1)" in row and f"{FACTORY} [{far['guid']}]" in row
 
 
 def test_links_names_the_absent_hosts_of_a_list():
@@ -142,6 +153,42 @@ def test_the_verdict_says_when_and_from_where(sim, tmp_path):
     saved = fabricmap("check", "--from", tmp_path / "saved.json")
     assert saved.out.startswith("Seen from node03 mlx5_0 at 2")
     assert check(pod()).json["time"] is None
+
+
+def counted(sim, *nodes):
+    result = sim.fabricmap("counters", "--json", *nodes)
+    return result, [(port["node"], port["port"]) for port in result.json["ports"]]
+
+
+def test_counters_takes_lists_and_ports(sim):
+    assert counted(sim, "node[03-04]")[1] == [("node03 mlx5_0", 1), ("node04 mlx5_0", 1)]
+    both = [("leaf01", 2), ("leaf01", 3), ("leaf02", 2), ("leaf02", 3)]
+    assert counted(sim, "leaf0[1-2]", "2-3")[1] == counted(sim, "leaf0[1-2] port 2,3")[1] == both
+    result, ports = counted(sim, "node[12-13]")
+    assert (result.status, ports) == (1, [("node12 mlx5_0", 1)])
+    assert "node13 is not in the fabric" in result.err
+
+
+def test_classic_commands_take_panel_labels():
+    with Sim(pod()) as sim:
+        for before, after in [(["ibportstate", "swleaf1"], []), (["perfquery", "swleaf1"], []),
+                              (["smpquery", "portinfo", "swleaf1"], []),
+                              (["ibportstate", "--dry-run", "swleaf1"], ["disable", "--force"])]:
+            result = sim.fabricmap(*before, "19/2", *after)
+            assert result.status == 0 and "Lid 1 port 38" in result.out
+        assert counted(sim, "swleaf1", "19/2")[1] == [("swleaf1", 38)]
+        refused = sim.fabricmap("ibportstate", "gpu01 mlx5_0", "1/1", "disable")
+        assert refused.status != 0 and "has no port '1/1'" in refused.err
+
+
+def test_smps_reach_a_named_node_that_the_tables_no_longer_lead_to():
+    with Sim(pod()) as sim:
+        sim.control("stop-sm")
+        lid = sim.fabricmap("ibaddr", "--json", "swspine1").json["lid"]
+        sim.control("unplug", "swleaf1", "37")
+        assert sim.fabricmap("smpquery", "-t", "50", "nodedesc", lid).status != 0
+        assert "swspine1" in sim.fabricmap("smpquery", "nodedesc", "swspine1").out
+        assert sim.fabricmap("ibportstate", "swspine1", "9", "disable").status == 0
 
 
 def test_only_keeps_the_silent_leaf_that_hides_a_host(sim):

@@ -108,7 +108,9 @@ def test_sminfo_sets_nothing_without_a_modifier(sim, tmp_path):
 def test_name_in_place_of_lid(sim, command, name, lid):
     by_name, by_lid = (ours(sim, command.format(target)) for target in (name, lid))
     assert by_name.status == 0
-    assert re.sub(ACTIVITY, "", by_name.out) == re.sub(ACTIVITY, "", by_lid.out)
+    # LocalPort is where the SMP came in, and a name is reached by its directed route.
+    varying = rf"{ACTIVITY}|LocalPort:.*"
+    assert re.sub(varying, "", by_name.out) == re.sub(varying, "", by_lid.out)
 
 
 @pytest.mark.parametrize("target", ["leaf02", f"-G {LEAF02}"])

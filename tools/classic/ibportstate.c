@@ -126,7 +126,7 @@ static bool query(const struct session *session)
     struct fm_port_status peer = {.size = sizeof peer};
     if (!fm_port_status_read_peer(cli->context, status, &peer, &cli->error))
         return fm_fail_while(&cli->error, "reading the other end of the link");
-    struct fm_address beyond = {status->to.lid, .directed = true,
+    struct fm_address beyond = {cli_shown_address(cli, &status->to)->lid, .directed = true,
                                 .route = {1, {(uint8_t)status->port}}};
     show(session, "peer", "Peer", &peer, beyond.lid ? &beyond : &peer.to);
     warn_if_slow(session, &peer);
@@ -246,12 +246,14 @@ static int run(struct cli *cli)
     uint64_t port = 0;
     if (!(cli->operand_count >= 2 ||
           cli_misuse(cli, "give a target and a port, as in 'leaf01 3'")) ||
-        !cli_parse_number(cli, "a port", cli->operands[1], 0, UINT8_MAX, &port) ||
+        !cli_port(cli, NULL, cli->operands[1], &port) ||
         !port_changes_parse(cli, cli->operands + 2, &session.changes))
         return cli_fail(cli);
-    session.status.port = (unsigned)port;
     if (!cli_address(cli, cli->operands[0], FM_REACH_SMP, &session.status.to) ||
-        !fm_port_status_read(cli->context, &session.status, &cli->error) ||
+        !cli_port(cli, &session.status.to, cli->operands[1], &port))
+        return cli_fail_at_target(cli);
+    session.status.port = (unsigned)port;
+    if (!fm_port_status_read(cli->context, &session.status, &cli->error) ||
         (cli_flag(cli, "json") && !(session.json = fm_json_open(stdout, &cli->error))))
         return cli_fail_at_target(cli);
 

@@ -70,7 +70,7 @@ static bool parse(struct cli *cli, struct query *query)
     if (attribute == SAMPLES_CONTROL && (resets(cli) || cli_flag(cli, "all_ports")))
         return cli_misuse(cli, "--smplctl shows no counters, so there is nothing to reset or sum");
     return (cli->operand_count < 2 ||
-            port_selection_parse(cli, cli->operands[1], &query->selection)) &&
+            port_selection_parse(cli, NULL, cli->operands[1], &query->selection)) &&
            (cli->operand_count < 3 || cli_parse_number(cli, "a reset mask", cli->operands[2],
                                                        resets(cli), widest, &query->reset_mask));
 }

@@ -79,7 +79,8 @@ static int run(struct cli *cli)
     if (!reply && cli->error.kind != FM_ERROR_LOCAL)
         fm_fail(&cli->error, cli->error.kind, "%s; %s'fabricmap sm' finds every SM and its state",
                 cli_error_text(cli), request.method ? "" : "no SM runs there, or it hangs: ");
-    return reply && print(cli, &request.to, reply->data) ? EXIT_OK : cli_fail(cli);
+    return reply && print(cli, cli_shown_address(cli, &request.to), reply->data) ? EXIT_OK
+                                                                                 : cli_fail(cli);
 }
 
 const struct command sminfo_command = {

@@ -27,7 +27,7 @@ static bool print_json(struct cli *cli, const struct fm_request *request, const 
     char digits[2 * FM_SMP_DATA_SIZE + 1];
     for (size_t at = 0; data && at < FM_SMP_DATA_SIZE; at++)
         snprintf(digits + 2 * at, 3, "%02x", data[at]);
-    cli_address_keys(json, &request->to);
+    cli_address_keys(json, cli_shown_address(cli, &request->to));
     fm_json_integer(json, "attribute", FM_ATTRIBUTE_ID(request->attribute));
     fm_json_integer(json, "modifier", request->modifier);
     fm_json_integer(json, "status", status);
@@ -67,7 +67,7 @@ static int run(struct cli *cli)
         return print_json(cli, &request, reply ? reply->data : NULL, status) ? EXIT_OK
                                                                              : cli_fail(cli);
     print_text(cli, reply ? reply->data : nothing,
-               status | (request.to.directed ? DIRECTION_BIT : 0));
+               status | (cli_shown_address(cli, &request.to)->directed ? DIRECTION_BIT : 0));
     return EXIT_OK;
 }
 

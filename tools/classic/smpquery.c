@@ -88,7 +88,7 @@ static bool show_as_json(struct smp_query *query, const struct operation *operat
     if (!query->json)
         return false;
     fm_json_text(query->json, "attribute", operation->name);
-    cli_address_keys(query->json, &query->to);
+    cli_address_keys(query->json, cli_shown_address(query->cli, &query->to));
     if (operation->of_port)
         fm_json_integer(query->json, "port", query->port);
     bool complete = show(query, operation);
@@ -114,12 +114,12 @@ static bool parse_target(struct cli *cli, struct smp_query *query)
         return fm_fail(&cli->error, FM_ERROR_INPUT, "-c needs a LID and a route, as in 6 0,12");
     if (cli->operand_count > port_at + 1)
         return cli_misuse(cli, "unexpected argument '%s'", cli->operands[port_at + 1]);
-    if (cli->operands[port_at] &&
-        !cli_parse_number(cli, "a port", cli->operands[port_at], 0, UINT8_MAX, &port))
-        return false;
+    bool ok = cli_port(cli, NULL, cli->operands[port_at], &port) &&
+              (combined ? cli_combined_address(cli, cli->operands[1], cli->operands[2], &query->to)
+                        : cli_address(cli, cli->operands[1], FM_REACH_SMP, &query->to)) &&
+              cli_port(cli, &query->to, cli->operands[port_at], &port);
     query->port = (unsigned)port;
-    return combined ? cli_combined_address(cli, cli->operands[1], cli->operands[2], &query->to)
-                    : cli_address(cli, cli->operands[1], FM_REACH_SMP, &query->to);
+    return ok;
 }
 
 static int run(struct cli *cli)

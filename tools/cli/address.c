@@ -1,5 +1,8 @@
 #include "cli/address.h"
 
+#include <fabricmap/smp.h>
+#include <private/panel.h>
+
 #include <arpa/inet.h>
 #include <ctype.h>
 #include <string.h>
@@ -48,7 +51,12 @@ static bool by_name(struct cli *cli, const char *text, enum fm_reach reach,
     if (!node && *text >= '0' && *text <= '9')
         return fm_fail_while(&cli->error, "'%s' is not a LID%s", text,
                              strchr(text, ',') ? " (a directed route needs -D)" : "");
-    return node && fm_resolve_node(cli->context, cli->fabric, node, reach, address, &cli->error);
+    if (!node || !fm_resolve_node(cli->context, cli->fabric, node, reach, address, &cli->error))
+        return false;
+    cli->named = *address;
+    if (!fm_resolve_node(cli->context, cli->fabric, node, FM_REACH_LID, &cli->named_as, NULL))
+        cli->named_as = *address;
+    return true;
 }
 
 static bool by_guid(struct cli *cli, const char *text, enum fm_reach reach,
@@ -92,6 +100,27 @@ bool cli_combined_address(struct cli *cli, const char *start, const char *route,
     return cli_address(cli, start, FM_REACH_LID, address) && by_route(cli, route, address);
 }
 
+bool cli_port(struct cli *cli, const struct fm_address *to, const char *text, uint64_t *port)
+{
+    if (text && !is_panel_text(text))
+        return cli_parse_number(cli, "a port", text, 0, UINT8_MAX, port);
+    if (!text || !to)
+        return true;
+    uint8_t info[FM_SMP_DATA_SIZE];
+    if (!fm_smp_get_node(cli->context, to, 0, info, &cli->error))
+        return false;
+    struct fm_label name = fm_label_format("the node at %s", fm_address_label(to).text);
+    struct fm_node model = {.name = name.text,
+                            .type = (enum fm_node_type)fm_field_get(info, FM_NODE_INFO_TYPE),
+                            .device_id = (int32_t)fm_field_get(info, FM_NODE_INFO_DEVICE_ID),
+                            .port_count = (uint8_t)fm_field_get(info, FM_NODE_INFO_PORT_COUNT)};
+    unsigned number;
+    if (!port_number_parse(&model, text, 1, &number, &cli->error))
+        return false;
+    *port = number;
+    return true;
+}
+
 bool cli_sa_address(struct cli *cli, struct fm_address *address)
 {
     const char *text = cli_value(cli, "sm_port");
@@ -100,8 +129,17 @@ bool cli_sa_address(struct cli *cli, struct fm_address *address)
     return cli_context(cli) && fm_resolve_sm(cli->context, address, &cli->error);
 }
 
+const struct fm_address *cli_shown_address(const struct cli *cli, const struct fm_address *address)
+{
+    bool is_named =
+        cli->named.directed && address->directed && !address->lid &&
+        strcmp(fm_route_label(&address->route).text, fm_route_label(&cli->named.route).text) == 0;
+    return is_named ? &cli->named_as : address;
+}
+
 struct fm_label cli_address_label(const struct cli *cli, const struct fm_address *address)
 {
+    address = cli_shown_address(cli, address);
     if (!address->directed)
         return fm_label_format("Lid %u", address->lid);
     return fm_label_format("%sDR path slid %u; dlid %u; %s",

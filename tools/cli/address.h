@@ -24,8 +24,17 @@ bool cli_address(struct cli *cli, const char *text, enum fm_reach reach,
 bool cli_combined_address(struct cli *cli, const char *start, const char *route,
                           struct fm_address *address);
 
+/*
+ * A port of the target: a number, or a label on its panel, for which the target is asked its model.
+ * Before the target is known, `to` is NULL and a label is passed over. NULL leaves *port alone.
+ */
+bool cli_port(struct cli *cli, const struct fm_address *to, const char *text, uint64_t *port);
+
 /* The SA: that of --sm_port, or else the local port's SM. */
 bool cli_sa_address(struct cli *cli, struct fm_address *address);
+
+/* A target that was found by name is reached by its route, but shown by its LID if it has one. */
+const struct fm_address *cli_shown_address(const struct cli *cli, const struct fm_address *address);
 
 /* As infiniband-diags shows it: "Lid 3" or "DR path slid 65535; dlid 65535; 0,1". */
 struct fm_label cli_address_label(const struct cli *cli, const struct fm_address *address);

@@ -80,6 +80,7 @@ struct cli {
     bool has_read_name_map;
     struct fm_name_map *name_map;
     struct fm_fabric *fabric;
+    struct fm_address named, named_as; /* a target that was found by name, and how it is shown */
 };
 
 /* options.c. Options go by their long names. Asking for one that no command has aborts. */

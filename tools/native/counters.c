@@ -27,21 +27,26 @@ static bool write_top(struct watch *watch, FILE *stream)
     return fm_report_top(watch->monitor, rows, stream, &watch->cli->error);
 }
 
-static bool select_port(struct watch *watch, const struct fm_port **port)
+/* The monitor has made the same selection, and keeps it to itself. */
+static bool select_ports(struct watch *watch)
 {
     struct cli *cli = watch->cli;
-    const struct fm_node *node = fm_monitor_latest(watch->monitor)->node;
-    uint64_t number;
-    if (cli->operand_count < 2)
+    if (!cli->operand_count)
         return true;
-    if (!cli_parse_number(cli, fm_label_format("a port of %s", node->name).text, cli->operands[1],
-                          node->enhanced_port0 != 1, node->port_count, &number))
-        return false;
-    *port = fm_node_port(node, (unsigned)number);
-    return (*port)->peer || node->type == FM_NODE_SWITCH ||
-           fm_fail(&cli->error, FM_ERROR_NO_ANSWER,
-                   "%s has no link to this fabric, so it cannot be asked",
-                   fm_port_label(*port).text);
+    selection_free(watch->selection);
+    watch->selection =
+        select_nodes(fm_monitor_latest(watch->monitor)->fabric,
+                     (const char *[]){cli->operands[0], NULL}, cli->operands[1], &cli->error);
+    const struct fm_port *port = selection_only_port(watch->selection);
+    if (port && !port->number && port->node->enhanced_port0 != 1)
+        return fm_fail(&cli->error, FM_ERROR_INPUT,
+                       "port 0 of %s has no counters: give a number from 1 to %u",
+                       fm_node_label(port->node).text, port->node->port_count);
+    if (port && !port->peer && port->node->type != FM_NODE_SWITCH)
+        return fm_fail(&cli->error, FM_ERROR_NO_ANSWER,
+                       "%s has no link to this fabric, so it cannot be asked",
+                       fm_port_label(port).text);
+    return watch->selection != NULL;
 }
 
 static bool write_view(struct watch *watch, uint64_t shown, FILE *stream)
@@ -56,8 +61,8 @@ static bool write_view(struct watch *watch, uint64_t shown, FILE *stream)
         fputc('\n', stream);
     if (cli_flag(cli, "top"))
         return write_top(watch, stream);
-    return select_port(watch, &view.port) &&
-           fm_report_counters(watch->monitor, &view, stream, &cli->error);
+    view.port = selection_only_port(watch->selection);
+    return fm_report_counters(watch->monitor, &view, stream, &cli->error);
 }
 
 static bool show(struct watch *watch, uint64_t shown)
@@ -84,12 +89,10 @@ static int fail_sweep(struct watch *watch)
 /* Such a link has no row, and must not just vanish from the table. */
 static bool report_lost_links(struct watch *watch)
 {
-    const struct fm_port *only = NULL;
-    select_port(watch, &only);
-    const struct fm_seen_link *first = lost_link_next(watch->monitor, only, NULL);
+    const struct fm_seen_link *first = lost_link_next(watch->monitor, NULL, NULL);
     fflush(stdout);
     for (const struct fm_seen_link *link = first; link;
-         link = lost_link_next(watch->monitor, only, link))
+         link = lost_link_next(watch->monitor, NULL, link))
         cli_warn(watch->cli, "the link from %s to %s port %u went down between the readings",
                  fm_port_label(link->went_down).text, lost_link_peer(link)->node,
                  lost_link_peer(link)->port);
@@ -100,9 +103,10 @@ static int show_sweep(struct watch *watch, uint64_t shown)
 {
     struct cli *cli = watch->cli;
     const struct fm_fabric *fabric = fm_monitor_latest(watch->monitor)->fabric;
-    if (!show(watch, shown))
+    if (!select_ports(watch) || !show(watch, shown))
         return cli_fail(cli);
     bool whole = cli_flag(cli, "top") ? !fm_fabric_gap_count(fabric) : cli_report_gaps(cli, fabric);
+    whole &= cli_report_absent(cli, watch->selection);
     bool lost = cli_flag(cli, "interval") && !cli_flag(cli, "top") && report_lost_links(watch);
     return whole && !lost && !watch->stale_topology ? EXIT_OK : EXIT_FINDINGS;
 }
@@ -156,9 +160,7 @@ static bool read_schedule(struct cli *cli, struct schedule *schedule)
     if (cli_flag(cli, "count") && !top && !cli_flag(cli, "interval"))
         return cli_misuse(cli, "--count goes with --interval or --top");
     if (cli->operand_count && (cli_flag(cli, "prometheus") || cli_flag(cli, "listen")))
-        return cli_misuse(cli, "metrics cover the whole fabric, so give no NODE");
-    if (cli->operand_count > 1 && top)
-        return cli_misuse(cli, "--top ranks ports, so give no PORT");
+        return cli_misuse(cli, "metrics cover the whole fabric, so give no NODES");
     return cli_seconds(cli, "interval", &schedule->interval) &&
            cli_number(cli, "count", 0, UINT32_MAX, &schedule->count);
 }
@@ -168,7 +170,8 @@ static bool start_monitor(struct watch *watch, bool keep_growth)
     struct cli *cli = watch->cli;
     struct fm_monitor_options options =
         FM_INIT(fm_monitor_options, .node = cli->operands[0], .keep_growth = keep_growth,
-                .progress = cli_progress_draw, .progress_user = &watch->progress);
+                .progress = cli_progress_draw, .progress_user = &watch->progress,
+                .ports = cli->operand_count ? cli->operands[1] : NULL);
     if (!cli_seconds(cli, "rediscover", &options.rediscover_seconds) ||
         !cli_seconds(cli, "deadline", &watch->deadline) || !cli_load_name_map(cli))
         return false;
@@ -202,6 +205,7 @@ static int run(struct cli *cli)
         status = follow(&watch, schedule);
     else if (!watch_serve(&watch, address))
         status = cli_fail(cli);
+    selection_free(watch.selection);
     fm_monitor_free(watch.monitor);
     judge_free(&watch.judge);
     return status;
@@ -210,10 +214,9 @@ static int run(struct cli *cli)
 const struct command counters_command = {
     .name = "counters",
     .summary = "Read port counters once, as rates, or for Prometheus",
-    .operands = "[NODE [PORT]]",
+    .operands = "[NODES [PORT]]",
     .max_operands = 2,
-    .notes = "A NODE is a name, a LID or a GUID. With none, every linked port is read.\n"
-             "No counter is ever reset.",
+    .notes = NODES_HELP "With none, every linked port is read. No counter is ever reset.",
     .examples = "fabricmap counters --only-errors\n"
                 "fabricmap counters leaf01 3 --interval 1\n"
                 "fabricmap counters --top\n"

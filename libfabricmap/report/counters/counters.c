@@ -4,6 +4,7 @@
 
 #include <fabricmap/table.h>
 #include <private/lost_links.h>
+#include <private/panel.h>
 
 #include <math.h>
 #include <stdlib.h>
@@ -21,11 +22,9 @@ struct listing {
 
 static bool collect(struct listing *listing)
 {
-    const struct fm_node *node = fm_monitor_latest(listing->monitor)->node;
     struct counter_row row;
     for (const struct fm_port *port = NULL; (port = fm_fabric_next_port(listing->fabric, port));) {
-        if (listing->view.port ? port != listing->view.port
-                               : !port->number || (node && port->node != node))
+        if (listing->view.port ? port != listing->view.port : !is_listed(listing->monitor, port))
             continue;
         if (counter_row_read(&row, listing->monitor, port, listing->view.growth) &&
             (!listing->view.only_errors || counter_row_errors(&row) > 0) &&
@@ -179,8 +178,8 @@ static struct fm_label data_label(const struct counter_row *row, enum fm_counter
 static void add_text_row(struct fm_table *table, const struct counter_row *row, bool growth)
 {
     const struct fm_port *port = row->port;
-    fm_table_add(table, "%s", port->node->name);
-    fm_table_add(table, "%u", port->number);
+    fm_table_add(table, "%s", fm_node_label(port->node).text);
+    fm_table_add(table, "%s", port_number_label(port).text);
     fm_table_add(table, "%s", port->peer ? fm_port_label(port->peer).text : "");
     for (size_t way = 0; way < COUNT_OF(directions); way++)
         fm_table_add(table, "%s", data_label(row, directions[way], growth).text);

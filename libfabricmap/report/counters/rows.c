@@ -1,5 +1,7 @@
 #include "report/counters/rows.h"
 
+#include "monitor/state.h"
+
 #include <math.h>
 
 const char *counter_decimal(enum fm_counter counter, uint64_t value, char buffer[DECIMAL_SIZE])
@@ -16,6 +18,12 @@ const char *counter_decimal(enum fm_counter counter, uint64_t value, char buffer
         value /= 10;
     } while (value || carry);
     return at;
+}
+
+bool is_listed(const struct fm_monitor *monitor, const struct fm_port *port)
+{
+    return selection_has_port(monitor->selection, port) &&
+           (port->number || !selection_has_whole(monitor->selection, port->node));
 }
 
 bool counter_row_read(struct counter_row *row, const struct fm_monitor *monitor,

@@ -19,6 +19,9 @@ static inline const char *counter_key(enum fm_counter counter)
 enum { DECIMAL_SIZE = 24 };
 const char *counter_decimal(enum fm_counter counter, uint64_t value, char buffer[DECIMAL_SIZE]);
 
+/* Whether the monitor's options select a port. A switch's port 0 must be asked for by number. */
+bool is_listed(const struct fm_monitor *monitor, const struct fm_port *port);
+
 struct counter_row {
     const struct fm_port *port;
     struct fm_count counts[FM_COUNTER_LIMIT];

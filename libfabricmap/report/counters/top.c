@@ -42,7 +42,7 @@ static bool rank(struct top *top, const struct fm_fabric *fabric)
 {
     struct counter_row row;
     for (const struct fm_port *port = NULL; (port = fm_fabric_next_port(fabric, port));) {
-        if (!port->number || !counter_row_read(&row, top->monitor, port, true))
+        if (!is_listed(top->monitor, port) || !counter_row_read(&row, top->monitor, port, true))
             continue;
         double sent = counter_row_bytes_per_second(&row, FM_COUNTER_TRANSMIT_DATA);
         top->ports++;

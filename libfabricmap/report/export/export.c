@@ -66,7 +66,7 @@ static void write_dot_text(const char *text, FILE *stream)
 static void write_dot_node(const struct fm_node *node, FILE *stream)
 {
     fprintf(stream, "  n%u [label=\"", node->index);
-    write_dot_text(node->name, stream);
+    write_dot_text(fm_node_label(node).text, stream);
     fprintf(stream, "\", shape=%s", node->type == FM_NODE_SWITCH ? "box" : "ellipse");
     if (node->guid)
         fprintf(stream, ", tooltip=\"%s\"", fm_guid_label(node->guid).text);

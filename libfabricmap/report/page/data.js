@@ -8,9 +8,9 @@ const SPINE = 2;
 const report = JSON.parse(byId("data").textContent);
 const hasFabric = "nodes" in report;
 
-function makeNode({ name, guid, type, tier, ports, addresses }) {
+function makeNode({ name, guid, type, tier, ports, addresses, panel }) {
   return {
-    name, guid, type, tier, addresses,
+    name, guid, type, tier, addresses, panel,
     // "MF0;leaf1:MQM8700/U1" is "leaf1", and a director's chip keeps its "/L16/U2".
     shortName: name.replace(/^MF0;([^:]+):[^/]*(\/U1$)?/, "$1"),
     portCount: ports,
@@ -65,8 +65,13 @@ const foldedHosts = (node) =>
   isSwitch(node) ? linkedPorts(node).filter((port) => isHost(port.peer.node)) : [];
 const byName = (a, b) => compareNames(a.shortName, b.shortName);
 
+function portLabel({ node, number }) {
+  const label = node.panel?.[number - 1];
+  return label ? `${number} (panel ${label})` : `${number}`;
+}
+
 const placeLabel = ({ node, port }) =>
-  port && node.portCount !== 1 ? `${node.shortName} port ${port.number}` : node.shortName;
+  port && node.portCount !== 1 ? `${node.shortName} port ${portLabel(port)}` : node.shortName;
 
 (report.ports ?? []).forEach(readPort);
 report.findings.forEach(readFinding);

@@ -45,7 +45,7 @@ function allPorts(node) {
 function portRow(port, chosen) {
   const { peer } = port;
   return html("tr", { class: `${SEVERITIES[port.rank]} ${port === chosen ? "current" : ""}` },
-    html("td", {}, `${port.number}`),
+    html("td", {}, portLabel(port)),
     html("td", {}, peer ? placeButton({ node: peer.node, port: peer }) : "–"),
     html("td", {}, port.rate ?? ""),
     html("td", { class: "muted" }, port.state ?? ""));

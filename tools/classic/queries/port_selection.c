@@ -1,6 +1,9 @@
 #include "classic/queries/port_selection.h"
 
+#include "cli/address.h"
+
 #include <fabricmap/smp.h>
+#include <private/panel.h>
 #include <string.h>
 
 static bool add_range(struct port_selection *selection, char *text)
@@ -19,16 +22,33 @@ static bool add_range(struct port_selection *selection, char *text)
     return first > last;
 }
 
-bool port_selection_parse(struct cli *cli, const char *text, struct port_selection *selection)
+static bool add_label(struct cli *cli, const struct fm_address *to, const char *text,
+                      struct port_selection *selection)
+{
+    uint64_t port = 0;
+    if (!cli_port(cli, to, text, &port))
+        return false;
+    if (selection->count < sizeof selection->ports)
+        selection->ports[selection->count++] = (uint8_t)port;
+    return true;
+}
+
+bool port_selection_parse(struct cli *cli, const struct fm_address *to, const char *text,
+                          struct port_selection *selection)
 {
     const char *at = text;
+    selection->count = 0;
     do {
         int length = (int)strcspn(at, ",");
         struct fm_label range = fm_label_format("%.*s", length, at);
-        if (!add_range(selection, range.text))
+        at += length + (at[length] == ',');
+        if (is_panel_text(range.text)) {
+            if (!add_label(cli, to, range.text, selection))
+                return false;
+        } else if (!add_range(selection, range.text)) {
             return fm_fail(&cli->error, FM_ERROR_INPUT,
                            "'%s' is not a port list: give 3, 1-10, 1,4,8, or 255 for all", text);
-        at += length + (at[length] == ',');
+        }
     } while (*at);
     return true;
 }
@@ -66,6 +86,8 @@ bool port_selection_settle(struct cli *cli, const struct fm_pma *pma,
 {
     bool all = cli_flag(cli, "all_ports");
     bool loop = cli_flag(cli, "loop_ports");
+    if (selection->count && !port_selection_parse(cli, &pma->to, cli->operands[1], selection))
+        return false;
     if (!selection->count)
         selection->ports[selection->count++] = default_port(cli, &pma->to);
     selection->summed = all && !loop && selection->count > 1;

@@ -12,8 +12,9 @@ struct port_selection {
     bool summed;
 };
 
-/* Takes "3", "1-10" or "1,4-6,8". */
-bool port_selection_parse(struct cli *cli, const char *text, struct port_selection *selection);
+/* Takes "3", "1-10" or "1,4-6,8", and panel labels as cli_port does. */
+bool port_selection_parse(struct cli *cli, const struct fm_address *to, const char *text,
+                          struct port_selection *selection);
 
 /* Completes a selection, which may be empty, from -a, -l and what the node can do. */
 bool port_selection_settle(struct cli *cli, const struct fm_pma *pma,

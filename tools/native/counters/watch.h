@@ -5,11 +5,13 @@
 #include "cli/judge.h"
 
 #include <fabricmap/metrics.h>
+#include <private/selection.h>
 
 struct watch {
     struct cli *cli;
     struct fm_monitor *monitor;
     struct judge judge; /* for the findings among the metrics */
+    struct selection *selection; /* in the latest fabric; NULL for all */
     struct cli_progress progress;
     double deadline; /* of each sweep, in seconds; 0 for none */
     bool stale_topology;
