@@ -42,6 +42,7 @@ find_package(PkgConfig REQUIRED)
 
 add_subdirectory(libfabricmap)
 add_subdirectory(tools)
+add_subdirectory(sim-devices)
 add_subdirectory(sim-preload)
 add_subdirectory(man)
 if(FABRICMAP_TESTS)

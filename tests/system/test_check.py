@@ -29,7 +29,7 @@ def test_a_healthy_fabric_fits_three_lines_and_gets_no_set(sim):
     result = sim.fabricmap("check", "--json", "--routes", "--partitions", "--firmware",
                            "--expect", "4xHDR", preload="madwire")
     assert (result.status, result.json["findings"], result.json["complete"]) == (0, [], True)
-    assert [skip["rule"] for skip in result.json["skipped"]] == ["firmware", "adaptive-routing"]
+    assert [skip["rule"] for skip in result.json["skipped"]] == ["adaptive-routing"]
     assert " sets=0 " in result.err
 
 
@@ -48,7 +48,9 @@ def test_healthy_fabrics_have_no_warning(topology):
      finding("link-errors", *NODE05)),
     (["set-counter spine01 3 LinkDownedCounter=30 SymbolErrorCounter=900 PortXmitDiscards=800"],
      finding("link-flapping", *UPLINK)),
-    (["set-counter node05 SymbolErrorCounter=65535"], finding("counter-saturated", *NODE05)),
+    (["set-counter node05 SymbolErrorCounter=65535"], finding("link-errors", *NODE05)),
+    (["set-device node05 lacks=wide-counters", "set-counter node05 SymbolErrorCounter=65535"],
+     finding("counter-saturated", *NODE05)),
     (["set-counter leaf02 2 PortRcvConstraintErrors=200"], finding("packets-dropped", *NODE05)),
     (["silent node05"], finding("peer-silent", ("leaf02", 2))),
     (["silent spine01"],

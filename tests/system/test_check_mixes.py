@@ -54,6 +54,8 @@ class Mix:
         link = self.take()
         end = self.random.choice(link)
         setting = self.random.choice(COUNTERS[code] if code else HARMLESS)
+        if code == "counter-saturated":
+            self.actions.append(["set-device", end["node"], "lacks=wide-counters"])
         self.actions.append(["set-counter", end["node"], end["port"], setting])
         if code:
             self.expect(code, *link)

@@ -14,6 +14,7 @@ SLOW_WIRE = {"preload": "madwire", "env": {"MADWIRE_RTT_US": 100000}}
 @pytest.fixture(scope="module")
 def sim():
     with Sim(LEAF_SPINE) as started:
+        started.control("set-device", "leaf02", "lacks=wide-counters,fec-counters")
         started.control("set-counter", "leaf02", "2", "SymbolErrorCounter=9", "LinkDownedCounter=255")
         yield started
 
@@ -84,8 +85,8 @@ def test_a_topology_spares_discovery(sim, tmp_path, flag):
     (tmp_path / "map").write_text(sim.debian("ibnetdiscover", *filter(None, [flag])).out)
     result = sim.fabricmap("counters", "--topology", tmp_path / "map", "--json", preload="madwire")
     assert result.status == 0 and len(result.json["ports"]) == 60
-    empty_ports = 6 * 40 - 46
-    assert int(result.err.split(" smp=")[1].split()[0]) < 40 + empty_ports
+    empty_ports, fec_modes = 6 * 40 - 46, 60
+    assert int(result.err.split(" smp=")[1].split()[0]) < 40 + empty_ports + fec_modes
 
 
 def test_a_lid_that_moved_is_noticed(sim, tmp_path):

@@ -132,6 +132,7 @@ def test_counters_are_compared_with_the_live_fabric(tmp_path):
     with Sim(LEAF_SPINE) as sim:
         sim.control("set-counter", "leaf02", "1", "SymbolErrorCounter=5")
         sim.control("set-counter", "leaf03", "1", "PortRcvErrors=50")
+        sim.control("set-device", "leaf04", "lacks=wide-counters")
         sim.control("set-counter", "leaf04", "1", "LinkDownedCounter=255")
         sim.fabricmap("snapshot", tmp_path / "old")
         unchanged = sim.fabricmap("diff", "--json", tmp_path / "old")

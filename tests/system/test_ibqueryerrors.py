@@ -61,7 +61,8 @@ def test_attached_at_a_switch(sim):
 
 
 @pytest.mark.parametrize("patch, options", [
-    ("4:1:2=1200", ""), ("4:1:2=0000", "--data"), ("4:1:2=0400", "--counters"),
+    ("4:1:2=120000000000", ""), ("4:1:2=000000000000", "--data"),
+    ("4:1:2=040000000000", "--counters"),
     ("4:1:2=120000000040 4:1d:72=" + "0000000000000000" * 11 + "0000000000001007" * 2, ""),
 ], ids=["no sum", "32 bits", "no casts", "64-bit errors"])
 def test_other_agents(sim, patch, options):
@@ -85,8 +86,9 @@ def test_details_have_their_own_names(sim):
                 "PortRcvErrorDetails.PortMalformedPacketErrors=2")
     sim.control("console", 'PerformanceSet "core"[30] '
                 "PortXmitDiscardDetails.PortInactiveDiscards=5")
-    assert ("port 30: [PortRcvErrors == 7] [PortMalformedPktErrors == 2] [PortXmitDiscards == 20] "
-            "[PortInactiveDiscards == 5]\n") in ours(sim, "ibqueryerrors --details").out
+    assert ("port 30: [PortRcvErrors == 7 (7.000)] [PortMalformedPktErrors == 2] "
+            "[PortXmitDiscards == 20 (20.000)] [PortInactiveDiscards == 5]\n"
+            ) in ours(sim, "ibqueryerrors --details").out
 
 
 def test_64_bit_errors_are_added_up_to_their_top(sim):
@@ -118,7 +120,8 @@ def spare():
         yield sim
 
 
-@pytest.mark.parametrize("patch", ["", "4:1:2=1200", "4:1:2=0000", "4:1:2=120000000040"])
+@pytest.mark.parametrize("patch", [
+    "", "4:1:2=120000000000", "4:1:2=000000000000", "4:1:2=120000000040"])
 @pytest.mark.parametrize("options", ["-k", "-K", "-k -K --details"])
 def test_clearing_sends_the_same_sets(spare, tmp_path, options, patch):
     def sets(run, log):
@@ -153,6 +156,7 @@ def test_clearing_touches_only_what_is_named(spare):
 
 def test_silent_agents_are_counted_and_named():
     with Sim(TOPOLOGIES / "leaf-spine.topo") as sim:
+        sim.control("set-device", "leaf03", "lacks=wide-counters")
         sim.control("console", 'Error "node01" 100 18')
         sim.control("console", 'Error "leaf02" 100 1')
         sim.control("console", 'Error "leaf03" 100 18')

@@ -6,8 +6,8 @@ from compare import assert_same, ours
 from harness import TOPOLOGIES, Sim
 from patching import assert_same_requests, complaint, counting, fields, patched, with_requests
 
-# The queries themselves are traffic.
-TRAFFIC = r"(?m)^Port(Xmit|Rcv)(Data|Pkts):.*"
+# The queries themselves are traffic, and FEC corrects errors all the time.
+TRAFFIC = r"(?m)^Port(Xmit|Rcv)(Data|Pkts):.*|^(Port)?FECCorrect\w+:\.+[1-9].*"
 # libibmad reads QP1Dropped from the bytes of VL15Dropped.
 QP1 = r"QP1Dropped:.*"
 LEAF02, NODE04 = "0x2c90300a00040", "0x2c903001000c1"

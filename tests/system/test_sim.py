@@ -80,7 +80,8 @@ def test_grows_past_the_limits_of_ibsim():
 
 def test_says_once_what_ibsim_cannot_model():
     text = star((0x100, "a", 2), (0x200, "b", 3), rate="4xNDR")
-    result = fabricmap("sim", "-", "--", "fabricmap", "links", "--json", input=text)
+    result = fabricmap("sim", "--plain-ibsim", "-", "--", "fabricmap", "links", "--json",
+                       input=text)
     assert result.err.splitlines() == [
         "fabricmap sim: ibsim has no NDR; using HDR for 2 links",
         "fabricmap sim: ibsim cannot set port GUIDs; using the node GUID plus the port number "

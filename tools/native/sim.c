@@ -1,6 +1,7 @@
 #include "native/sim/sim.h"
 
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 enum {
@@ -18,7 +19,8 @@ static bool check_usage(struct cli *cli)
         return access(cli->operands[0], F_OK) == 0
                    ? cli_misuse(cli, "put -- before the command '%s'", cli->operands[1])
                    : cli_misuse(cli, "'%s' is neither an action nor a file", cli->operands[0]);
-    return cli_at_most_one(cli, (const char *[]){"sm", "no-sm", NULL});
+    return cli_at_most_one(cli, (const char *[]){"sm", "no-sm", NULL}) &&
+           cli_at_most_one(cli, (const char *[]){"cables", "plain-ibsim", NULL});
 }
 
 static bool choose_attach_node(struct sim *sim)
@@ -34,6 +36,15 @@ static bool choose_attach_node(struct sim *sim)
     return true;
 }
 
+/* The notes are about plain ibsim, and the devices make up for its want of fast rates. */
+static void tell_differences(const struct sim *sim)
+{
+    const char *note = NULL;
+    for (size_t i = 0; (note = fm_ibsim_note(sim->plan, i)); i++)
+        if (!sim->has_devices || !(strstr(note, "has no NDR") || strstr(note, "has no XDR")))
+            cli_warn(sim->cli, "%s", note);
+}
+
 static bool prepare(struct sim *sim)
 {
     struct cli *cli = sim->cli;
@@ -45,8 +56,8 @@ static bool prepare(struct sim *sim)
     if (!cli_number(cli, "timeout", 1, LONGEST_TIMEOUT_S, &sim->timeout_s) ||
         !sim_load_identities(sim) || !choose_attach_node(sim) || !sim_plan_sms(sim))
         return false;
-    for (size_t i = 0; !cli_flag(cli, "quiet") && fm_ibsim_note(sim->plan, i); i++)
-        cli_warn(cli, "%s", fm_ibsim_note(sim->plan, i));
+    if (!cli_flag(cli, "quiet"))
+        tell_differences(sim);
     if (fm_fabric_node_count(sim->fabric) > SLOW_START_NODES && isatty(STDERR_FILENO))
         cli_warn(cli, "bringing up %zu nodes takes a while%s", fm_fabric_node_count(sim->fabric),
                  sim->sm_count ? "; --no-sm is much quicker" : "");
@@ -59,7 +70,8 @@ static int serve(struct cli *cli)
     char *own_shell = getenv("SHELL");
     char *shell[] = {own_shell && *own_shell ? own_shell : fallback_shell, NULL};
     bool has_command = cli->operand_count > 1;
-    struct sim sim = {.cli = cli, .error = &cli->error};
+    struct sim sim = {
+        .cli = cli, .error = &cli->error, .has_devices = !cli_flag(cli, "plain-ibsim")};
     bool ready = prepare(&sim);
     if (ready && !has_command && isatty(STDIN_FILENO))
         cli_warn(cli, "starting a shell attached at %s; 'exit' ends the simulator",
@@ -96,8 +108,17 @@ const struct command sim_command = {
              "Actions, for use inside as 'fabricmap sim ACTION':\n"
              "  unplug NODE [PORT]                     pull a cable, or all of a node's\n"
              "  plug NODE [PORT [NODE [PORT]]]         put it back, or join two free ports\n"
+             "  cut NODE [PORT]                        end a link, and leave its cable in\n"
+             "  replace-cable NODE [PORT]              put in a new cable\n"
+             "  restart NODE                           reboot a node\n"
              "  disable|enable NODE [PORT]             disable or enable a port\n"
              "  set-counter NODE [PORT] NAME=VALUE...  set port counters\n"
+             "  set-rate NODE [PORT] RATE              have a link run slower, such as 2xHDR\n"
+             "  set-cable NODE [PORT] KEY=VALUE...     type, rating, serial, temperature...\n"
+             "  set-light NODE [PORT] KEY=VALUE...     lane, and tx or rx in dBm or dark\n"
+             "  set-ber NODE [PORT] KEY=VALUE...       lane, raw, effective, symbol, since\n"
+             "  set-device NODE KEY=VALUE...           firmware, temperature, fan1, psu1...\n"
+             "  pass-time SECONDS                      move the devices' clock on\n"
              "  lossy NODE [PORT] PERCENT              lose this share of the MADs\n"
              "  silent|heal NODE [PORT]                lose all of them, or none\n"
              "  set-guid NODE GUID                     change a node's GUID\n"
@@ -119,9 +140,11 @@ const struct command sim_command = {
             {"sm-set", 0, "KEY=VALUE", "a setting of opensm.conf; repeatable"},
             {"sm-arg", 0, "ARGUMENT", "an argument for opensm; repeatable"},
             {"root", 0, "NODE", "a root switch for the routing engine; repeatable"},
+            {"cables", 0, "TYPE", "use copper, active or optical cables throughout"},
+            {"plain-ibsim", 0, NULL, "model no devices: no registers, NDR or FEC counters"},
             {"logs", 0, "FOLDER", "keep the logs and files of ibsim and OpenSM here"},
             {"timeout", 0, "SECONDS", "the longest wait for the start, or for an action"},
-            {"quiet", 'q', NULL, "do not say what ibsim cannot model"},
+            {"quiet", 'q', NULL, "do not say what cannot be modelled"},
             {0},
         },
     .run = run,

@@ -72,26 +72,35 @@ static bool console(struct sim *sim, char *const *operands, int count)
     if (!sim_order(sim, "%s", line.text))
         return false;
     fputs(sim->reply, sim->messages);
-    return true;
+    return sim_follow_console(sim, line.text);
 }
 
 static const struct action actions[] = {
-    {"unplug", "NODE [PORT]", 1, 2, sim_unplug, true},
-    {"plug", "NODE [PORT [NODE [PORT]]]", 1, 4, sim_plug, true},
-    {"disable", "NODE [PORT]", 1, 2, sim_disable, true},
-    {"enable", "NODE [PORT]", 1, 2, sim_enable, true},
-    {"set-counter", "NODE [PORT] NAME=VALUE...", 2, ANY, sim_set_counter, false},
-    {"lossy", "NODE [PORT] PERCENT", 2, 3, sim_lossy, false},
-    {"silent", "NODE [PORT]", 1, 2, sim_silent, false},
-    {"heal", "NODE [PORT]", 1, 2, sim_heal, true},
-    {"set-guid", "NODE GUID", 2, 2, sim_set_guid, false},
-    {"set-lid", "NODE [PORT] LID", 2, 3, sim_set_lid, false},
-    {"stop-sm", "[NODE]", 0, 1, stop_sm, true},
-    {"freeze-sm", "[NODE]", 0, 1, freeze_sm, true},
-    {"start-sm", "NODE[:PRIORITY] [KEY=VALUE...]", 1, ANY, start_sm, true},
-    {"sweep", "no arguments", 0, 0, sweep, true},
-    {"run", "NODE -- COMMAND...", 2, ANY, tell_id, false},
-    {"console", "LINE", 1, ANY, console, false},
+    {"unplug", "NODE [PORT]", 1, 2, sim_unplug, DISTURBS_SM},
+    {"plug", "NODE [PORT [NODE [PORT]]]", 1, 4, sim_plug, DISTURBS_SM},
+    {"cut", "NODE [PORT]", 1, 2, sim_cut, DISTURBS_SM},
+    {"replace-cable", "NODE [PORT]", 1, 2, sim_replace_cable, DISTURBS_SM | NEEDS_DEVICES},
+    {"restart", "NODE", 1, 1, sim_restart, DISTURBS_SM},
+    {"disable", "NODE [PORT]", 1, 2, sim_disable, DISTURBS_SM},
+    {"enable", "NODE [PORT]", 1, 2, sim_enable, DISTURBS_SM},
+    {"set-counter", "NODE [PORT] NAME=VALUE...", 2, ANY, sim_set_counter, 0},
+    {"set-rate", "NODE [PORT] RATE", 2, 3, sim_set_rate, DISTURBS_SM | NEEDS_DEVICES},
+    {"set-cable", "NODE [PORT] KEY=VALUE...", 2, ANY, sim_set_cable, DISTURBS_SM | NEEDS_DEVICES},
+    {"set-light", "NODE [PORT] KEY=VALUE...", 2, ANY, sim_set_light, NEEDS_DEVICES},
+    {"set-ber", "NODE [PORT] KEY=VALUE...", 2, ANY, sim_set_ber, NEEDS_DEVICES},
+    {"set-device", "NODE KEY=VALUE...", 2, ANY, sim_set_device, NEEDS_DEVICES},
+    {"pass-time", "SECONDS", 1, 1, sim_pass_time, NEEDS_DEVICES},
+    {"lossy", "NODE [PORT] PERCENT", 2, 3, sim_lossy, 0},
+    {"silent", "NODE [PORT]", 1, 2, sim_silent, 0},
+    {"heal", "NODE [PORT]", 1, 2, sim_heal, DISTURBS_SM},
+    {"set-guid", "NODE GUID", 2, 2, sim_set_guid, 0},
+    {"set-lid", "NODE [PORT] LID", 2, 3, sim_set_lid, 0},
+    {"stop-sm", "[NODE]", 0, 1, stop_sm, DISTURBS_SM},
+    {"freeze-sm", "[NODE]", 0, 1, freeze_sm, DISTURBS_SM},
+    {"start-sm", "NODE[:PRIORITY] [KEY=VALUE...]", 1, ANY, start_sm, DISTURBS_SM},
+    {"sweep", "no arguments", 0, 0, sweep, DISTURBS_SM},
+    {"run", "NODE -- COMMAND...", 2, ANY, tell_id, 0},
+    {"console", "LINE", 1, ANY, console, 0},
 };
 
 const struct action *sim_find_action(const char *name)
@@ -104,7 +113,10 @@ const struct action *sim_find_action(const char *name)
 
 bool sim_perform(struct sim *sim, const struct action *action, char *const *operands, int count)
 {
-    if (!action->disturbs_sm)
+    if (action->traits & NEEDS_DEVICES && !sim->has_devices)
+        return cli_misuse(sim->cli, "%s needs a simulator that was started without --plain-ibsim",
+                          action->name);
+    if (!(action->traits & DISTURBS_SM))
         return action->run(sim, operands, count);
     bool ok = sim_show_repeated_guids(sim, false) && action->run(sim, operands, count);
     struct fm_error first_error = *sim->error;

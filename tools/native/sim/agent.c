@@ -22,7 +22,8 @@ static bool run_agent(struct sim *sim, const struct fm_node *node, const char *t
     if (log < 0)
         return false;
     setenv(SIM_AGENT_VARIABLE, task, true);
-    bool ok = sim_launch(sim, &sim->agent, &(struct launch){argv, node, NULL, {log, log, log}});
+    bool ok =
+        sim_launch(sim, &sim->agent, &(struct launch){argv, node, .streams = {log, log, log}});
     unsetenv(SIM_AGENT_VARIABLE);
     close(log);
     while (ok && sim->agent.pid)

@@ -104,13 +104,19 @@ static bool launch_ibsim(struct sim *sim, const char *path, int input, int outpu
     struct fm_label sizes[] = {
         fm_label_format("-N%zu", nodes), fm_label_format("-S%zu", switches + 1),
         fm_label_format("-P%zu", ports), fm_label_format("-L%d", SIM_LID_COUNT)};
-    /* -I skips a slow search for repeated GUIDs, of which the file has none. */
-    const char *argv[] = {"ibsim",       "-s",          "-I", sizes[0].text, sizes[1].text,
-                          sizes[2].text, sizes[3].text, path, NULL};
+    /* -I skips a slow search for repeated GUIDs, of which the file has none. The agents need -v. */
+    const char *flags = sim->has_devices ? "-sIv" : "-sI";
+    const char *argv[] = {"ibsim",       flags,         sizes[0].text, sizes[1].text,
+                          sizes[2].text, sizes[3].text, path,          NULL};
+    struct path agents;
+    if (sim->has_devices && !sim_find_preload(sim, "ibsim-devices.so", &agents))
+        return false;
     int log = sim_open_log(sim, "ibsim.log");
     if (log < 0)
         return false;
-    bool ok = sim_launch(sim, &sim->ibsim, &(struct launch){argv, .streams = {input, output, log}});
+    struct launch launch = {argv, .streams = {input, output, log},
+                            .preload = sim->has_devices ? agents.text : NULL};
+    bool ok = sim_launch(sim, &sim->ibsim, &launch);
     close(log);
     return ok;
 }

@@ -1,10 +1,37 @@
 /* Actions that plant a fault and leave the links as they are. */
-#include "native/sim/sim.h"
+#include "native/sim/devices.h"
 
 #include <inttypes.h>
 #include <string.h>
 
+#define EXTENDED "PortCountersExtended."
+
 enum { ALL_LOST = 100 };
+
+static bool set_in_ibsim(struct sim *sim, const struct fm_port *port, const char *name,
+                         uint64_t value)
+{
+    if (!sim_ask(sim, "PerformanceSet %s %s%s=%" PRIu64,
+                 sim_console_name(sim, port->node, port).text,
+                 strchr(name, '.') ? "" : "PortCounters.", name, value))
+        return false;
+    return strstr(sim->reply, " has been set to ") ||
+           fm_fail(sim->error, FM_ERROR_INPUT,
+                   "ibsim has no counter '%s'; give a name that perfquery prints, such as "
+                   "SymbolErrorCounter or PortCountersExtended.PortXmitData",
+                   name);
+}
+
+/* An error counter is one, whichever attribute shows it. COUNTERS if this is none. */
+static enum counter find_counter(const char *name)
+{
+    const char *dot = strchr(name, '.');
+    enum counter counter = 0;
+    while (counter < COUNTERS &&
+           strcasecmp(hw_counter_fields[counter].name, dot ? dot + 1 : name) != 0)
+        counter++;
+    return counter;
+}
 
 static bool set_counter(struct sim *sim, const struct fm_port *port, const char *setting)
 {
@@ -13,28 +40,43 @@ static bool set_counter(struct sim *sim, const struct fm_port *port, const char 
     if (!equals || equals == setting)
         return cli_misuse(sim->cli, "'%s' sets no counter: give one like SymbolErrorCounter=9",
                           setting);
-    int length = (int)(equals - setting);
-    if (!cli_parse_number(sim->cli, "a count", equals + 1, 0, UINT64_MAX, &value) ||
-        !sim_ask(sim, "PerformanceSet %s %s%.*s=%" PRIu64,
-                 sim_console_name(sim, port->node, port).text,
-                 memchr(setting, '.', length) ? "" : "PortCounters.", length, setting, value))
+    struct fm_label name = fm_label_format("%.*s", (int)(equals - setting), setting);
+    if (!cli_parse_number(sim->cli, "a count", equals + 1, 0, UINT64_MAX, &value))
         return false;
-    return strstr(sim->reply, " has been set to ") ||
-           fm_fail(sim->error, FM_ERROR_INPUT,
-                   "ibsim has no counter '%.*s'; give a name that perfquery prints, such as "
-                   "SymbolErrorCounter or PortCountersExtended.PortXmitData",
-                   length, setting);
+    enum counter counter = sim->has_devices ? find_counter(name.text) : COUNTERS;
+    if (counter == COUNTERS)
+        return set_in_ibsim(sim, port, name.text, value);
+    hw_counter_set(sim_hardware_port(port), counter, value);
+    return counter >= IBSIM_COUNTERS || set_in_ibsim(sim, port, hw_counter_fields[counter].name, 0);
 }
 
 bool sim_set_counter(struct sim *sim, char *const *operands, int count)
 {
-    bool has_port = count > 2 && !strchr(operands[1], '=');
-    const struct fm_node *node = sim_find_node(sim, operands[0]);
-    const struct fm_port *port =
-        node ? sim_find_port(sim, node, has_port ? operands[1] : NULL) : NULL;
-    bool ok = port != NULL;
-    for (int i = 1 + has_port; ok && i < count; i++)
-        ok = set_counter(sim, port, operands[i]);
+    (void)count;
+    const struct fm_port *port = sim_take_port(sim, &operands);
+    bool ok = port && (*operands || set_counter(sim, port, operands[-1]));
+    for (; ok && *operands; operands++)
+        ok = set_counter(sim, port, *operands);
+    return ok;
+}
+
+bool sim_zero_counters(struct sim *sim, const struct fm_port *port)
+{
+    static const char *const traffic[] = {"XmitData", "RcvData", "XmitPkts", "RcvPkts"};
+    static const char *const casts[] = {"UnicastXmitPkts", "UnicastRcvPkts", "MultiCastXmitPkts",
+                                        "MultiCastRcvPkts"};
+    struct port *own = sim_hardware_port(port);
+    hw_errors_clear(own);
+    memset(own->added, 0, sizeof own->added);
+    own->link_downs = 0;
+    own->down_reason = DOWN_NEVER;
+    bool ok = true;
+    for (enum counter counter = 0; ok && counter < IBSIM_COUNTERS; counter++)
+        ok = set_in_ibsim(sim, port, hw_counter_fields[counter].name, 0);
+    for (size_t i = 0; ok && i < sizeof traffic / sizeof *traffic; i++)
+        ok = set_in_ibsim(sim, port, fm_label_format("Port%s", traffic[i]).text, 0) &&
+             set_in_ibsim(sim, port, fm_label_format(EXTENDED "Port%s", traffic[i]).text, 0) &&
+             set_in_ibsim(sim, port, fm_label_format(EXTENDED "Port%s", casts[i]).text, 0);
     return ok;
 }
 

@@ -1,6 +1,8 @@
 /* The simulator's private folder, and the environment that leads programs to it. */
 #include "native/sim/sim.h"
 
+#include "cli/site.h"
+
 #include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -118,6 +120,8 @@ bool sim_export_server(struct sim *sim)
     /* These would send programs to a remote ibsim, or have each pose as a subnet manager. */
     unsetenv("IBSIM_SERVER_NAME");
     unsetenv("SIM_SET_ISSM");
+    /* This machine's site file is about another fabric. */
+    setenv(SITE_VARIABLE, "", false);
     return link_into_folder(sim, "/proc/self/exe", "bin/fabricmap") &&
            set(sim, SIM_VARIABLE, sim->folder.text) &&
            set(sim, "IBSIM_SOCKNAME", basename(sim->folder.text)) &&
@@ -125,16 +129,20 @@ bool sim_export_server(struct sim *sim)
                   getenv("PATH") ? "/usr/sbin:/sbin" : "/usr/bin:/bin:/usr/sbin:/sbin");
 }
 
+/* LD_PRELOAD has no way to quote a blank or a colon. */
+static bool make_preloadable(struct sim *sim, struct path *path)
+{
+    if (!strpbrk(path->text, " :"))
+        return true;
+    bool ok = link_into_folder(sim, path->text, basename(path->text));
+    *path = sim_path(&sim->folder, "%s", basename(path->text));
+    return ok;
+}
+
 static bool preload(struct sim *sim, const char *path)
 {
     const char *loaded = getenv("LD_PRELOAD");
-    if (loaded && strstr(loaded, basename(path)))
-        return true;
-    if (!strpbrk(path, " :"))
-        return extend(sim, "LD_PRELOAD", "", path);
-    /* LD_PRELOAD has no way to quote these. */
-    return link_into_folder(sim, path, basename(path)) &&
-           extend(sim, "LD_PRELOAD", "", sim_path(&sim->folder, "%s", basename(path)).text);
+    return (loaded && strstr(loaded, basename(path))) || extend(sim, "LD_PRELOAD", "", path);
 }
 
 static bool preload_ibsim(struct sim *sim)
@@ -149,19 +157,17 @@ static bool preload_ibsim(struct sim *sim)
     return ok;
 }
 
-static bool preload_paths(struct sim *sim)
+bool sim_find_preload(struct sim *sim, const char *name, struct path *path)
 {
     Dl_info library = {0};
-    struct path path;
-    if (dladdr(fm_version(), &library) && realpath(library.dli_fname, path.text)) {
-        *strrchr(path.text, '/') = '\0';
-        path = sim_path(&path, "fabricmap/ibsim-repairs.so");
-        if (access(path.text, R_OK) == 0)
-            return preload(sim, path.text);
+    if (dladdr(fm_version(), &library) && realpath(library.dli_fname, path->text)) {
+        *strrchr(path->text, '/') = '\0';
+        *path = sim_path(path, "fabricmap/%s", name);
+        if (access(path->text, R_OK) == 0)
+            return make_preloadable(sim, path);
     }
-    return fm_fail(
-        sim->error, FM_ERROR_LOCAL,
-        "fabricmap/ibsim-repairs.so is not beside libfabricmap; install fabricmap again");
+    return fm_fail(sim->error, FM_ERROR_LOCAL,
+                   "fabricmap/%s is not beside libfabricmap; install fabricmap again", name);
 }
 
 bool sim_export_client(struct sim *sim)
@@ -170,7 +176,9 @@ bool sim_export_client(struct sim *sim)
      * The preload is quiet only if SIM_HOST is the node's very ID. AddressSanitizer wants to be
      * loaded first, but works behind libraries that, like these, leave malloc alone.
      */
-    return preload_ibsim(sim) && preload_paths(sim) &&
+    struct path repairs;
+    return preload_ibsim(sim) && sim_find_preload(sim, "ibsim-repairs.so", &repairs) &&
+           preload(sim, repairs.text) &&
            set(sim, "SIM_HOST", fm_ibsim_id(sim->plan, sim->attach_node)) &&
            extend(sim, "ASAN_OPTIONS", "verify_asan_link_order=0", "");
 }

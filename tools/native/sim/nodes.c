@@ -2,6 +2,7 @@
 #include "native/sim/sim.h"
 
 #include <inttypes.h>
+#include <private/panel.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -55,13 +56,10 @@ const struct fm_node *sim_find_node(struct sim *sim, const char *text)
 
 const struct fm_port *sim_find_port(struct sim *sim, const struct fm_node *node, const char *text)
 {
-    uint64_t number = 1;
-    if (text ? fm_number_parse(text, 10, 1, node->port_count, &number) : node->port_count == 1)
-        return fm_node_port(node, (unsigned)number);
-    if (text)
-        fm_fail(sim->error, FM_ERROR_INPUT, "%s has no port '%s': give a number from 1 to %u",
-                node->name, text, node->port_count);
-    else
+    unsigned number = 1;
+    if (text ? port_number_parse(node, text, 1, &number, sim->error) : node->port_count == 1)
+        return fm_node_port(node, number);
+    if (!text)
         fm_fail(sim->error, FM_ERROR_INPUT, "%s has %u ports: say which, after its name",
                 node->name, node->port_count);
     return NULL;
@@ -72,14 +70,6 @@ struct fm_label sim_console_name(const struct sim *sim, const struct fm_node *no
 {
     const char *id = fm_ibsim_id(sim->plan, node);
     return port ? fm_label_format("\"%s\"[%u]", id, port->number) : fm_label_format("\"%s\"", id);
-}
-
-bool sim_has_cable(struct sim *sim, const struct fm_port *port, bool *cabled)
-{
-    if (!sim_order(sim, "Dump %s", sim_console_name(sim, port->node, NULL).text))
-        return false;
-    *cabled = strstr(sim->reply, fm_label_format("\t[%u]\t\"", port->number).text) != NULL;
-    return true;
 }
 
 bool sim_load_identities(struct sim *sim)

@@ -54,6 +54,8 @@ bool sim_launch(struct sim *sim, struct child *child, const struct launch *launc
         dup2(launch->streams[stream], stream);
     if (launch->node)
         setenv("SIM_HOST", fm_ibsim_id(sim->plan, launch->node), true);
+    if (launch->preload)
+        setenv("LD_PRELOAD", launch->preload, true);
     if (launch->cache) {
         setenv("OSM_CACHE_DIR", launch->cache, true);
         setenv("OSM_TMP_DIR", launch->cache, true);

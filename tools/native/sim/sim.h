@@ -62,6 +62,7 @@ struct sim {
     size_t sm_count;
     struct path folder, logs;
     uint64_t timeout_s;
+    bool has_devices; /* or else it is plain ibsim */
 
     sigset_t original_mask;
     int signals;       /* a signalfd */
@@ -86,6 +87,13 @@ void sim_remove_folder(const struct sim *sim);
 /* Sets what ibsim needs, and then what its clients need as well. */
 bool sim_export_server(struct sim *sim);
 bool sim_export_client(struct sim *sim);
+/* One of fabricmap's own preloads, by a path that LD_PRELOAD can hold. */
+bool sim_find_preload(struct sim *sim, const char *name, struct path *path);
+
+/* build.c and links.c. devices.h has more. */
+bool sim_build_hardware(struct sim *sim);
+/* After a user's own line, whose answer is in sim->reply. */
+bool sim_follow_console(struct sim *sim, const char *line);
 
 /* process.c */
 struct launch {
@@ -93,6 +101,7 @@ struct launch {
     const struct fm_node *node; /* where it attaches; may be NULL */
     const char *cache;          /* OpenSM's folder; may be NULL */
     int streams[3];
+    const char *preload; /* may be NULL */
 };
 
 int64_t sim_now_ms(void);
@@ -134,7 +143,6 @@ const struct fm_port *sim_find_port(struct sim *sim, const struct fm_node *node,
 /* "id" or "id"[port], for the console. port may be NULL. */
 struct fm_label sim_console_name(const struct sim *sim, const struct fm_node *node,
                                  const struct fm_port *port);
-bool sim_has_cable(struct sim *sim, const struct fm_port *port, bool *cabled);
 bool sim_load_identities(struct sim *sim);
 /* ibsim does not read them from its file. */
 bool sim_set_router_lids(struct sim *sim);
@@ -172,7 +180,7 @@ struct action {
     int min_operands, max_operands;
     /* operands ends with NULL. */
     bool (*run)(struct sim *sim, char *const *operands, int count);
-    bool disturbs_sm;
+    enum { DISTURBS_SM = 1, NEEDS_DEVICES = 2 } traits;
 };
 
 const struct action *sim_find_action(const char *name);
@@ -181,6 +189,9 @@ bool sim_perform(struct sim *sim, const struct action *action, char *const *oper
 /* cables.c and faults.c */
 bool sim_unplug(struct sim *sim, char *const *operands, int count);
 bool sim_plug(struct sim *sim, char *const *operands, int count);
+bool sim_cut(struct sim *sim, char *const *operands, int count);
+bool sim_replace_cable(struct sim *sim, char *const *operands, int count);
+bool sim_restart(struct sim *sim, char *const *operands, int count);
 bool sim_disable(struct sim *sim, char *const *operands, int count);
 bool sim_enable(struct sim *sim, char *const *operands, int count);
 bool sim_set_counter(struct sim *sim, char *const *operands, int count);
@@ -189,6 +200,16 @@ bool sim_silent(struct sim *sim, char *const *operands, int count);
 bool sim_heal(struct sim *sim, char *const *operands, int count);
 bool sim_set_guid(struct sim *sim, char *const *operands, int count);
 bool sim_set_lid(struct sim *sim, char *const *operands, int count);
+/* Returns all of a port's counters to zero. */
+bool sim_zero_counters(struct sim *sim, const struct fm_port *port);
+
+/* physical.c and chassis.c */
+bool sim_set_light(struct sim *sim, char *const *operands, int count);
+bool sim_set_ber(struct sim *sim, char *const *operands, int count);
+bool sim_set_rate(struct sim *sim, char *const *operands, int count);
+bool sim_set_cable(struct sim *sim, char *const *operands, int count);
+bool sim_set_device(struct sim *sim, char *const *operands, int count);
+bool sim_pass_time(struct sim *sim, char *const *operands, int count);
 
 /* control.c */
 /* A socket for requests; -1 on failure. */

@@ -199,8 +199,9 @@ bool sim_launch_sm(struct sim *sim, struct sm *sm)
     for (int i = 0; i < extra; i++)
         argv[count++] = cli_value_at(sim->cli, "sm-arg", i);
     int log = open_log(sim, sm, file_name(sim, sm, ".log").text);
-    bool ok = log >= 0 && sim_launch(sim, &sm->process,
-                                     &(struct launch){argv, sm->node, cache.text, {log, log, log}});
+    bool ok = log >= 0 &&
+              sim_launch(sim, &sm->process,
+                         &(struct launch){argv, sm->node, cache.text, .streams = {log, log, log}});
     if (log >= 0)
         close(log);
     free(argv);

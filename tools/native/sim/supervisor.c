@@ -83,8 +83,9 @@ static int run_supervisor(struct sim *sim, char *const *command, const sigset_t 
     }
     sim_start_deadline(sim);
     int listener = sim_listen(sim);
-    if (listener >= 0 && sim_export_server(sim) && sim_start_ibsim(sim) && sim_export_client(sim) &&
-        sim_set_router_lids(sim) && sim_start_sms(sim) && start_command(sim, command, group))
+    if (listener >= 0 && sim_export_server(sim) && sim_build_hardware(sim) &&
+        sim_start_ibsim(sim) && sim_export_client(sim) && sim_set_router_lids(sim) &&
+        sim_start_sms(sim) && start_command(sim, command, group))
         serve(sim, listener);
     int status = exit_status(sim);
     for (struct sm *sm = sim->sms; sm < sim->sms + sim->sm_count; sm++) {
