@@ -5,7 +5,12 @@ static const struct fm_fabric *small_fabric(void)
 {
     static const char text[] =
         "Switch 8 \"leaf1\"\n[1] \"node1 mlx5_0\"[1]\n[2] \"node2 mlx5_0\"[1]\n"
-        "[3] \"MT4123 ConnectX6 Mellanox Technologies\"[1]\n[8] \"spine1\"[1]\n\n"
+        "[3] \"MT4123 ConnectX6 Mellanox Technologies\"[1]\n[8] \"spine1\"[1]\n"
+        "[4] \"node1 mlx5_1\"[1]\n[5] \"node2 mlx5_1\"[1]\n[6] \"SwitchX -  Mellanox "
+        "Technologies\"[1]\n\n"
+        "Switch 8 \"SwitchX -  Mellanox Technologies\"\n[1] \"leaf1\"[6]\n\n"
+        "Hca 1 \"node1 mlx5_1\"\n[1] \"leaf1\"[4]\n\n"
+        "Hca 1 \"node2 mlx5_1\"\n[1] \"leaf1\"[5]\n\n"
         "Switch 8 \"spine1\"\n[1] \"leaf1\"[8]\n\n"
         "Hca 1 \"node1 mlx5_0\"\n[1] \"leaf1\"[1]\n\n"
         "Hca 1 \"node2 mlx5_0\"\n[1] \"leaf1\"[2]\n\n"
