@@ -11,7 +11,7 @@ RECORD = Path(__file__).with_name("data") / "interface.json"
 # Each is run with --json, on a fabric with faults, so that lists of findings are not empty.
 JSON_LINES = [
     "cabling --plan plan.csv", "check", "counters", "counters --interval 0.01", "diff good.json",
-    "links", "local", "phy", "sm", "switches",
+    "links", "local", "phy", "routes", "routes leaf01 21", "sm", "switches",
     "dump_fts", "dump_fts -M", "ibaddr", "ibhosts", "iblinkinfo", "ibnetdiscover", "ibnodes",
     "ibportstate 3 1", "ibqueryerrors", "ibroute 3", "ibswitches", "ibtracert --errors 9 12",
     "perfquery 3 1", "perfquery -x 3 1", "saquery", "sminfo", "smpdump 3 0x11",

@@ -130,12 +130,12 @@ static int by_outlet(const void *left, const void *right)
 
 static bool list_outlets(struct learning *learning, struct enclosure *box)
 {
+    const struct fm_node *first = box->members->first->node;
     size_t room = 0;
     for (const struct namesake *member = box->members->first; member; member = member->next)
         room += member->node->port_count;
     if (!(box->outlets = arena_alloc(&learning->arena, (room + 1) * sizeof *box->outlets)))
         return false;
-    const struct fm_node *first = box->members->first->node;
     if (first->type == FM_NODE_SWITCH)
         box->family = (uint64_t)(uint32_t)first->device_id << 8 | first->port_count;
     box->build = ~box->family;

@@ -1,6 +1,9 @@
 #include "check/rules/route_graph.h"
 
 #include <stdlib.h>
+#include <sys/param.h>
+
+enum { VENDOR_MELLANOX = 0x2c9 };
 
 static bool passes_data(const struct fm_port *port)
 {
@@ -22,6 +25,21 @@ bool route_is_host(const struct fm_port *port)
            !fm_node_is_aggregation(port->node);
 }
 
+unsigned route_last_lid(const struct fm_port *port)
+{
+    return MIN(port->lid + (1 << MAX(port->lmc, 0)) - 1, FM_MAX_UNICAST_LID);
+}
+
+/* Whether adaptive routing is on is in vendor attributes that have no public description. */
+static bool can_route_adaptively(const struct fm_node *node)
+{
+    static const int32_t models[] = {0xcb20, 0xcf08, 0xd2f0, 0xd2f2, 0xd2f4};
+    for (size_t i = 0; i < COUNT_OF(models); i++)
+        if (node->vendor_id == VENDOR_MELLANOX && node->device_id == models[i])
+            return true;
+    return false;
+}
+
 static enum fate fate_beyond(const struct fm_port *port)
 {
     if (port->number == 0)
@@ -39,6 +57,7 @@ static void connect_switch(const struct fm_node *node, struct route_switch *cons
     struct route_switch *at = by_node[node->index];
     at->table = fm_node_attribute(node, FM_ATTR_LINEAR_FORWARDING, &at->table_length);
     at->port_count = node->port_count;
+    at->may_adapt = can_route_adaptively(node);
     for (unsigned number = 0; number <= node->port_count; number++) {
         const struct fm_port *port = fm_node_port(node, number);
         struct channel *channel = &at->channels[number];
@@ -61,6 +80,7 @@ bool route_graph_build(struct route_graph *graph, const struct fm_fabric *fabric
     graph->switches = calloc(graph->switch_count + 1, sizeof *graph->switches);
     graph->channels = calloc(graph->channel_count + 1, sizeof *graph->channels);
     struct route_switch **by_node = calloc(fm_fabric_node_count(fabric) + 1, sizeof *by_node);
+    graph->by_node = by_node;
     bool ok = graph->switches && graph->channels && by_node;
 
     for (size_t i = 0, switches = 0, channels = 0; ok && (node = fm_fabric_node(fabric, i)); i++)
@@ -72,7 +92,6 @@ bool route_graph_build(struct route_graph *graph, const struct fm_fabric *fabric
     for (size_t i = 0; ok && (node = fm_fabric_node(fabric, i)); i++)
         if (by_node[i])
             connect_switch(node, by_node);
-    free(by_node);
     return ok;
 }
 
@@ -80,6 +99,7 @@ void route_graph_free(struct route_graph *graph)
 {
     free(graph->switches);
     free(graph->channels);
+    free(graph->by_node);
 }
 
 /* Looks the LID up at one switch. */

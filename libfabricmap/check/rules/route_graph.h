@@ -41,6 +41,7 @@ struct route_switch {
     struct channel *channels; /* by port number */
     unsigned port_count;
     unsigned host_count;
+    bool may_adapt; /* its model can route adaptively */
     /* What is known about the way on from here to one LID. */
     uint16_t lid;
     struct channel *exit;
@@ -50,6 +51,7 @@ struct route_switch {
 struct route_graph {
     struct route_switch *switches;
     struct channel *channels;
+    struct route_switch **by_node; /* by index; NULL for any other node */
     size_t switch_count, channel_count;
 };
 
@@ -62,6 +64,9 @@ bool route_reaches(const struct fm_port *port);
 
 /* Whether such a port carries data. Switches and aggregation nodes are only managed. */
 bool route_is_host(const struct fm_port *port);
+
+/* The highest LID that its LMC gives a port. */
+unsigned route_last_lid(const struct fm_port *port);
 
 /*
  * Follows a LID of the target from a switch, and marks the channels that are to blame or that wait

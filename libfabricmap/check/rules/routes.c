@@ -9,9 +9,8 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
-#include <sys/param.h>
 
-enum { LISTED_PLACES = 4, LISTED_HOPS = 12, VENDOR_MELLANOX = 0x2c9 };
+enum { LISTED_PLACES = 4, LISTED_HOPS = 12 };
 
 /* The routes that meet one fate. */
 struct tally {
@@ -39,11 +38,6 @@ struct review {
     struct tally tallies[FATE_UNKNOWN + 1];
 };
 
-static unsigned last_lid(const struct fm_port *port)
-{
-    return MIN(port->lid + (1 << MAX(port->lmc, 0)) - 1, FM_MAX_UNICAST_LID);
-}
-
 static bool prepare(struct review *review, const struct fm_fabric *fabric)
 {
     review->owners = calloc(FM_MAX_UNICAST_LID + 1, sizeof *review->owners);
@@ -52,7 +46,7 @@ static bool prepare(struct review *review, const struct fm_fabric *fabric)
     for (const struct fm_port *port = NULL; (port = fm_fabric_next_port(fabric, port));) {
         if (!route_reaches(port))
             continue;
-        for (unsigned lid = port->lid; lid <= last_lid(port); lid++)
+        for (unsigned lid = port->lid; lid <= route_last_lid(port); lid++)
             if (review->owners[lid] < 2 && ++review->owners[lid] == 2)
                 review->shared_lids++;
     }
@@ -172,16 +166,6 @@ static void report_broken(const struct review *review, enum fate fate, struct fm
                        "for OpenSM) and check again. If the fault stays, read the SM's log.");
 }
 
-/* Whether adaptive routing is on is in vendor attributes that have no public description. */
-static bool can_route_adaptively(const struct fm_node *node)
-{
-    static const int32_t models[] = {0xcb20, 0xcf08, 0xd2f0, 0xd2f2, 0xd2f4};
-    for (size_t i = 0; i < COUNT_OF(models); i++)
-        if (node->vendor_id == VENDOR_MELLANOX && node->device_id == models[i])
-            return true;
-    return false;
-}
-
 static void report_limits(const struct review *review, struct fm_findings *findings)
 {
     size_t unknown = review->tallies[FATE_UNKNOWN].targets;
@@ -197,7 +181,7 @@ static void report_limits(const struct review *review, struct fm_findings *findi
                          plural(review->shared_lids));
     size_t adaptive = 0;
     for (size_t i = 0; i < review->graph.switch_count; i++)
-        adaptive += can_route_adaptively(review->graph.switches[i].channels->port->node);
+        adaptive += review->graph.switches[i].may_adapt;
     if (adaptive)
         fm_findings_skip(findings, "adaptive-routing",
                          "%zu of the switches can route adaptively; where that is on, packets also "
@@ -211,7 +195,7 @@ static bool judge(struct review *review, const struct fm_fabric *fabric,
     for (const struct fm_port *port = NULL; (port = fm_fabric_next_port(fabric, port));) {
         if (!route_reaches(port))
             continue;
-        for (unsigned lid = port->lid; lid <= last_lid(port); lid++)
+        for (unsigned lid = port->lid; lid <= route_last_lid(port); lid++)
             if (review->owners[lid] == 1)
                 follow_lid(review, port, (uint16_t)lid);
     }

@@ -6,7 +6,7 @@
 #include <fabricmap/export.h>
 
 #include "base/hash.h"
-#include "report/export/hostlist.h"
+#include "base/hostlist.h"
 #include "report/order.h"
 
 #include <private/remedy.h>

@@ -1,4 +1,4 @@
-#include "report/export/hostlist.h"
+#include "base/hostlist.h"
 
 #include "base/memory.h"
 

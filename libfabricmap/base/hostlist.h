@@ -1,6 +1,6 @@
 /* Slurm's lists of names: "node[01-03,07],login". */
-#ifndef REPORT_EXPORT_HOSTLIST_H
-#define REPORT_EXPORT_HOSTLIST_H
+#ifndef BASE_HOSTLIST_H
+#define BASE_HOSTLIST_H
 
 #include <stddef.h>
 #include <stdio.h>
