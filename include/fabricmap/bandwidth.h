@@ -78,6 +78,23 @@ struct fm_bw_options {
     /* fm_bw_serve calls it for each connection that is turned away. line lives for the call. */
     void (*log)(const char *line, void *user);
     void *log_user;
+    /*
+     * A server serves clients on private addresses and on its own subnets. These are served too:
+     * addresses and subnets such as "192.0.2.7,2001:db8::/32", or "any".
+     */
+    const char *allow;
+    /*
+     * Up to 64 printable characters. A server that has a secret serves only clients that give the
+     * same, from any address. It crosses the network unencrypted, so use each for one test.
+     */
+    const char *secret;
+    bool any_tcp_port; /* a server takes a free one, which fm_bw_server_port tells */
+
+    /*
+     * With FM_BW_SET, this end's place in its P_Key table; rdma_cm is then not used. An end that
+     * has none joins the other's partition.
+     */
+    unsigned pkey_index;
 };
 
 /*
@@ -98,6 +115,9 @@ struct fm_bw_measurement {
     double percent;   /* of the slower port's data rate, or of twice that both ways */
     /* Half a round trip; for a read, a whole one. */
     double min_us, median_us, p99_us, p999_us, max_us, mean_us, deviation_us;
+    /* Of the checked pass, in which each message has a place and a pattern of its own. */
+    uint64_t checked;       /* messages of which every byte was compared */
+    uint32_t checked_depth; /* below depth where memory or the count allowed no more */
 };
 
 struct fm_bw_result;
@@ -116,6 +136,9 @@ struct fm_bw_server;
  * taken. The options' text and log_user must outlive the server, which the caller closes.
  */
 struct fm_bw_server *fm_bw_server_open(const struct fm_bw_options *options, struct fm_error *error);
+
+/* The TCP port that it listens on. */
+unsigned fm_bw_server_port(const struct fm_bw_server *server);
 
 /* Takes NULL. Results outlive their server. */
 void fm_bw_server_close(struct fm_bw_server *server);

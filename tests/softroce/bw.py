@@ -1,12 +1,16 @@
 """Running fabricmap bw in the guest."""
 
-from .guest import Guest, Result
+from .guest import BUILD, Guest, Result
 
 # A busy host can hold up the guest for longer than the default timeout, which looks like loss.
 PATIENT = "-u 20"
 LOOPBACK = f"fabricmap bw --loopback -d rxe0 {PATIENT}"
 # Root may lock any amount only by this capability.
 LIMITED = "prlimit --memlock=65536 setpriv --bounding-set=-ipc_lock"
+
+
+def faulty(fault: str) -> str:
+    return f"env VERBS_FAULT={fault} LD_PRELOAD='{BUILD}/tests/preload/verbs_faults.so' fabricmap"
 
 
 def across(guest: Guest, options: str = "", server: str = "", before: str = "",

@@ -1,10 +1,11 @@
 """Tests that run to their end."""
 
 import json
+import re
 
 import pytest
 
-from .bw import LOOPBACK, PATIENT, across, passed
+from .bw import LIMITED, LOOPBACK, PATIENT, across, passed
 
 
 def test_perftest_fails_across_the_router(guest):
@@ -25,6 +26,7 @@ def test_finds_the_routable_gid_across_the_router(guest):
     assert "rxa port 1, GID 2 (10.1.0.2, RoCE v2)" in ours.out
     assert "rxb port 1, GID 1 (10.2.0.2, RoCE v2)" in ours.out
     assert "MTU 4096, SL 0, hop limit 64" in ours.out
+    assert re.search(r"^Checked \d+ messages, byte for byte", ours.out, re.M)
     assert guest.run("cat /run/served").out == ours.out
 
 
@@ -37,7 +39,7 @@ def test_verifies_from_one_byte_to_8_mib(guest, operation):
         rows += passed(guest.run(f"{command} -s {size}"))
         assert rows[-1]["size"] == size
     for row in rows:
-        assert row["bytes"] == 2 * row["size"]
+        assert (row["bytes"], row["checked"]) == (2 * row["size"], 2)
         assert row["gbps"] == pytest.approx(row["bytes"] * 8 / row["seconds"] / 1e9, rel=1e-3)
 
 
@@ -46,17 +48,32 @@ def test_both_ways_on_several_queue_pairs(guest, operation):
     options = f"--op {operation} -b -q 3 -n 301 -s 100 -t 16 -R -m 1024 -S 3 {PATIENT}"
     result = across(guest, options)
     [row] = passed(result)
-    assert row["messages"] == 2 * 3 * 301
+    assert row["messages"] == row["checked"] == 2 * 3 * 301
     assert row["percent"] == pytest.approx(100 * row["gbps"] / 20, rel=1e-3)
     assert result.json["path"] == {
-        "mtu": 1024, "service_level": 3, "hop_limit": 64, "traffic_class": 0, "rdma_cm": True}
+        "mtu": 1024, "service_level": 3, "hop_limit": 64, "traffic_class": 0, "rdma_cm": True,
+        "pkey": None}
 
 
 @pytest.mark.parametrize("operation", ["write", "read", "send"])
 def test_latency(guest, operation):
     [row] = passed(guest.run(f"{LOOPBACK} --json --latency --op {operation} -n 20"))
-    assert row["messages"] == 20
+    assert row["messages"] == row["checked"] == 20
     assert 0 < row["min_us"] <= row["median_us"] <= row["p99_us"] <= row["max_us"]
+
+
+def test_the_checked_pass_has_the_depth_that_memory_allows(guest):
+    options = "--json -s 4K -n 1100"
+    [row] = passed(guest.run(f"{LOOPBACK} {options}"))
+    assert (row["checked"], row["checked_depth"]) == (1024, row["depth"])
+    [row] = passed(guest.run(f"{LIMITED} {LOOPBACK} {options}"))
+    assert row["checked"] == 1024 and 1 < row["checked_depth"] < 16
+
+
+def test_the_server_joins_the_clients_partition(guest):
+    result = across(guest, "-n 1 --pkey_index 0")
+    passed(result)
+    assert (result.json["path"]["pkey"], result.json["path"]["rdma_cm"]) == (0xffff, False)
 
 
 def test_loopback_between_two_devices(guest):

@@ -4,12 +4,7 @@ import re
 
 import pytest
 
-from .bw import LIMITED, across, failed, passed
-from .guest import BUILD
-
-
-def faulty(fault):
-    return f"env VERBS_FAULT={fault} LD_PRELOAD='{BUILD}/tests/preload/verbs_faults.so' fabricmap"
+from .bw import LIMITED, PATIENT, across, failed, faulty, passed
 
 
 @pytest.mark.parametrize("operation, fault, receiver, offset", [
@@ -22,6 +17,18 @@ def test_a_corrupted_buffer(guest, operation, fault, receiver, offset):
     words = failed(result, "data-corrupt")
     assert f"{receiver}: the first wrong byte is at offset {offset} " in words
     assert re.search(r"; 1 of \d+ bytes differ", words)
+
+
+@pytest.mark.parametrize("operation", ["write", "read", "send"])
+def test_one_corrupted_message_among_a_thousand(guest, operation):
+    result = guest.run(f"{faulty('every:1000')} bw --loopback -d rxe0 --json --op {operation} "
+                       f"-s 5000 -n 1000 {PATIENT}")
+    assert re.search(r"at offset 4999 .* 1 of the last 1\d\d messages", failed(result, "data-corrupt"))
+
+
+def test_a_p_key_index_that_the_port_lacks(guest):
+    result = across(guest, "-n 1", server="--pkey_index 1")
+    assert "server: the port has no P_Key at index 1" in failed(result, "setup-failed")
 
 
 def test_protection_error_above_64_kib(guest):

@@ -61,6 +61,9 @@ TEST(contradictions_and_values_out_of_range_are_bad_input)
         OPTIONS(.queue_pairs = FM_BW_MAX_QUEUE_PAIRS + 1),
         OPTIONS(.service_level = FM_BW_SET(16)),
         OPTIONS(.min_percent = 101),
+        OPTIONS(.pkey_index = FM_BW_SET(0), .rdma_cm = true),
+        OPTIONS(.secret = ""),
+        OPTIONS(.secret = "two\nlines"),
         OPTIONS(.min_gbps = NAN),
     };
     for (size_t i = 0; i < COUNT_OF(wrong); i++) {
@@ -123,14 +126,44 @@ TEST(a_server_has_only_the_buffer_that_the_operation_needs)
     assert_true(role.has_source && role.has_sink && role.initiates);
 }
 
-TEST(slots_never_leave_their_lane)
+static void assert_within_buffers(const struct plan *plan, struct checking checking, uint32_t size)
+{
+    struct layout layout = plan_layout(plan, checking, size);
+    size_t lane = plan->queue_pairs - 1, last = layout.places - 1;
+    assert_true(layout.sink_stride >= size && (layout.places & last) == 0);
+    assert_in_range(layout_sink(&layout, 0, last) + size, size, layout.sink_lane);
+    assert_in_range(layout_source(&layout, lane, last) + size, size, layout.source_bytes);
+}
+
+TEST(places_never_leave_their_buffers)
 {
     for (uint32_t size = 1; size < 20000; size++) {
-        struct plan plan = {.operation = FM_BW_WRITE, .largest = size};
-        struct slots slots = plan_slots(&plan, size);
-        assert_true(slots.stride >= size && (slots.count & (slots.count - 1)) == 0);
-        assert_in_range(slots.count * slots.stride, size, plan_lane_bytes(&plan));
+        struct plan plan = {.operation = FM_BW_WRITE, .largest = size, .queue_pairs = 1 + size % 3};
+        assert_within_buffers(&plan, (struct checking){0}, size);
+        assert_within_buffers(&plan, (struct checking){size, 1U << size % 8}, size);
     }
+}
+
+TEST(each_checked_message_has_its_own_place_and_pattern)
+{
+    struct plan plan = {.operation = FM_BW_SEND, .largest = 100, .queue_pairs = 3};
+    struct layout layout = plan_layout(&plan, (struct checking){100, 128}, 100);
+    for (size_t i = 1; i < 3 * 128L; i++) {
+        assert_true(layout_sink(&layout, i / 128, i) >=
+                    layout_sink(&layout, (i - 1) / 128, i - 1) + 100);
+        assert_true(layout_source(&layout, i / 128, i) >
+                    layout_source(&layout, (i - 1) / 128, i - 1));
+    }
+}
+
+TEST(the_checked_pass_stays_within_the_servers_memory)
+{
+    struct plan plan = plan_for(NULL);
+    assert_true(plan_allows(&plan, (struct checking){65536, 8}, MIB));
+    assert_false(plan_allows(&plan, (struct checking){65536, 16}, MIB));
+    assert_false(plan_allows(&plan, (struct checking){65537, 1}, GIB));
+    assert_false(plan_allows(&plan, (struct checking){65536, 3}, GIB));
+    assert_false(plan_allows(&plan, (struct checking){0, 2}, GIB));
 }
 
 int main(void)
@@ -142,7 +175,9 @@ int main(void)
         cmocka_unit_test(a_minimum_is_a_rate_or_a_share),
         cmocka_unit_test(a_server_bounds_buffers_queues_and_time),
         cmocka_unit_test(a_server_has_only_the_buffer_that_the_operation_needs),
-        cmocka_unit_test(slots_never_leave_their_lane),
+        cmocka_unit_test(places_never_leave_their_buffers),
+        cmocka_unit_test(each_checked_message_has_its_own_place_and_pattern),
+        cmocka_unit_test(the_checked_pass_stays_within_the_servers_memory),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

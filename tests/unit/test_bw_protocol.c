@@ -112,7 +112,7 @@ static int open_channel(struct channel *channel)
 
 TEST(a_frame_may_come_a_byte_at_a_time_after_a_heartbeat)
 {
-    static const char frames[] = "FMBW\0\1\0\2\0\0\0\2{}FMBW\0\1\0\17\0\0\0\2{}";
+    static const char frames[] = "FMBW\0\2\0\2\0\0\0\2{}FMBW\0\2\0\17\0\0\0\2{}";
     struct channel channel;
     struct message message;
     int peer = open_channel(&channel);
@@ -134,11 +134,11 @@ TEST(each_way_to_lose_a_peer_is_told_apart)
         const char *failure;
     } cases[] = {
         {"", 0, "closed the connection"},
-        {"FMBW\0\1\0\3\0\0\0\11{}", 14, "closed the connection"},
+        {"FMBW\0\2\0\3\0\0\0\11{}", 14, "closed the connection"},
         {"G", 1, "not fabricmap's control protocol"},
-        {"FMBW\0\1\0\3\0\0\100\1", 12, "not fabricmap's control protocol"},
-        {"FMBW\0\1\0\17\0\0\0\2{}", 14, "not fabricmap's control protocol"},
-        {"FMBW\0\2\0\3\0\0\0\0", 12, "version 2 of the control protocol, not version 1"},
+        {"FMBW\0\2\0\3\0\0\100\1", 12, "not fabricmap's control protocol"},
+        {"FMBW\0\2\0\17\0\0\0\2{}", 14, "not fabricmap's control protocol"},
+        {"FMBW\0\1\0\3\0\0\0\0", 12, "version 1 of the control protocol, not version 2"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         struct channel channel;

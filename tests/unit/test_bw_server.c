@@ -1,6 +1,8 @@
 /* The server against clients that misbehave before any device is needed. */
+#include "base/memory.h"
 #include "rdma/bw/clock.h"
 #include "rdma/bw/options.h"
+#include "rdma/bw/server/admission.h"
 #include "rdma/bw/server/server.h"
 #include "support/testing.h"
 
@@ -101,6 +103,78 @@ TEST(a_client_that_gave_up_does_not_use_up_the_one_test)
     lobby_close(&lobby);
 }
 
+TEST(a_server_with_a_secret_serves_only_who_knows_it)
+{
+    static const char *const guesses[] = {"", "sesam", "sesamE", "sesame!", "sesame"};
+    open_lobby();
+    struct plan plan = plan_from(&options);
+    options.secret = "sesame";
+    for (size_t i = 0; i < COUNT_OF(guesses); i++) {
+        struct channel client;
+        take_seat(&client);
+        snprintf(plan.secret, sizeof plan.secret, "%s", guesses[i]);
+        assert_true(channel_send(&client, MESSAGE(PLAN, .plan = plan)));
+        assert_int_equal(admits(), i == COUNT_OF(guesses) - 1);
+        assert_contains(last_line.text, "does not know this server's secret");
+        channel_close(&client);
+    }
+    lobby_close(&lobby);
+}
+
+static union ip_address address_of(const char *text)
+{
+    union ip_address address;
+    assert_true(ip_parse(text, "", 0, &address));
+    return address;
+}
+
+TEST(only_private_local_and_allowed_addresses_are_served)
+{
+    static const struct {
+        const char *client, *allow;
+        bool served;
+    } cases[] = {
+        {"10.200.0.1", NULL, true},
+        {"172.31.255.255", NULL, true},
+        {"172.32.0.0", NULL, false},
+        {"::ffff:192.168.9.9", NULL, true},
+        {"127.0.0.1", NULL, true},
+        {"::1", NULL, true},
+        {"fd12::1", NULL, true},
+        {"fe80::1", NULL, true},
+        {"::a00:1", NULL, false},
+        {"192.0.2.127", NULL, true},
+        {"::ffff:192.0.2.127", NULL, true},
+        {"192.0.2.128", NULL, false},
+        {"2001:db8:0:1::9", NULL, true},
+        {"2001:db8:0:2::9", NULL, false},
+        {"198.51.100.9", NULL, false},
+        {"203.0.113.9", "203.0.113.9", true},
+        {"203.0.113.9", "203.0.113.8", false},
+        {"203.0.113.9", "2001:db8::/32, 203.0.113.8/31", true},
+        {"203.0.113.9", "::/0", false},
+        {"2001:db8:0:2::9", "0.0.0.0/0", false},
+        {"203.0.113.9", "any", true},
+        {"2001:db8:0:2::9", "any", true},
+    };
+    union ip_address own[] = {address_of("192.0.2.1"),       address_of("255.255.255.128"),
+                              address_of("2001:db8:0:1::1"), address_of("ffff:ffff:ffff:ffff::"),
+                              address_of("198.51.100.1"),    address_of("255.255.255.0")};
+    struct ifaddrs down = {.ifa_addr = &own[4].any, .ifa_netmask = &own[5].any};
+    struct ifaddrs bare = {&down, .ifa_flags = IFF_UP};
+    struct ifaddrs v6 = {&bare, .ifa_flags = IFF_UP, &own[2].any, &own[3].any};
+    struct ifaddrs v4 = {&v6, .ifa_flags = IFF_UP, &own[0].any, &own[1].any};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        union ip_address client = address_of(cases[i].client);
+        assert_true(admission_check_list(cases[i].allow, NULL));
+        if (admission_allows(&client, &v4, cases[i].allow) != cases[i].served)
+            fail_msg("%s", cases[i].client);
+    }
+    static const char *const wrong[] = {"", "node01", "10.0.0.0/33", "10.0.0.0/", "10.0.0.1,"};
+    for (size_t i = 0; i < COUNT_OF(wrong); i++)
+        assert_false(admission_check_list(wrong[i], NULL));
+}
+
 /* The client sends these, up to a NULL, and then BYE. */
 static void assert_served_as(const char *code, const struct message *const *messages)
 {
@@ -116,7 +190,7 @@ static void assert_served_as(const char *code, const struct message *const *mess
     assert_true(options_complete(&options, NULL, NULL));
     struct plan plan = plan_from(&options);
     struct fm_bw_result *result = result_new(NULL);
-    session_serve(&ends[SERVER], &plan, &(struct offers){0}, 5, result);
+    session_serve(&ends[SERVER], &plan, &(struct offers){0}, (struct limits){5, GIB}, result);
     assert_string_equal(fm_findings_get(result->findings, 0)->code, code);
     assert_null(fm_bw_result_measurement(result, 0));
     fm_bw_result_free(result);
@@ -150,6 +224,7 @@ TEST(requests_out_of_turn_end_the_session)
     const struct message *ending =
         MESSAGE(FINDING, .finding = {.code = "unreached", .severity = FM_SEVERITY_ERROR});
     assert_served_as("protocol-mismatch", MESSAGES(MESSAGE(TRIAL, .trial = trial), ending));
+    assert_served_as("protocol-mismatch", MESSAGES(MESSAGE(KNOCK, .knock.wait_ms = 1), ending));
     const struct path unoffered = {.server_offer = 3, .mtu = 256, .ack_timeout = 1};
     assert_served_as("protocol-mismatch", MESSAGES(MESSAGE(PATH, .path = unoffered),
                                                    MESSAGE(DETAILS, .details.psn = 1), ending));
@@ -162,6 +237,8 @@ int main(void)
         cmocka_unit_test(heartbeats_do_not_keep_a_seat),
         cmocka_unit_test(another_version_is_told_so),
         cmocka_unit_test(a_client_that_gave_up_does_not_use_up_the_one_test),
+        cmocka_unit_test(a_server_with_a_secret_serves_only_who_knows_it),
+        cmocka_unit_test(only_private_local_and_allowed_addresses_are_served),
         cmocka_unit_test(the_clients_verdict_is_the_servers),
         cmocka_unit_test(a_test_that_never_ran_cannot_be_called_a_success),
         cmocka_unit_test(requests_out_of_turn_end_the_session),

@@ -135,7 +135,8 @@ int cli_print_verdict(struct cli *cli, const struct cli_verdict *verdict)
     cli_note_subnets(cli, cli->fabric, verdict->findings);
     if (!check_destinations(cli) || !fm_findings_finish(verdict->findings, &cli->error))
         return cli_fail(cli);
-    if (cli_flag(cli, "hosts"))
+    /* A command without a fabric means something else by it. */
+    if (cli->fabric && cli_flag(cli, "hosts"))
         return print_hosts(cli, verdict->findings);
     /* Files come first, or "| head" would lose them; one that fails still leaves the verdict. */
     bool ok = write_report(cli, verdict, "junit");

@@ -5,7 +5,8 @@
 
 enum { MIB = 1 << 20 };
 
-static const char *const server_options[] = {"stay", "bind", "max-memory", "max-time", NULL};
+static const char *const server_options[] = {"stay",       "bind",     "allow",
+                                             "max-memory", "max-time", NULL};
 static const char *const loopback_options[] = {"peer-device", "peer-port", NULL};
 /* Scripts for perftest give these to both ends. */
 static const char *const test_options[] = {
@@ -73,6 +74,7 @@ static bool parse_numbers(struct cli *cli, struct fm_bw_options *options)
         {"ib-port", 1, UINT8_MAX, &options->port},
         {"peer-port", 1, UINT8_MAX, &options->peer_port},
         {"gid-index", 0, UINT8_MAX, &options->gid_index},
+        {"pkey_index", 0, UINT16_MAX, &options->pkey_index},
         {"port", 1, UINT16_MAX, &options->tcp_port},
         {"duration", 1, FM_BW_MAX_SECONDS - 1, &options->duration_ms},
         {"qp", 1, FM_BW_MAX_QUEUE_PAIRS, &options->queue_pairs},
@@ -102,12 +104,12 @@ static void warn(const char *line, void *cli)
 
 static bool parse_options(struct cli *cli, struct fm_bw_options *options)
 {
-    *options =
-        FM_INIT(fm_bw_options, .device = cli_value(cli, "ib-dev"),
-                .peer_device = cli_value(cli, "peer-device"),
-                .bind_address = cli_value(cli, "bind"), .latency = cli_flag(cli, "latency"),
-                .bidirectional = cli_flag(cli, "bidirectional"), .sweep = cli_flag(cli, "all"),
-                .rdma_cm = cli_flag(cli, "rdma_cm"), .log = warn, .log_user = cli);
+    *options = FM_INIT(
+        fm_bw_options, .device = cli_value(cli, "ib-dev"),
+        .peer_device = cli_value(cli, "peer-device"), .bind_address = cli_value(cli, "bind"),
+        .allow = cli_value(cli, "allow"), .latency = cli_flag(cli, "latency"),
+        .bidirectional = cli_flag(cli, "bidirectional"), .sweep = cli_flag(cli, "all"),
+        .rdma_cm = cli_flag(cli, "rdma_cm"), .log = warn, .log_user = cli);
     const char *minimum = cli_value(cli, "min");
     if (minimum && !fm_bw_parse_minimum(minimum, options))
         return cli_misuse(cli, "'%s' is not a minimum: give one like 90%%, 180Gb/s or 20Mb/s",
@@ -224,6 +226,7 @@ const struct command bw_command = {
             {"ib-dev", 'd', "DEVICE", "use this device (by the route to the peer)"},
             {"ib-port", 'i', "N", "use this port of it"},
             {"gid-index", 'x', "N", "use this GID"},
+            {"pkey_index", 0, "N", "use the partition at this place of the P_Key table"},
             {"port", 'p', "N", "the TCP port of the control connection (18515)"},
             {"op", 0, "OPERATION", "write (the default), read or send"},
             {"latency", 0, NULL, "measure latency, not bandwidth"},
@@ -246,6 +249,7 @@ const struct command bw_command = {
             {"peer-port", 0, "N", "with --loopback, the other end's port"},
             {"stay", 0, NULL, "keep serving after a test"},
             {"bind", 0, "ADDRESS", "serve on this address only"},
+            {"allow", 0, "SUBNETS", "also serve these, beside private and local subnets"},
             {"max-memory", 0, "BYTES", "the most memory that a client may ask for (1G)"},
             {"max-time", 0, "SECONDS", "the longest that a client may measure (600)"},
             {"perftest", 0, NULL, "print perftest's result table"},

@@ -18,7 +18,8 @@ static void *serve_locally(void *argument)
     struct fm_bw_result *result = result_new(NULL);
     struct message request;
     if (result && channel_expect(&server->channel, MESSAGE_PLAN, &request))
-        session_serve(&server->channel, &request.plan, &server->offers, FM_BW_MAX_SECONDS, result);
+        session_serve(&server->channel, &request.plan, &server->offers,
+                      (struct limits){FM_BW_MAX_SECONDS, UINT64_MAX}, result);
     fm_bw_result_free(result);
     channel_close(&server->channel);
     return NULL;

@@ -56,6 +56,12 @@ bool fm_bw_parse_minimum(const char *text, struct fm_bw_options *options)
     return true;
 }
 
+static bool is_fit_secret(const char *secret)
+{
+    struct fm_label copy = fm_label_format("%s", secret);
+    return *secret && strlen(secret) < SECRET_SIZE && strcmp(fm_text_clean(copy.text), secret) == 0;
+}
+
 static const char *conflict_in(const struct fm_bw_options *options)
 {
     if (options->sweep && options->message_size)
@@ -64,6 +70,10 @@ static const char *conflict_in(const struct fm_bw_options *options)
         return "give a count or a duration, not both";
     if (options->mtu && (options->mtu < 256 || options->mtu > 4096 || !powerof2(options->mtu)))
         return "the MTU must be 256, 512, 1024, 2048 or 4096";
+    if (options->pkey_index && options->rdma_cm)
+        return "rdma_cm takes the partition from the IP address, so give it no P_Key index";
+    if (options->secret && !is_fit_secret(options->secret))
+        return "a secret has 1 to 64 printable characters";
     if (!options->latency)
         return NULL;
     if (options->bidirectional || options->queue_pairs > 1 || options->depth > 1)
@@ -80,10 +90,11 @@ static bool in_range(const struct fm_bw_options *options)
     return fm_bw_operation_name(options->operation) && options->port <= UINT8_MAX &&
            options->peer_port <= UINT8_MAX && options->min_gbps >= 0 && options->min_percent >= 0 &&
            options->min_percent <= 100 && options->gid_index <= FM_BW_SET(UINT8_MAX) &&
-           options->tcp_port <= UINT16_MAX && options->message_size <= FM_BW_MAX_MESSAGE_SIZE &&
-           options->iterations <= INT64_MAX && options->queue_pairs <= FM_BW_MAX_QUEUE_PAIRS &&
-           options->depth <= FM_BW_MAX_DEPTH && options->service_level <= FM_BW_SET(15) &&
-           options->ack_timeout <= 31 && options->traffic_class <= FM_BW_SET(UINT8_MAX) &&
+           options->pkey_index <= FM_BW_SET(UINT16_MAX) && options->tcp_port <= UINT16_MAX &&
+           options->message_size <= FM_BW_MAX_MESSAGE_SIZE && options->iterations <= INT64_MAX &&
+           options->queue_pairs <= FM_BW_MAX_QUEUE_PAIRS && options->depth <= FM_BW_MAX_DEPTH &&
+           options->service_level <= FM_BW_SET(15) && options->ack_timeout <= 31 &&
+           options->traffic_class <= FM_BW_SET(UINT8_MAX) &&
            options->deadline_s <= FM_BW_MAX_SECONDS && options->max_seconds <= FM_BW_MAX_SECONDS;
 }
 
@@ -133,5 +144,6 @@ struct plan plan_from(const struct fm_bw_options *options)
         .deadline_ms = options->deadline_s * MS_PER_S,
     };
     host_name(plan.host);
+    snprintf(plan.secret, sizeof plan.secret, "%s", options->secret ? options->secret : "");
     return plan;
 }

@@ -20,17 +20,34 @@ struct role {
 struct role plan_role(const struct plan *plan, enum side side);
 
 /*
- * A lane is one queue pair's part of a buffer. Small messages take turns in several slots of it,
- * since an adapter that keeps writing one cache line is slow. All queue pairs share one source
- * lane.
+ * Where messages come from and go to. A lane is one queue pair's part of the sink, and its messages
+ * take turns at the lane's places. The source holds one long pattern.
+ *
+ * In the timed part, large messages have one place. Small ones have a few, since an adapter that
+ * keeps writing one cache line is slow. In the checked pass, each message of a trial has its own
+ * place, and starts at its own offset in the pattern.
  */
-struct slots {
-    uint32_t count; /* a power of two */
-    uint32_t stride;
+struct layout {
+    uint32_t places; /* in each lane; a power of two */
+    size_t sink_stride, sink_lane;
+    size_t source_stride, source_lane;
+    size_t source_bytes;
 };
 
-size_t plan_lane_bytes(const struct plan *plan);
-struct slots plan_slots(const struct plan *plan, uint32_t size);
+struct layout plan_layout(const struct plan *plan, struct checking checking, uint32_t size);
+
+/* The largest message that the buffers must hold. */
+uint32_t plan_largest(const struct plan *plan, struct checking checking);
+
+static inline size_t layout_sink(const struct layout *layout, size_t lane, uint64_t message)
+{
+    return lane * layout->sink_lane + (message & (layout->places - 1)) * layout->sink_stride;
+}
+
+static inline size_t layout_source(const struct layout *layout, size_t lane, uint64_t message)
+{
+    return lane * layout->source_lane + (message & (layout->places - 1)) * layout->source_stride;
+}
 
 /* The length of each queue pair's queues. */
 struct queues {
@@ -40,7 +57,10 @@ struct queues {
 struct queues plan_queues(const struct plan *plan, enum side side);
 
 /* The bytes that an end locks: its buffers, and an estimate for its queues. */
-uint64_t plan_memory(const struct plan *plan, enum side side);
+uint64_t plan_memory(const struct plan *plan, struct checking checking, enum side side);
+
+/* Whether a server that accepted the plan makes these buffers too. One place always fits. */
+bool plan_allows(const struct plan *plan, struct checking checking, uint64_t max_memory);
 
 void host_name(char name[NAME_SIZE]);
 

@@ -1,6 +1,6 @@
 /*
  * What a peer of `fabricmap bw` may send, given to the server and to the client. A line that starts
- * with a letter from a (type 1) to o becomes a frame of that type, and any other is sent as it is.
+ * with a letter from a (type 1) to q becomes a frame of that type, and any other is sent as it is.
  * There is no device, so a test gets as far as making its queue pairs.
  */
 #include "fuzz/fuzzing.h"
@@ -81,7 +81,8 @@ static struct fm_bw_result *play_server(int socket)
     if (channel_expect(&channel, MESSAGE_PLAN, &request) &&
         !*plan_objection(&request.plan, &limits).text) {
         result = result_new(NULL);
-        session_serve(&channel, &request.plan, &own_offers, limits.max_seconds, result);
+        session_serve(&channel, &request.plan, &own_offers,
+                      (struct limits){limits.max_seconds, limits.max_memory}, result);
         result = result_finish(result, NULL);
     }
     channel_close(&channel);

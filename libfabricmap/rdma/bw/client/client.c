@@ -77,6 +77,7 @@ static bool hear_offers(struct client *client, const struct acceptance *acceptan
 {
     memcpy(client->result->hosts[SERVER], acceptance->host, NAME_SIZE);
     client->allowed_ms = MIN(acceptance->deadline_ms, client->plan->deadline_ms);
+    client->allowed_memory = acceptance->max_memory;
     struct offers *offers = &client->offers[SERVER];
     struct message reply;
     for (offers->count = 0; offers->count < acceptance->offer_count; offers->count++) {

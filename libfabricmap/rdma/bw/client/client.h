@@ -20,6 +20,7 @@ struct client {
     struct link link;
     float *round_trips;
     uint32_t allowed_ms; /* for measuring, as the server agreed */
+    uint64_t allowed_memory;
     /* For trials, as now_ms counts. On a path that loses packets the first comes sooner. */
     int64_t deadline, agreed_deadline;
     /* The last connection attempt or trial. */
@@ -42,6 +43,11 @@ void client_run(struct client *client, int socket);
 struct fm_bw_result *client_finish(struct client *client, struct fm_error *error);
 
 /* requests.c. With false, the outcomes or the channel say why. */
+/* Makes fresh queue pairs and joins them to the server's. */
+bool client_join(struct client *client);
+/* Shows that their address is the client's, so that the server takes trials. */
+bool client_prove(struct client *client);
+/* Both. */
 bool client_connect(struct client *client);
 /* Takes size, depth, count and duration_ms. */
 bool client_trial(struct client *client, struct trial trial);
@@ -57,6 +63,9 @@ bool client_got_no_answer(const struct client *client);
 /* These return false only after adding an error. */
 bool path_find(struct client *client);
 bool measure_all(struct client *client);
+
+/* checked_pass.c. With false, the outcomes or the channel say why. */
+bool check_all_sizes(struct client *client);
 
 /* verdict.c. cpu_nodes is where each end ran. */
 void verdict_judge(const struct fm_bw_result *result, const struct fm_bw_options *options,

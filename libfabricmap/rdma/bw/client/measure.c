@@ -84,13 +84,13 @@ static bool measure_sizes(struct client *client)
 bool measure_all(struct client *client)
 {
     client->deadline = client->agreed_deadline = now_ms() + client->allowed_ms;
-    if (!measure_sizes(client)) {
+    bool measured = measure_sizes(client);
+    int32_t cpu_nodes[] = {client->outcomes[CLIENT].cpu_node, client->outcomes[SERVER].cpu_node};
+    if (!measured || !check_all_sizes(client)) {
         explain_failure(client);
         return false;
     }
-    verdict_judge(
-        client->result, &client->options,
-        (int32_t[]){client->outcomes[CLIENT].cpu_node, client->outcomes[SERVER].cpu_node});
+    verdict_judge(client->result, &client->options, cpu_nodes);
     /* In a latency test each loss costs a whole timeout, so there is time for only a few. */
     if (client_sees_loss(client, client->plan->latency ? LOSSES_TO_SUSPECT : LOSSES_TO_WARN))
         explain_loss(client);

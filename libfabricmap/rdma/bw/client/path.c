@@ -42,14 +42,14 @@ static bool attempt(struct client *client, const struct pair *pair, bool rdma_cm
         .ack_timeout = options->ack_timeout,
     };
     record(client, pair);
-    if (!client_connect(client))
+    if (!client_join(client))
         return false;
     struct summary *summary = &client->result->summary;
     for (enum side side = CLIENT; side < SIDES; side++)
         summary->ends[side].gid_index = client->outcomes[side].settings.gid_index;
     summary->settings = client->link.settings;
     summary->rdma_cm = rdma_cm;
-    return summary->connected = client_probe(client, 1);
+    return summary->connected = client_prove(client) && client_probe(client, 1);
 }
 
 /* As against a connection that was made, and then carried nothing. */
@@ -73,7 +73,8 @@ static bool names_a_gid(const struct offers *offers)
 
 /*
  * Where the user named the ports' own IP addresses, rdma_cm knows what the site has set up: the
- * subnet manager's path record, or the traffic class for RoCE. It takes no GID index, though.
+ * subnet manager's path record, or the traffic class for RoCE. It takes no index of a GID or a
+ * P_Key, though.
  */
 static bool try_pair(struct client *client, const struct pair *pair, bool is_first)
 {
@@ -82,8 +83,9 @@ static bool try_pair(struct client *client, const struct pair *pair, bool is_fir
         return attempt(client, pair, true) ||
                (is_first && failed_to_connect(client) && client_got_no_answer(client) &&
                 attempt(client, pair, true));
-    bool free_choice =
-        !names_a_gid(&client->offers[CLIENT]) && !names_a_gid(&client->offers[SERVER]);
+    bool free_choice = !names_a_gid(&client->offers[CLIENT]) &&
+                       !names_a_gid(&client->offers[SERVER]) && !pair->ends[CLIENT]->pkey_index &&
+                       !pair->ends[SERVER]->pkey_index;
     if (is_first && free_choice && is_on_route(pair)) {
         bool passed = attempt(client, pair, true);
         if (passed || !failed_to_connect(client))

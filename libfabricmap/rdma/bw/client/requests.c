@@ -21,7 +21,20 @@ static bool both_passed(const struct client *client)
            !client->outcomes[SERVER].fault;
 }
 
-bool client_connect(struct client *client)
+/* It follows the server's DETAILS or, after a fault, comes in their place. */
+static bool take_outcome(struct client *client, struct message *reply)
+{
+    if (reply->type == MESSAGE_DETAILS) {
+        if (!channel_expect(&client->channel, MESSAGE_OUTCOME, reply))
+            return false;
+    } else if (reply->type != MESSAGE_OUTCOME || !reply->outcome.fault) {
+        return channel_reject(&client->channel);
+    }
+    client->outcomes[SERVER] = reply->outcome;
+    return both_passed(client);
+}
+
+bool client_join(struct client *client)
 {
     struct channel *channel = &client->channel;
     struct link *link = &client->link;
@@ -35,15 +48,9 @@ bool client_connect(struct client *client)
         !channel_send(channel, MESSAGE(DETAILS, .details = link->details)) ||
         !channel_receive(channel, &reply))
         return false;
-    if (reply.type == MESSAGE_DETAILS) {
+    if (reply.type == MESSAGE_DETAILS)
         link_connect(link, &reply.details, channel, &client->outcomes[CLIENT]);
-        if (!channel_expect(channel, MESSAGE_OUTCOME, &reply))
-            return false;
-    } else if (reply.type != MESSAGE_OUTCOME || !reply.outcome.fault) {
-        return channel_reject(channel);
-    }
-    client->outcomes[SERVER] = reply.outcome;
-    return both_passed(client);
+    return take_outcome(client, &reply);
 }
 
 static double ack_timeout_ns(const struct client *client)
@@ -58,6 +65,29 @@ static uint32_t stall_ms_for(const struct client *client, const struct trial *tr
     double retries_ms = MAX(STALL_MS, 14 * ack_timeout_ns(client) / NS_PER_MS);
     return (uint32_t)MIN(
         retries_ms + 4 * in_flight / MAX(client->bytes_per_ms, SLOWEST_BYTES_PER_MS), MAX_MS);
+}
+
+bool client_prove(struct client *client)
+{
+    struct channel *channel = &client->channel;
+    struct link *link = &client->link;
+    struct outcome *own = &client->outcomes[CLIENT];
+    uint32_t wait_ms = stall_ms_for(client, &(struct trial){0});
+    if (proof_give(link, channel, wait_ms, own))
+        link_fill_receive_queues(link, own);
+    struct message reply;
+    if (!channel_receive(channel, &reply))
+        return false;
+    if (reply.type == MESSAGE_DETAILS) {
+        link->peer.address = reply.details.address;
+        link->peer.rkey = reply.details.rkey;
+    }
+    return take_outcome(client, &reply);
+}
+
+bool client_connect(struct client *client)
+{
+    return client_join(client) && client_prove(client);
 }
 
 static void account(struct client *client)

@@ -3,10 +3,12 @@
  *
  *   PLAN                  -> ACCEPT and an OFFER for each address, or REFUSAL
  *   PATH, then DETAILS    -> DETAILS, then OUTCOME     makes fresh queue pairs; may be repeated
+ *   KNOCK, then PROOF     -> DETAILS, then OUTCOME     proves the client's RDMA address
  *   TRIAL                 -> READY, DONE both ways, OUTCOME
  *   SUMMARY, each MEASUREMENT and FINDING, BYE
  *
- * A server that cannot make its queue pairs sends OUTCOME in place of DETAILS.
+ * A server that fails at either step sends OUTCOME in place of DETAILS. Its first DETAILS has no
+ * buffer, since it makes none before the proof.
  */
 #ifndef RDMA_BW_PROTOCOL_H
 #define RDMA_BW_PROTOCOL_H
@@ -18,12 +20,13 @@
 #include <net/if.h>
 
 enum {
-    PROTOCOL_VERSION = 1,
+    PROTOCOL_VERSION = 2,
     MAX_OFFERS = 128,
     MAX_MEASUREMENTS = 32,
     MAX_SHARED_FINDINGS = 32,
     MAX_BODY = 16384,
     NAME_SIZE = 65,
+    SECRET_SIZE = 65,
     MAX_MS = FM_BW_MAX_SECONDS * 1000,
 };
 
@@ -48,6 +51,8 @@ enum message_type {
     MESSAGE_MEASUREMENT,
     MESSAGE_FINDING,
     MESSAGE_BYE,
+    MESSAGE_KNOCK,
+    MESSAGE_PROOF,
     MESSAGE_TYPES,
 };
 
@@ -63,12 +68,14 @@ struct plan {
     uint32_t queue_pairs, depth;
     uint32_t duration_s; /* of all sizes together; 0 for a test by count */
     uint32_t deadline_ms;
+    char secret[SECRET_SIZE];
 };
 
 struct acceptance {
     char host[NAME_SIZE];
     uint32_t offer_count;
     uint32_t deadline_ms; /* the plan's, or the server's shorter limit */
+    uint64_t max_memory;
 };
 
 /* One address that an end could use: a RoCE GID, or an InfiniBand port. */
@@ -87,6 +94,13 @@ struct offer {
     uint32_t mbps, pcie_mbps; /* data rates; 0 if unknown */
     char pcie[64];
     int32_t numa_node;
+    uint32_t pkey_index; /* with FM_BW_SET, if the user chose one */
+};
+
+/* Buffers for the checked pass at one size. All zeros for the timed part. */
+struct checking {
+    uint32_t size;
+    uint32_t places; /* on each queue pair; a power of two */
 };
 
 struct path {
@@ -97,6 +111,7 @@ struct path {
     uint32_t mtu;                         /* rdma_cm may lower it */
     int32_t service_level, traffic_class; /* FM_UNKNOWN to have them chosen */
     uint32_t ack_timeout;
+    struct checking checking;
 };
 
 /* What the other end needs to connect. */
@@ -106,8 +121,18 @@ struct details {
     uint32_t max_reads;
     bool needs_grh;
     uint32_t cm_port;
-    uint64_t cm_token; /* tells this client's rdma_cm requests from a stranger's */
+    uint64_t token; /* the server's tells this client's requests and packets from a stranger's */
+    uint32_t pkey;  /* if this end's user chose one; else 0 */
     uint32_t qp_numbers[FM_BW_MAX_QUEUE_PAIRS];
+};
+
+struct knock {
+    uint32_t wait_ms;
+};
+
+struct proof {
+    bool failed;
+    uint64_t answer; /* the sum of the numbers that came over RDMA */
 };
 
 /* One burst of verified traffic. Posting ends at the count or the duration, if there is one. */
@@ -146,6 +171,7 @@ enum fault {
 /* What a connection came to use. */
 struct settings {
     uint32_t gid_index, mtu, hop_limit, service_level, traffic_class;
+    uint32_t pkey; /* 0 unless one was chosen */
 };
 
 /* One end's view of a connection attempt or a trial. */
@@ -154,6 +180,7 @@ struct outcome {
     char detail[256];
     struct settings settings;
     uint64_t messages, nanoseconds; /* that this end started */
+    uint64_t checked;               /* messages that this end compared */
     double peak_gbps;
     int32_t cpu_node;
     struct counters growth;
@@ -182,6 +209,8 @@ struct message {
         struct offer offer;
         struct path path;
         struct details details;
+        struct knock knock;
+        struct proof proof;
         struct trial trial;
         struct done done;
         struct outcome outcome;

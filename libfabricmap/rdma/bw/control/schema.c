@@ -40,6 +40,7 @@ static const struct field plan_fields[] = {
     NUMBER(queue_pairs, 1, FM_BW_MAX_QUEUE_PAIRS),
     NUMBER(depth, 1, FM_BW_MAX_DEPTH),
     ANY32(duration_s),
+    TEXT(secret),
     NUMBER(deadline_ms, 1, MAX_MS),
     {0},
 };
@@ -49,6 +50,7 @@ static const struct field plan_fields[] = {
 static const struct field acceptance_fields[] = {
     TEXT(host),
     NUMBER(offer_count, 0, MAX_OFFERS),
+    BITS(max_memory),
     NUMBER(deadline_ms, 1, MAX_MS),
     {0},
 };
@@ -76,6 +78,15 @@ static const struct field offer_fields[] = {
     ANY32(pcie_mbps),
     TEXT(pcie),
     NUMBER(numa_node, FM_UNKNOWN, INT32_MAX),
+    NUMBER(pkey_index, 0, FM_BW_SET(UINT16_MAX)),
+    {0},
+};
+#undef OWNER
+
+#define OWNER checking
+static const struct field checking_fields[] = {
+    NUMBER(size, 0, FM_BW_MAX_MESSAGE_SIZE),
+    NUMBER(places, 0, FM_BW_MAX_DEPTH),
     {0},
 };
 #undef OWNER
@@ -90,6 +101,7 @@ static const struct field path_fields[] = {
     NUMBER(service_level, FM_UNKNOWN, 15),
     NUMBER(traffic_class, FM_UNKNOWN, UINT8_MAX),
     NUMBER(ack_timeout, 1, 31),
+    STRUCT("checking", checking, checking_fields),
     {0},
 };
 #undef OWNER
@@ -102,8 +114,24 @@ static const struct field details_fields[] = {
     NUMBER(max_reads, 0, UINT8_MAX),
     FLAG(needs_grh),
     NUMBER(cm_port, 0, UINT16_MAX),
-    BITS(cm_token),
+    BITS(token),
+    NUMBER(pkey, 0, UINT16_MAX),
     FIELD(qp_numbers, FIELD_NUMBERS, 0, MAX_24_BITS, NULL),
+    {0},
+};
+#undef OWNER
+
+#define OWNER knock
+static const struct field knock_fields[] = {
+    NUMBER(wait_ms, 1, MAX_MS),
+    {0},
+};
+#undef OWNER
+
+#define OWNER proof
+static const struct field proof_fields[] = {
+    FLAG(failed),
+    BITS(answer),
     {0},
 };
 #undef OWNER
@@ -132,9 +160,13 @@ static const struct field done_fields[] = {
 
 #define OWNER settings
 static const struct field settings_fields[] = {
-    NUMBER(gid_index, 0, UINT8_MAX),     NUMBER(mtu, 0, 4096),
-    NUMBER(hop_limit, 0, UINT8_MAX),     NUMBER(service_level, 0, 15),
-    NUMBER(traffic_class, 0, UINT8_MAX), {0},
+    NUMBER(gid_index, 0, UINT8_MAX),
+    NUMBER(mtu, 0, 4096),
+    NUMBER(hop_limit, 0, UINT8_MAX),
+    NUMBER(service_level, 0, 15),
+    NUMBER(traffic_class, 0, UINT8_MAX),
+    NUMBER(pkey, 0, UINT16_MAX),
+    {0},
 };
 #undef OWNER
 
@@ -145,6 +177,7 @@ static const struct field outcome_fields[] = {
     STRUCT("settings", settings, settings_fields),
     NUMBER(messages, 0, INT64_MAX),
     NUMBER(nanoseconds, 0, INT64_MAX),
+    NUMBER(checked, 0, UINT32_MAX),
     REAL(peak_gbps),
     NUMBER(cpu_node, FM_UNKNOWN, INT32_MAX),
     COUNTERS("growth", growth),
@@ -185,6 +218,8 @@ static const struct field measurement_fields[] = {
     REAL(max_us),
     REAL(mean_us),
     REAL(deviation_us),
+    NUMBER(checked, 0, INT64_MAX),
+    ANY32(checked_depth),
     {0},
 };
 #undef OWNER
@@ -214,6 +249,8 @@ const struct field *schema_of(unsigned type)
         [MESSAGE_MEASUREMENT] = measurement_fields,
         [MESSAGE_FINDING] = finding_fields,
         [MESSAGE_BYE] = no_fields,
+        [MESSAGE_KNOCK] = knock_fields,
+        [MESSAGE_PROOF] = proof_fields,
     };
     return type < MESSAGE_TYPES ? schemas[type] : NULL;
 }

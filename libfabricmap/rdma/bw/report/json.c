@@ -44,6 +44,7 @@ static void write_path(const struct summary *summary, struct fm_json *json)
     fm_json_integer(json, "hop_limit",
                     settings->hop_limit ? (int64_t)settings->hop_limit : FM_UNKNOWN);
     fm_json_integer(json, "traffic_class", settings->traffic_class);
+    fm_json_integer(json, "pkey", settings->pkey ? (int64_t)settings->pkey : FM_UNKNOWN);
     fm_json_bool(json, "rdma_cm", summary->rdma_cm);
     fm_json_end(json);
 }
@@ -57,6 +58,8 @@ static void write_measurement(const struct fm_bw_measurement *row, bool latency,
     fm_json_integer(json, "messages", (int64_t)row->messages);
     fm_json_integer(json, "bytes", (int64_t)row->bytes);
     fm_json_real(json, "seconds", row->seconds);
+    fm_json_integer(json, "checked", (int64_t)row->checked);
+    fm_json_integer(json, "checked_depth", row->checked_depth);
     if (latency) {
         fm_json_real(json, "min_us", row->min_us);
         fm_json_real(json, "median_us", row->median_us);

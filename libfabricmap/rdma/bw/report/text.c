@@ -5,6 +5,19 @@
 #include <fabricmap/table.h>
 #include <inttypes.h>
 #include <math.h>
+#include <sys/param.h>
+
+static void write_checked(const struct fm_bw_result *result, FILE *stream)
+{
+    uint64_t messages = 0;
+    uint32_t depth = 0;
+    for (size_t i = 0; i < result->measurement_count; i++) {
+        messages += result->measurements[i].checked;
+        depth = MAX(depth, result->measurements[i].checked_depth);
+    }
+    fprintf(stream, "Checked %" PRIu64 " message%s, byte for byte, with up to %u in flight\n",
+            messages, messages == 1 ? "" : "s", depth);
+}
 
 static void write_choices(const struct fm_bw_result *result, FILE *stream)
 {
@@ -19,6 +32,8 @@ static void write_choices(const struct fm_bw_result *result, FILE *stream)
     const struct settings *settings = &summary->settings;
     if (summary->connected) {
         fprintf(stream, "Path    MTU %u, SL %u, ", settings->mtu, settings->service_level);
+        if (settings->pkey)
+            fprintf(stream, "P_Key 0x%04x, ", settings->pkey);
         if (settings->hop_limit)
             fprintf(stream, "hop limit %u, traffic class %u, ", settings->hop_limit,
                     settings->traffic_class);
@@ -32,6 +47,8 @@ static void write_choices(const struct fm_bw_result *result, FILE *stream)
         fprintf(stream, ", %s, %u queue pair%s", plan->bidirectional ? "both ways" : "one way",
                 plan->queue_pairs, plan->queue_pairs == 1 ? "" : "s");
     fputs(summary->passed ? ", data verified\n" : "\n", stream);
+    if (summary->passed)
+        write_checked(result, stream);
     for (enum side side = CLIENT; side < SIDES; side++) {
         struct fm_label grown = counters_label(&summary->growth[side], COUNTS_ANYTHING);
         if (*grown.text)

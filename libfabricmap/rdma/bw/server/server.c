@@ -3,6 +3,7 @@
 #include "rdma/bw/control/ip.h"
 #include "rdma/bw/control/tcp.h"
 #include "rdma/bw/options.h"
+#include "rdma/bw/server/admission.h"
 
 #include <stdlib.h>
 
@@ -31,14 +32,23 @@ struct fm_bw_server *fm_bw_server_open(const struct fm_bw_options *options, stru
     struct offers offers;
     int listener = -1;
     if (options_complete(&server->options, options, error) &&
+        admission_check_list(server->options.allow, error) &&
         list_offers(&server->options, "", &offers, error))
-        listener = tcp_listen(server->options.bind_address, server->options.tcp_port, error);
+        listener = tcp_listen(server->options.bind_address,
+                              server->options.any_tcp_port ? 0 : server->options.tcp_port, error);
     if (listener < 0) {
         free(server);
         return NULL;
     }
     lobby_open(&server->lobby, listener, &server->options);
     return server;
+}
+
+unsigned fm_bw_server_port(const struct fm_bw_server *server)
+{
+    union ip_address address = {0};
+    getsockname(server->lobby.listener, &address.any, &(socklen_t){sizeof address});
+    return ntohs(address.any.sa_family == AF_INET6 ? address.v6.sin6_port : address.v4.sin_port);
 }
 
 void fm_bw_server_close(struct fm_bw_server *server)
@@ -61,7 +71,9 @@ struct fm_bw_result *fm_bw_serve(struct fm_bw_server *server, struct fm_error *e
     struct offers offers;
     struct fm_error failure;
     if (list_offers(&server->options, ip_of_socket(channel.socket).text, &offers, &failure)) {
-        session_serve(&channel, &plan, &offers, server->options.max_seconds, result);
+        session_serve(&channel, &plan, &offers,
+                      (struct limits){server->options.max_seconds, server->options.max_memory},
+                      result);
     } else {
         channel_refuse(&channel, failure.message);
         result_no_device(result, &failure);

@@ -22,8 +22,14 @@ void lobby_close(struct lobby *lobby);
 /* Waits up to a second. True if a client asked for a test that is allowed; its channel is yours. */
 bool lobby_admit(struct lobby *lobby, struct channel *channel, struct plan *plan);
 
+/* What the server grants a client. */
+struct limits {
+    unsigned max_seconds;
+    uint64_t max_memory;
+};
+
 /* Carries out the client's requests until it says BYE or is lost. */
 void session_serve(struct channel *channel, const struct plan *plan, const struct offers *offers,
-                   unsigned max_seconds, struct fm_bw_result *result);
+                   struct limits limits, struct fm_bw_result *result);
 
 #endif

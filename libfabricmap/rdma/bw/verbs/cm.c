@@ -123,7 +123,7 @@ bool cm_connect(struct link *link, size_t index, struct outcome *outcome)
         return fail_call(outcome, "make an identifier");
     if (!resolve(link, pair->cm_id, outcome))
         return false;
-    struct greeting greeting = {htobe64(link->peer.cm_token)};
+    struct greeting greeting = {htobe64(link->peer.token)};
     struct rdma_conn_param parameters = parameters_for(link, index);
     parameters.private_data = &greeting;
     parameters.private_data_len = sizeof greeting;
@@ -145,7 +145,7 @@ bool cm_accept(struct link *link, size_t index, struct outcome *outcome)
             continue;
         if (event.type != RDMA_CM_EVENT_CONNECT_REQUEST)
             return fail_event(&event, outcome);
-        if (be64toh(event.greeting.token) == link->details.cm_token)
+        if (be64toh(event.greeting.token) == link->details.token)
             pair->cm_id = event.id;
         else
             rdma_destroy_id(event.id);

@@ -1,4 +1,5 @@
 /* The states of a queue pair, from new to ready. */
+#include "base/memory.h"
 #include "rdma/bw/verbs/link.h"
 
 #include <errno.h>
@@ -40,6 +41,7 @@ static int direct_attributes(const struct link *link, size_t index, struct ibv_q
     switch (attributes->qp_state) {
     case IBV_QPS_INIT:
         attributes->port_num = (uint8_t)link->local.port;
+        attributes->pkey_index = link->pkey_index;
         return IBV_QP_STATE | IBV_QP_PKEY_INDEX | IBV_QP_PORT | IBV_QP_ACCESS_FLAGS;
     case IBV_QPS_RTR:
         attributes->ah_attr = direct_address(link);
@@ -122,15 +124,42 @@ static bool connect_pair(struct link *link, size_t index, struct outcome *outcom
                                 : cm_accept(link, index, outcome);
 }
 
+static bool join_partition(struct link *link, struct outcome *outcome)
+{
+    uint32_t partition = link->peer.pkey & PARTITION_BITS;
+    if (link->path.rdma_cm && link->details.pkey)
+        return outcome_fail(outcome, FAULT_SETUP, "it was given a P_Key index; leave out -R");
+    if (!partition || link->path.rdma_cm)
+        return true;
+    uint32_t wanted[] = {partition | FULL_MEMBER, partition};
+    for (size_t i = 0; !link->details.pkey && i < COUNT_OF(wanted); i++) {
+        int index =
+            ibv_get_pkey_index(link->device, (uint8_t)link->local.port, htons((uint16_t)wanted[i]));
+        if (index >= 0) {
+            link->pkey_index = (uint16_t)index;
+            link->details.pkey = wanted[i];
+        }
+    }
+    if (!link->details.pkey)
+        return outcome_fail(outcome, FAULT_SETUP, "the port is not in partition 0x%04x", partition);
+    if ((link->details.pkey & PARTITION_BITS) != partition)
+        return outcome_fail(outcome, FAULT_SETUP, "its P_Key is 0x%04x, and the other end's 0x%04x",
+                            link->details.pkey, link->peer.pkey);
+    return (link->details.pkey | link->peer.pkey) & FULL_MEMBER ||
+           outcome_fail(outcome, FAULT_SETUP, "both ports are limited members of partition 0x%04x",
+                        partition);
+}
+
 bool link_connect(struct link *link, const struct details *peer, struct channel *channel,
                   struct outcome *outcome)
 {
     link->peer = *peer;
-    bool ok = true;
+    bool ok = join_partition(link, outcome);
     for (size_t i = 0; ok && i < link->plan->queue_pairs; i++)
         ok = channel_beat(channel) && connect_pair(link, i, outcome) &&
-             link_post_receives(link, i, link->queues.receive, outcome);
+             proof_expect(link, i, outcome);
     cm_stop_listening(link);
+    link->settings.pkey = link->details.pkey;
     outcome->settings = link->settings;
     return ok;
 }

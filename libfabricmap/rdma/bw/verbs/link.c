@@ -74,7 +74,7 @@ static bool open_device(struct link *link, struct outcome *outcome)
 
 static uint32_t completion_depth(const struct link *link)
 {
-    return link->plan->queue_pairs * (link->queues.send + link->queues.receive);
+    return link->plan->queue_pairs * (link->queues.send + MAX(link->queues.receive, 1));
 }
 
 static bool check_limits(struct link *link, struct outcome *outcome)
@@ -100,6 +100,20 @@ static bool check_limits(struct link *link, struct outcome *outcome)
     return true;
 }
 
+static bool choose_partition(struct link *link, struct outcome *outcome)
+{
+    if (!link->local.pkey_index)
+        return true;
+    link->pkey_index = (uint16_t)(link->local.pkey_index - 1);
+    __be16 pkey;
+    if (ibv_query_pkey(link->device, (uint8_t)link->local.port, link->pkey_index, &pkey) != 0 ||
+        !(ntohs(pkey) & PARTITION_BITS))
+        return outcome_fail(outcome, FAULT_SETUP, "the port has no P_Key at index %u",
+                            link->pkey_index);
+    link->details.pkey = ntohs(pkey);
+    return true;
+}
+
 /* A mapping of its own, so that no other byte of the process shares a page with it. */
 static bool make_buffer(struct link *link, struct buffer *buffer, size_t length, int access,
                         struct outcome *outcome)
@@ -122,16 +136,17 @@ static bool make_buffer(struct link *link, struct buffer *buffer, size_t length,
 }
 
 /* The peer gets only the access that the operation needs. */
-static bool make_buffers(struct link *link, struct outcome *outcome)
+bool link_make_buffers(struct link *link, struct outcome *outcome)
 {
     const struct plan *plan = link->plan;
-    size_t lane = plan_lane_bytes(plan);
+    const struct layout *layout = &link->layout;
     int source = plan->operation == FM_BW_READ ? IBV_ACCESS_REMOTE_READ : 0;
     int sink =
         IBV_ACCESS_LOCAL_WRITE | (plan->operation == FM_BW_WRITE ? IBV_ACCESS_REMOTE_WRITE : 0);
-    return (!link->role.has_source || make_buffer(link, &link->source, lane, source, outcome)) &&
+    return (!link->role.has_source ||
+            make_buffer(link, &link->source, layout->source_bytes, source, outcome)) &&
            (!link->role.has_sink ||
-            make_buffer(link, &link->sink, lane * plan->queue_pairs, sink, outcome));
+            make_buffer(link, &link->sink, layout->sink_lane * plan->queue_pairs, sink, outcome));
 }
 
 static struct ibv_qp *make_queue_pair(struct link *link)
@@ -173,22 +188,26 @@ static bool make_queues(struct link *link, struct outcome *outcome)
 bool link_open(struct link *link, const struct plan *plan, enum side side, const struct path *path,
                const struct offer *server, struct outcome *outcome)
 {
-    *link = (struct link){.plan = plan,
-                          .side = side,
-                          .role = plan_role(plan, side),
-                          .queues = plan_queues(plan, side),
-                          .local = side == CLIENT ? path->client : *server,
-                          .remote = side == CLIENT ? *server : path->client,
-                          .path = *path};
+    *link = (struct link){
+        .plan = plan,
+        .side = side,
+        .role = plan_role(plan, side),
+        .queues = plan_queues(plan, side),
+        .local = side == CLIENT ? path->client : *server,
+        .remote = side == CLIENT ? *server : path->client,
+        .path = *path,
+        .layout = plan_layout(plan, path->checking, plan_largest(plan, path->checking))};
     uint64_t random[2];
     if (getrandom(random, sizeof random, 0) != sizeof random)
         return fail_setup(outcome, "get random numbers");
     link->details.psn = random[0] & PSN_MASK;
-    link->details.cm_token = random[1];
+    link->details.token = random[1];
     counters_advance(&link->counters, link->local.device, link->local.port);
     return open_device(link, outcome) && check_limits(link, outcome) &&
-           make_buffers(link, outcome) && make_queues(link, outcome) &&
-           (!path->rdma_cm || cm_open(link, outcome));
+           choose_partition(link, outcome) &&
+           (side == SERVER || link_make_buffers(link, outcome)) &&
+           make_buffer(link, &link->numbers, PROOF_BYTES, IBV_ACCESS_LOCAL_WRITE, outcome) &&
+           make_queues(link, outcome) && (!path->rdma_cm || cm_open(link, outcome));
 }
 
 static void note_event(const struct ibv_async_event *event, struct outcome *outcome)
@@ -236,6 +255,7 @@ void link_close(struct link *link)
         ibv_destroy_cq(link->completions);
     free_buffer(&link->source);
     free_buffer(&link->sink);
+    free_buffer(&link->numbers);
     if (link->domain)
         ibv_dealloc_pd(link->domain);
     if (link->device)

@@ -96,6 +96,7 @@ static void add_gid(const struct listing *listing, const struct fm_host_port *po
     struct offer offer = describe_port(port);
     unsigned wanted = listing->options->gid_index;
     offer.gid_index = gid->index;
+    offer.pkey_index = listing->options->pkey_index;
     offer.excluded = wanted && wanted != FM_BW_SET(gid->index);
     offer.roce_v2 = gid->type && strcmp(gid->type, "RoCE v2") == 0;
     inet_ntop(AF_INET6, gid->bytes, offer.gid, sizeof offer.gid);

@@ -21,8 +21,7 @@ enum { ID_INDEX_MASK = 0xffff, ID_COUNT_SHIFT = 16, ID_RECEIVE = 1 << 30 };
 struct traffic {
     struct run *run;
     struct link *link;
-    struct slots slots;
-    size_t lane_bytes;
+    struct layout layout;
     uint32_t list_length;
     uint64_t target; /* messages for each queue pair */
     uint64_t posted, completed, received;
@@ -33,22 +32,32 @@ struct traffic {
     struct ibv_sge pieces[MAX_LIST];
 };
 
-bool link_post_receives(struct link *link, size_t index, uint32_t count, struct outcome *outcome)
+static bool post_receives(struct link *link, size_t index, uint32_t count, struct outcome *outcome)
 {
-    if (!count)
-        return true;
-    struct ibv_sge piece = {(uintptr_t)link->sink.bytes + index * plan_lane_bytes(link->plan),
-                            link->plan->largest, link->sink.region->lkey};
+    struct queue_pair *pair = &link->pairs[index];
+    uint32_t size = plan_largest(link->plan, link->path.checking);
+    struct ibv_sge pieces[MAX_LIST];
     struct ibv_recv_wr requests[MAX_LIST], *refused;
     for (uint32_t length; (length = MIN(count, MAX_LIST)); count -= length) {
-        for (uint32_t i = 0; i < length; i++)
-            requests[i] = (struct ibv_recv_wr){ID_RECEIVE | index,
-                                               i + 1 < length ? &requests[i + 1] : NULL, &piece, 1};
-        int cause = ibv_post_recv(link->pairs[index].qp, requests, &refused);
+        for (uint32_t i = 0; i < length; i++) {
+            uint8_t *place = link->sink.bytes + layout_sink(&link->layout, index, pair->receives++);
+            pieces[i] = (struct ibv_sge){(uintptr_t)place, size, link->sink.region->lkey};
+            requests[i] = (struct ibv_recv_wr){
+                ID_RECEIVE | index, i + 1 < length ? &requests[i + 1] : NULL, &pieces[i], 1};
+        }
+        int cause = ibv_post_recv(pair->qp, requests, &refused);
         if (cause)
             return outcome_fail(outcome, FAULT_COMPLETION, "cannot post a receive: %s",
                                 strerror(cause));
     }
+    return true;
+}
+
+bool link_fill_receive_queues(struct link *link, struct outcome *outcome)
+{
+    for (size_t i = 0; i < link->plan->queue_pairs; i++)
+        if (!post_receives(link, i, link->queues.receive, outcome))
+            return false;
     return true;
 }
 
@@ -85,13 +94,12 @@ static bool post_list(struct traffic *traffic, size_t index, uint32_t length)
     struct link *link = traffic->link;
     struct queue_pair *pair = &link->pairs[index];
     bool reading = link->plan->operation == FM_BW_READ;
-    size_t lane = index * traffic->lane_bytes;
-    uint64_t local = reading ? (uintptr_t)link->sink.bytes + lane : (uintptr_t)link->source.bytes;
-    uint64_t remote = link->peer.address + (reading ? 0 : lane);
-    for (size_t i = MAX_LIST - length; i < MAX_LIST; i++) {
-        uint64_t offset = (pair->posted++ & (traffic->slots.count - 1)) * traffic->slots.stride;
-        traffic->pieces[i].addr = local + offset;
-        traffic->requests[i].wr.rdma.remote_addr = remote + offset;
+    uint64_t local = (uintptr_t)(reading ? link->sink.bytes : link->source.bytes);
+    for (size_t i = MAX_LIST - length; i < MAX_LIST; i++, pair->posted++) {
+        size_t source = layout_source(&traffic->layout, index, pair->posted);
+        size_t sink = layout_sink(&traffic->layout, index, pair->posted);
+        traffic->pieces[i].addr = local + (reading ? sink : source);
+        traffic->requests[i].wr.rdma.remote_addr = link->peer.address + (reading ? source : sink);
     }
     traffic->requests[MAX_LIST - 1].wr_id = length << ID_COUNT_SHIFT | index;
     traffic->posted += length;
@@ -116,7 +124,7 @@ static bool fill_queue(struct traffic *traffic, size_t index)
     return true;
 }
 
-static bool fail_completion(struct traffic *traffic, enum ibv_wc_status status)
+bool fail_completion(struct outcome *outcome, enum ibv_wc_status status, uint64_t after_messages)
 {
     enum fault fault = FAULT_COMPLETION;
     if (status == IBV_WC_RETRY_EXC_ERR)
@@ -124,15 +132,15 @@ static bool fail_completion(struct traffic *traffic, enum ibv_wc_status status)
     if (status == IBV_WC_LOC_PROT_ERR || status == IBV_WC_LOC_ACCESS_ERR ||
         status == IBV_WC_REM_ACCESS_ERR)
         fault = FAULT_PROTECTION;
-    return outcome_fail(&traffic->run->outcome, fault, "%s (status %d) after %" PRIu64 " messages",
-                        ibv_wc_status_str(status), status,
-                        MAX(traffic->completed, traffic->received));
+    return outcome_fail(outcome, fault, "%s (status %d) after %" PRIu64 " messages",
+                        ibv_wc_status_str(status), status, after_messages);
 }
 
 static bool complete(struct traffic *traffic, const struct ibv_wc *completion)
 {
     if (completion->status != IBV_WC_SUCCESS)
-        return fail_completion(traffic, completion->status);
+        return fail_completion(&traffic->run->outcome, completion->status,
+                               MAX(traffic->completed, traffic->received));
     size_t index = completion->wr_id & ID_INDEX_MASK;
     struct queue_pair *pair = &traffic->link->pairs[index];
     if (!(completion->wr_id & ID_RECEIVE)) {
@@ -148,7 +156,7 @@ static bool complete(struct traffic *traffic, const struct ibv_wc *completion)
         return true;
     uint32_t spent = pair->spent_receives;
     pair->spent_receives = 0;
-    return link_post_receives(traffic->link, index, spent, &traffic->run->outcome);
+    return post_receives(traffic->link, index, spent, &traffic->run->outcome);
 }
 
 static bool take_done(struct traffic *traffic, const struct message *message)
@@ -298,8 +306,8 @@ bool traffic_run(struct run *run)
     uint32_t list_length = MIN(MIN(MAX_LIST, run->trial.depth / 4), LIST_BYTES / run->trial.size);
     struct traffic traffic = {.run = run,
                               .link = link,
-                              .slots = plan_slots(link->plan, run->trial.size),
-                              .lane_bytes = plan_lane_bytes(link->plan),
+                              .layout =
+                                  plan_layout(link->plan, link->path.checking, run->trial.size),
                               .list_length = MAX(list_length, 1)};
     for (size_t i = 0; i < link->plan->queue_pairs; i++)
         link->pairs[i].posted = link->pairs[i].completed = 0;

@@ -6,52 +6,71 @@
 #include <sched.h>
 #include <sys/param.h>
 
-/* Differs by trial, direction and slot, so that stale or misplaced data is wrong data. */
-static uint64_t seed_of(const struct trial *trial, enum side from, uint32_t slot)
+/* Differs by trial and direction, so that stale or reflected data is wrong data. */
+static uint64_t seed_of(const struct trial *trial, enum side from)
 {
-    return (uint64_t)trial->seed << 42 | (uint64_t)from << 41 | (uint64_t)slot << 32;
+    return (uint64_t)trial->seed << 42 | (uint64_t)from << 41;
 }
 
-static uint8_t *sink_slot(const struct link *link, size_t lane, struct slots slots, uint32_t slot)
+static struct layout layout_of(const struct run *run)
 {
-    return link->sink.bytes + lane * plan_lane_bytes(link->plan) + (size_t)slot * slots.stride;
+    return plan_layout(run->link->plan, run->link->path.checking, run->trial.size);
+}
+
+/* Of the pattern that belongs at a place of this end's sink. */
+static uint64_t seed_at(const struct run *run, const struct layout *layout, size_t lane,
+                        uint32_t place)
+{
+    return seed_of(&run->trial, !run->link->side) + layout_source(layout, lane, place);
 }
 
 void trial_prepare(struct run *run)
 {
     const struct link *link = run->link;
     const struct trial *trial = &run->trial;
-    struct slots slots = plan_slots(link->plan, trial->size);
-    for (uint32_t slot = 0; link->role.has_source && slot < slots.count; slot++)
-        pattern_fill(link->source.bytes + (size_t)slot * slots.stride, trial->size,
-                     seed_of(trial, link->side, slot));
-    for (size_t lane = 0; link->role.has_sink && lane < link->plan->queue_pairs; lane++) {
-        for (uint32_t slot = 0; slot < slots.count; slot++)
-            pattern_spoil(sink_slot(link, lane, slots, slot), trial->size,
-                          seed_of(trial, !link->side, slot));
-        channel_beat(run->channel);
+    size_t lanes = link->plan->queue_pairs;
+    struct layout layout = layout_of(run);
+    uint32_t places = (uint32_t)MIN(layout.places, trial->count);
+    if (link->role.has_source)
+        pattern_fill(link->source.bytes,
+                     layout_source(&layout, lanes - 1, places - 1) + trial->size,
+                     seed_of(trial, link->side));
+    for (size_t lane = 0; link->role.has_sink && lane < lanes; lane++) {
+        for (uint32_t place = 0; place < places; place++) {
+            pattern_spoil(link->sink.bytes + layout_sink(&layout, lane, place), trial->size,
+                          seed_at(run, &layout, lane, place));
+            channel_beat(run->channel);
+        }
     }
 }
 
 static void verify(struct run *run)
 {
     const struct link *link = run->link;
-    const struct trial *trial = &run->trial;
-    struct slots slots = plan_slots(link->plan, trial->size);
+    uint32_t size = run->trial.size;
+    struct layout layout = layout_of(run);
     const struct done *mover = link->plan->operation == FM_BW_READ ? &run->own : &run->peer;
-    uint32_t used = MAX(MIN(mover->fewest, slots.count), 1);
-    struct mismatch wrong;
+    uint32_t used = MAX(MIN(mover->fewest, layout.places), 1);
+    struct mismatch first = {0}, mismatch;
+    size_t first_lane = 0, spoiled = 0;
     for (size_t lane = 0; lane < link->plan->queue_pairs; lane++) {
-        for (uint32_t slot = 0; slot < used; slot++)
-            if (!pattern_check(sink_slot(link, lane, slots, slot), trial->size,
-                               seed_of(trial, !link->side, slot), &wrong))
-                outcome_fail(&run->outcome, FAULT_CORRUPT,
-                             "the first wrong byte is at offset %" PRIu64 " (0x%02x, not 0x%02x), "
-                             "on queue pair %zu; %" PRIu64 " of %u bytes differ",
-                             wrong.offset, wrong.found, wrong.expected, lane + 1, wrong.count,
-                             trial->size);
-        channel_beat(run->channel);
+        for (uint32_t place = 0; place < used; place++, run->outcome.checked++) {
+            if (!pattern_check(link->sink.bytes + layout_sink(&layout, lane, place), size,
+                               seed_at(run, &layout, lane, place), &mismatch) &&
+                !spoiled++) {
+                first = mismatch;
+                first_lane = lane;
+            }
+            channel_beat(run->channel);
+        }
     }
+    if (spoiled)
+        outcome_fail(&run->outcome, FAULT_CORRUPT,
+                     "the first wrong byte is at offset %" PRIu64 " (0x%02x, not 0x%02x), "
+                     "on queue pair %zu; %" PRIu64 " of %u bytes differ; "
+                     "%zu of the last %" PRIu64 " messages that were compared came wrong",
+                     first.offset, first.found, first.expected, first_lane + 1, first.count, size,
+                     spoiled, run->outcome.checked);
 }
 
 void trial_execute(struct run *run)
