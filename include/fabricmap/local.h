@@ -113,8 +113,8 @@ struct fm_host_options {
      * or on a host that has none, the Ethernet ports.
      */
     unsigned expected_ports;
-    /* If not NULL, gives the least rate that such a port must have; an unknown one for any. */
-    struct fm_rate (*expected_rate)(const struct fm_host_port *port, void *user);
+    /* If not NULL, gives the least rate for such a port, such as "4xNDR" or "400G"; or NULL. */
+    const char *(*expected_rate)(const struct fm_host_port *port, void *user);
     void *expected_rate_user;
     bool read_counters; /* on hardware, each takes a call into the adapter's firmware */
 };

@@ -6,7 +6,7 @@
 
 bool expectations_validate(const char *const *texts, struct fm_error *error)
 {
-    struct fm_rate rate;
+    struct stated_rate rate;
     for (; texts && *texts; texts++)
         if (!expected_rate_parse(*texts, &rate, error))
             return false;

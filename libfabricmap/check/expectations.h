@@ -7,7 +7,7 @@
 #include <private/expected_rate.h>
 
 struct expectation {
-    struct fm_rate rate;
+    struct stated_rate rate;
     unsigned rank; /* 0 if there is none; the highest counts */
     bool named;    /* it was given for this node, and not for all */
 };

@@ -94,11 +94,3 @@ struct fm_label plan_row_label(const struct plan_cable *cable)
         name += strlen(name) - PLAN_MAX_NAME;
     return cable->row ? fm_label_format("%s:%u", name, cable->row) : fm_label_format("%s", name);
 }
-
-struct fm_label plan_rate_label(struct plan_rate rate)
-{
-    if (rate.mbps)
-        return fm_label_format("%g Gb/s", rate.mbps / 1000.0);
-    return fm_label_format("%s%s", rate.rate.lanes ? fm_width_label(rate.rate).text : "",
-                           rate.rate.speed ? fm_speed_label(rate.rate).text : "");
-}

@@ -6,6 +6,7 @@
 #include "model/hardware.h"
 
 #include <fabricmap/plan.h>
+#include <private/stated_rate.h>
 
 enum { PLAN_MAX_CABLES = 1 << 20, PLAN_MAX_NAME = 160, PLAN_MAX_LABEL = 40 };
 
@@ -25,12 +26,6 @@ struct plan_end {
     bool is_stated;          /* the user has said what its label means */
 };
 
-/* Any part can be left open, as 0. */
-struct plan_rate {
-    struct fm_rate rate;
-    uint32_t mbps;
-};
-
 struct plan_source {
     const char *name; /* "plan.csv", or "plan.xlsx[Sheet1]" */
     bool logical;     /* its port numbers are never panel labels */
@@ -38,7 +33,7 @@ struct plan_source {
 
 struct plan_cable {
     struct plan_end ends[2];
-    struct plan_rate rate;
+    struct stated_rate rate;
     const struct plan_source *source;
     unsigned row;   /* or 0 */
     const char *id; /* what is printed on it; or NULL */
@@ -74,6 +69,5 @@ bool gap_may_hide_cable(const struct fm_gap *gap);
 struct fm_label plan_row_label(const struct plan_cable *cable);
 
 /* "4xHDR", "HDR" or "200 Gb/s"; empty if the rate is left open. */
-struct fm_label plan_rate_label(struct plan_rate rate);
 
 #endif

@@ -11,7 +11,8 @@ target_link_libraries(fabricmap_rdma_objects PUBLIC PkgConfig::VERBS Threads::Th
 
 set(version_script ${CMAKE_CURRENT_SOURCE_DIR}/libfabricmap-rdma.map)
 # The core hides these helpers, so this library has its own copy.
-add_library(fabricmap_rdma SHARED ../base/memory.c ../model/counter_table.c ../transport/port_roles.c)
+add_library(fabricmap_rdma SHARED ../base/memory.c ../model/counter_table.c ../model/stated_rate.c
+  ../transport/port_roles.c)
 target_link_libraries(fabricmap_rdma PRIVATE fabricmap_rdma_objects PUBLIC fabricmap)
 target_link_options(fabricmap_rdma PRIVATE LINKER:--version-script=${version_script})
 set_target_properties(fabricmap_rdma PROPERTIES OUTPUT_NAME fabricmap-rdma

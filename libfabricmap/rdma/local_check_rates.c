@@ -1,7 +1,7 @@
 /* Rules about the rates of ports. */
 #include "rdma/local_host.h"
 
-#include <private/expected_rate.h>
+#include <private/stated_rate.h>
 #include <string.h>
 
 #define ADVICE                                                                                     \
@@ -58,20 +58,26 @@ static bool compare_with_expected(const struct fm_host *host, const struct fm_ho
                                   struct fm_findings *findings)
 {
     const struct fm_host_options *options = &host->options;
-    struct fm_rate expected = options->expected_rate && host_counts_port(host, port)
-                                  ? options->expected_rate(port, options->expected_rate_user)
-                                  : (struct fm_rate){0};
-    if (!expected.lanes && !expected.speed)
+    const char *text = options->expected_rate && host_counts_port(host, port)
+                           ? options->expected_rate(port, options->expected_rate_user)
+                           : NULL;
+    struct stated_rate expected;
+    if (!text)
         return false;
-    double gbps = fm_rate_data_gbps(expected);
+    if (!stated_rate_parse(text, &expected)) {
+        fm_findings_add_unread(findings, "whether %s runs at '%s', which is not a rate",
+                               host_port_label(port).text, text);
+        return true;
+    }
+    double gbps = stated_rate_gbps(expected);
     if (!port->rate.lanes && gbps <= 0) {
         fm_findings_add_unread(findings, "whether %s runs at %s: it tells only that it has %s",
-                               host_port_label(port).text, fm_rate_label(expected).text,
+                               host_port_label(port).text, stated_rate_label(expected).text,
                                host_rate_label(port).text);
-    } else if (port->rate.lanes ? !rate_meets(port->rate, expected) : port->gbps < gbps) {
+    } else if (port->rate.lanes ? !stated_rate_is_met(expected, port->rate) : port->gbps < gbps) {
         fm_findings_add(findings, "link-degraded", FM_SEVERITY_ERROR,
                         "%s runs at %s, and %s is expected", host_port_label(port).text,
-                        host_rate_label(port).text, fm_rate_label(expected).text);
+                        host_rate_label(port).text, stated_rate_label(expected).text);
         fm_findings_advise(findings, ADVICE);
         host_place_port(port, findings);
     }

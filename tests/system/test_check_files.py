@@ -107,6 +107,16 @@ def test_expected_rates():
     assert "4xNDR is expected" in message(check(text, "--expect", "n11=NDR"), "link-degraded")
 
 
+def test_an_expected_rate_is_written_as_in_a_plan():
+    text = text_of(tree(), {"sw1 6": "4xEDR", "sw2 6": "2xHDR", "sw3 6": "4xFDR"})
+    for rate in "200G", "200 Gb/s", "HDR200", "200000":
+        assert found(check(text, "--expect", rate)) == found(check(text, "--expect", "4xHDR")) != []
+    for rate, degraded in ("100G", 1), ("HDR100", 1), ("56G", 0):
+        assert len(found(check(text, "--expect", f"*={rate}"))) == degraded
+    assert "100 Gb/s is expected" in message(check(text, "--expect", "*=HDR100"), "link-degraded")
+    assert "cannot expect '4'" in check(text, "--expect", "4").err
+
+
 def test_short_leaves_are_found_with_the_spine_that_they_lack():
     cables = tree()
     del cables["sw3 22"]

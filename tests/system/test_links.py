@@ -55,6 +55,7 @@ def test_rate_filters():
     assert first_ends("--rate", "1x") == [("MF0;core:MQM8700/U1", 4), ("Old switch # 3", 3)]
     assert first_ends("--rate", "fdr10", "--node", "core") == [("MF0;core:MQM8700/U1", 13)]
     assert len(first_ends("--not-rate", "4xHDR")) == 11
+    assert first_ends("--not-rate", "200G") == first_ends("--not-rate", "4xHDR")
 
 
 @pytest.mark.parametrize("args, cause", [

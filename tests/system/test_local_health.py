@@ -134,6 +134,7 @@ def test_expected_ports(local):
 
 
 @pytest.mark.parametrize("rates, slow", [
+    (["200G"], ["mlx5_1"]), (["HDR100"], []),
     (["4xHDR"], ["mlx5_1"]), (["NDR"], ["mlx5_0", "mlx5_1"]), (["4x"], []), (["mlx5_1=EDR", "HDR"], []),
     (["HDR", "stor[1-9]=EDR"], []), (["EDR", "gpu*=NDR"], []), (["EDR", "0x0002c90300010000=NDR"], ["mlx5_0"])])
 def test_expected_rates_leave_out_the_ethernet_port(local, rates, slow):

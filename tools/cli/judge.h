@@ -13,7 +13,7 @@
     {"thresholds", 0, "FILE", "limits for counters, in the format of ibqueryerrors"}
 
 #define JUDGE_OPTIONS                                                                              \
-    {"expect", 0, "[NODES=]RATE", "links must run at this rate or faster: 4xNDR, 4x or NDR"},      \
+    {"expect", 0, "[NODES=]RATE", "links must run at this rate or faster: 4xNDR, NDR or 400G"},      \
     SM_OPTIONS,                                                                                    \
     {"baseline", 0, "SNAPSHOT", "judge only the growth of counters since this snapshot"},          \
     THRESHOLDS_OPTION

@@ -19,7 +19,7 @@ static bool is_number(const char *value, struct fm_error *error)
 
 static bool is_rate(const char *value, struct fm_error *error)
 {
-    struct fm_rate rate;
+    struct stated_rate rate;
     return expected_rate_parse(value, &rate, error);
 }
 

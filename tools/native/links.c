@@ -1,38 +1,33 @@
 #include "cli/cli.h"
 
 #include <private/selection.h>
+#include <private/stated_rate.h>
 
 #include <stdlib.h>
 
 struct filter {
     struct selection *nodes;
-    struct fm_rate rate, other_than;
+    struct stated_rate rate, other_than;
 };
-
-static bool has_rate(const struct fm_port *port, struct fm_rate wanted)
-{
-    struct fm_rate rate = fm_link_rate(port);
-    return (!wanted.lanes || rate.lanes == wanted.lanes) &&
-           (!wanted.speed || rate.speed == wanted.speed);
-}
 
 /* The end to show first, or NULL to leave the link out. */
 static const struct fm_port *select_end(const struct fm_port *port, void *user)
 {
     const struct filter *filter = user;
-    bool excluding = filter->other_than.lanes || filter->other_than.speed;
-    if (!has_rate(port, filter->rate) || (excluding && has_rate(port, filter->other_than)))
+    struct fm_rate rate = fm_link_rate(port);
+    if (!stated_rate_is(filter->rate, rate) ||
+        (stated_rate_is_given(filter->other_than) && stated_rate_is(filter->other_than, rate)))
         return NULL;
     if (selection_has_port(filter->nodes, port))
         return port;
     return selection_has_port(filter->nodes, port->peer) ? port->peer : NULL;
 }
 
-static bool parse_rate(struct cli *cli, const char *option, struct fm_rate *rate)
+static bool parse_rate(struct cli *cli, const char *option, struct stated_rate *rate)
 {
     const char *text = cli_value(cli, option);
-    return !text || fm_rate_parse(text, rate) ||
-           cli_misuse(cli, "'%s' is not a rate: give one like 4xHDR, 4x or HDR", text);
+    return !text || stated_rate_parse(text, rate) ||
+           cli_misuse(cli, "'%s' is not a rate: give one like " STATED_RATE_EXAMPLES, text);
 }
 
 static bool mark_nodes(struct cli *cli, struct filter *filter)
@@ -77,7 +72,7 @@ const struct command links_command = {
     .options =
         (const struct cli_option[]){
             {"node", 0, "NODES", "the same as giving NODES as an argument"},
-            {"rate", 0, "RATE", "only links at this rate: 4xHDR, 4x or HDR"},
+            {"rate", 0, "RATE", "only links at this rate: 4xHDR, 4x, HDR or 200G"},
             {"not-rate", 0, "RATE", "only links at any other rate"},
             {"csv", 0, NULL, "print CSV"},
             {0},

@@ -135,7 +135,7 @@ const struct command local_command = {
         (const struct cli_option[]){
             {"expect-ports", 0, "[HOSTS=]N", "this many ports must be Active"},
             {"expect", 0, "[NODES=]RATE",
-             "ports must run at this rate or faster: 4xNDR, 4x or NDR"},
+             "ports must run at this rate or faster: 4xNDR, NDR or 400G"},
             {"state", 0, "FILE", "keep the error counters here, and judge only their growth"},
             THRESHOLDS_OPTION,
             IGNORE_OPTIONS,

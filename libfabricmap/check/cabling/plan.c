@@ -54,8 +54,8 @@ static bool differ(unsigned a, unsigned b)
 
 static void merge_rates(struct wiring *wiring, struct cable *first, const struct cable *again)
 {
-    struct plan_rate *kept = &first->rate;
-    struct plan_rate other = again->rate;
+    struct stated_rate *kept = &first->rate;
+    struct stated_rate other = again->rate;
     if (first->outcome != CABLE_PENDING)
         return;
     if (!differ(kept->rate.lanes, other.rate.lanes) &&
@@ -70,8 +70,8 @@ static void merge_rates(struct wiring *wiring, struct cable *first, const struct
                     "%s%s to %s is planned as %s in %s, and as %s in %s",
                     first->id ? cable_id_words(first->id).text : "the cable from ",
                     end_words(wiring, end).text, end_words(wiring, end->far).text,
-                    plan_rate_label(*kept).text, plan_row_label(first->planned).text,
-                    plan_rate_label(other).text, plan_row_label(again->planned).text);
+                    stated_rate_label(*kept).text, plan_row_label(first->planned).text,
+                    stated_rate_label(other).text, plan_row_label(again->planned).text);
     wiring_at_end(wiring, end);
     wiring_at_end(wiring, end->far);
     wiring_advise(wiring, "Correct one of these rows.");

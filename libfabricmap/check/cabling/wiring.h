@@ -67,7 +67,7 @@ struct end {
 
 struct cable {
     const struct plan_cable *planned;
-    struct plan_rate rate;
+    struct stated_rate rate;
     const char *id;
     enum cable_outcome outcome;
     struct end ends[2];

@@ -41,15 +41,15 @@ static struct fm_rate_set allowed_at(const struct fm_port *port)
 }
 
 /* Names the end that cannot reach a rate, if one cannot and the other can. */
-static struct fm_label limit_text(const struct fm_port *port, struct fm_rate wanted)
+static struct fm_label limit_text(const struct fm_port *port, struct stated_rate wanted)
 {
     struct fm_rate near = best_in(allowed_at(port));
     struct fm_rate far = best_in(allowed_at(port->peer));
     if (!rate_number(near) || !rate_number(far) ||
-        rate_meets(near, wanted) == rate_meets(far, wanted))
+        stated_rate_is_met(wanted, near) == stated_rate_is_met(wanted, far))
         return (struct fm_label){""};
-    const struct fm_port *end = rate_meets(near, wanted) ? port->peer : port;
-    bool is_setting = rate_meets(best_in(fm_port_rates_supported(end)), wanted);
+    const struct fm_port *end = stated_rate_is_met(wanted, near) ? port->peer : port;
+    bool is_setting = stated_rate_is_met(wanted, best_in(fm_port_rates_supported(end)));
     return fm_label_format(", and %s %s %s", fm_port_label(end).text,
                            is_setting ? "is set to at most" : "offers only",
                            fm_rate_label(end == port ? near : far).text);
@@ -60,7 +60,7 @@ static const char *evidence_of_peers(struct check *check, const struct fm_port *
 {
     return keep_evidence(check, "%s like it %s at %s%s", count_label(peers.at_usual, "link").text,
                          peers.at_usual == 1 ? "runs" : "run", fm_rate_label(peers.usual).text,
-                         limit_text(port, peers.usual).text);
+                         limit_text(port, (struct stated_rate){.rate = peers.usual}).text);
 }
 
 /* No cable below NDR is built with one lane. */
@@ -102,11 +102,12 @@ static void judge_link(struct check *check, struct slow_links *slow, const struc
     struct suspect one = {port, .kind = rate_number(rate)};
     struct expectation expected = expectation_of_link(slow->expected, port);
     struct rate_comparison peers = rate_peers_compare(&slow->peers, port);
-    if (!rate_meets(rate, expected.rate)) {
-        struct fm_rate wanted = {expected.rate.lanes ? expected.rate.lanes : rate.lanes,
-                                 expected.rate.speed ? expected.rate.speed : rate.speed, 0, 0};
-        one.kind = one.kind << 8 | rate_number(wanted);
-        one.evidence = keep_evidence(check, "%s is expected%s", fm_rate_label(wanted).text,
+    if (!stated_rate_is_met(expected.rate, rate)) {
+        struct stated_rate wanted = expected.rate;
+        wanted.rate.lanes = wanted.rate.lanes ? wanted.rate.lanes : rate.lanes;
+        wanted.rate.speed = wanted.rate.speed ? wanted.rate.speed : rate.speed;
+        one.kind = one.kind << 32 | (wanted.mbps ? wanted.mbps : rate_number(wanted.rate));
+        one.evidence = keep_evidence(check, "%s is expected%s", stated_rate_label(wanted).text,
                                      limit_text(port, wanted).text);
         bool in_class = peers.standing == RATE_USUAL || peers.standing == RATE_MIXED;
         suspect(check, in_class ? &slow->classes_below_expected : &slow->faults, one);

@@ -169,10 +169,10 @@ static bool lacks_results(const struct table_row *row, const struct plan_columns
            table_cell(row, columns->protocol) == table_uncalculated;
 }
 
-static bool parse_rate(const char *text, struct plan_rate *rate, struct fm_error *error)
+static bool parse_rate(const char *text, struct stated_rate *rate, struct fm_error *error)
 {
     return !text || (plan_text_check(text, error) &&
-                     (plan_rate_parse(fm_label_format("%s", text).text, rate) ||
+                     (plan_rate_parse(text, rate) ||
                       fm_fail(error, FM_ERROR_INPUT,
                               "'%s' is not a rate; write it like 4xHDR, HDR or 200G", text)));
 }
@@ -188,7 +188,7 @@ static bool parse_cable(const struct table_row *row, const struct plan_columns *
         read->locations[i] = location_in(row, columns->ends[i]);
         cable->ends[i].location = *read->locations[i].text ? read->locations[i].text : NULL;
     }
-    struct plan_rate width = {0};
+    struct stated_rate width = {0};
     if (!plan_text_check(cable->id, error) ||
         !parse_rate(value(row, columns->rate), &cable->rate, error) ||
         !parse_rate(value(row, columns->width), &width, error))

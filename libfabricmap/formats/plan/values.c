@@ -1,13 +1,11 @@
 #include "formats/plan/values.h"
 
-#include "formats/cursor.h"
-
 #include <fnmatch.h>
 #include <private/remedy.h>
 #include <string.h>
 #include <unistr.h>
 
-enum { GUID_DIGITS = 16, MOST_GBPS = 3200 };
+enum { GUID_DIGITS = 16 };
 
 bool cell_is_one_of(const char *text, const char *const *patterns)
 {
@@ -42,23 +40,6 @@ bool plan_guid_parse(const char *text, uint64_t *guid)
     return !*text && count == GUID_DIGITS && fm_number_parse(digits, 16, 0, UINT64_MAX, guid);
 }
 
-static bool parse_bit_rate(char *at, uint32_t *mbps)
-{
-    uint64_t number;
-    if (!take_number(&at, 10, MOST_GBPS * 1000, &number) || !number)
-        return false;
-    skip_zero_fraction(&at);
-    bool mega = take_text(&at, "M") || (!take_text(&at, "G") && number > MOST_GBPS);
-    if (!mega && number > MOST_GBPS)
-        return false;
-    *mbps = (uint32_t)(mega ? number : number * 1000);
-    static const char *const units[] = {"", "b", "b/s", "bps", "bit/s", "b/sec"};
-    for (size_t i = 0; i < COUNT_OF(units); i++)
-        if (strcasecmp(at, units[i]) == 0)
-            return true;
-    return false;
-}
-
 /* A width or a speed, or both; '?' stands for a part that an exported fabric did not know. */
 static bool parse_named_rate(const char *text, struct fm_rate *rate)
 {
@@ -68,15 +49,8 @@ static bool parse_named_rate(const char *text, struct fm_rate *rate)
     return !*known.text || fm_rate_parse(known.text, rate);
 }
 
-bool plan_rate_parse(char *text, struct plan_rate *rate)
+bool plan_rate_parse(const char *text, struct stated_rate *rate)
 {
-    *rate = (struct plan_rate){0};
-    if (fm_rate_parse(text, &rate->rate) ||
-        (strchr(text, '?') && parse_named_rate(text, &rate->rate)))
-        return true;
-    /* "HDR100" and "NDR 400G" */
-    size_t letters = strcspn(text, " -0123456789");
-    if (letters && !fm_rate_parse(fm_label_format("%.*s", (int)letters, text).text, &rate->rate))
-        return false;
-    return parse_bit_rate(text + letters + (letters && text[letters] == '-'), &rate->mbps);
+    *rate = (struct stated_rate){0};
+    return strchr(text, '?') ? parse_named_rate(text, &rate->rate) : stated_rate_parse(text, rate);
 }

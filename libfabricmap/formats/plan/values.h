@@ -18,7 +18,7 @@ void skip_zero_fraction(char **at);
 /* "0x" and digits, or all 16 digits, which may be grouped by colons. */
 bool plan_guid_parse(const char *text, uint64_t *guid);
 
-/* "4xHDR", "HDR", "HDR100", "200G", "200 Gb/s" or, in Mb/s, "200000". */
-bool plan_rate_parse(char *text, struct plan_rate *rate);
+/* As stated_rate_parse, and also the "4x?" of an exported plan. */
+bool plan_rate_parse(const char *text, struct stated_rate *rate);
 
 #endif

@@ -61,7 +61,7 @@ static const char *expectation_for(struct wishes *wishes, const char *option,
     return named ? named : general;
 }
 
-static struct fm_rate rate_for(const struct fm_host_port *port, void *user)
+static const char *rate_for(const struct fm_host_port *port, void *user)
 {
     struct wishes *wishes = user;
     const struct fm_host_device *device = port->device;
@@ -72,10 +72,7 @@ static struct fm_rate rate_for(const struct fm_host_port *port, void *user)
                              .port = (int32_t)port->number};
     const char *text =
         expectation_for(wishes, "expect", aliases_of(&aliases, wishes, device, place));
-    struct fm_rate rate = {0};
-    if (text)
-        expected_rate_parse(text, &rate, NULL);
-    return rate;
+    return text ? expected_value(text) : NULL;
 }
 
 static bool read_expectations(struct wishes *wishes, struct fm_host_options *options)
@@ -83,7 +80,7 @@ static bool read_expectations(struct wishes *wishes, struct fm_host_options *opt
     struct cli *cli = wishes->cli;
     const char *text;
     for (int i = 0; (text = cli_value_at(cli, "expect", i)); i++)
-        if (!expected_rate_parse(text, &(struct fm_rate){0}, &cli->error))
+        if (!expected_rate_parse(text, &(struct stated_rate){0}, &cli->error))
             return false;
     for (int i = 0; (text = cli_value_at(cli, "expect-ports", i)); i++)
         if (!expected_ports_parse(text, &(unsigned){0}, &cli->error))
