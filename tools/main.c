@@ -1,4 +1,5 @@
 #include "cli/cli.h"
+#include "cli/files.h"
 #include "cli/nagios.h"
 #include "cli/site.h"
 
@@ -59,7 +60,7 @@ static int parse_and_run(struct cli *cli, int argc, char **argv)
     if (cli_flag(cli, "version"))
         return print_version();
     if (!cli_flag(cli, "help"))
-        return site_load(cli) ? cli->command->run(cli) : cli_fail(cli);
+        return site_load(cli) && cli_check_files(cli) ? cli->command->run(cli) : cli_fail(cli);
     cli_print_help(cli->command, stdout);
     return EXIT_OK;
 }

@@ -10,9 +10,10 @@ FM_BEGIN_DECLS
 struct fm_output;
 
 /*
- * Starts a file that takes the place of path at fm_output_commit, with the mode of any file that
- * was there. NULL and "-" mean standard output. A device or a pipe is written directly. The caller
- * commits or discards the output.
+ * Starts a file that takes the place of path at fm_output_commit, with the owner and permissions
+ * of any file that was there. A symbolic link is followed, and stays. NULL and "-" mean standard
+ * output. A device, a pipe or an open descriptor such as /dev/stderr is written directly. The
+ * caller commits or discards the output; if the process dies first, nothing is left behind.
  */
 struct fm_output *fm_output_open(const char *path, struct fm_error *error);
 

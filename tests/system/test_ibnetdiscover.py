@@ -169,7 +169,7 @@ def test_ctrl_c_leaves_the_output_file_alone(healthy, tmp_path):
                        preload="madwire", env={"MADWIRE_RTT_US": 100000}) as scan:
         next(line for line in scan.stderr if "SwitchInfo" in line)
         scan.send_signal(signal.SIGINT)
-        assert "was not written" in scan.communicate()[1]
+        assert "stays as it was" in scan.communicate()[1]
     assert (scan.returncode, (tmp_path / "map").read_text()) == (255, "earlier")
 
 

@@ -1,4 +1,5 @@
 #include "classic/maps/source.h"
+#include "cli/files.h"
 
 /* --diffcheck takes node types and checks in one list. */
 enum {
@@ -59,10 +60,11 @@ static bool show_probes(struct cli *cli)
 /* Without a listing, writes the cache. */
 static bool save(struct cli *cli, const char *path, const struct fm_listing *listing)
 {
-    if (path && cli->stopped)
+    /* A cache has no way to say that the scan was stopped. */
+    if (!listing && cli->stopped)
         return fm_fail(&cli->error, FM_ERROR_STOPPED, "the scan was stopped, so %s was not written",
                        path);
-    struct fm_output *output = fm_output_open(path, &cli->error);
+    struct fm_output *output = cli_output_open(cli, path);
     if (!output)
         return false;
     FILE *stream = fm_output_stream(output);
@@ -95,7 +97,7 @@ static int run(struct cli *cli)
     if (!ok)
         return cli_fail(cli);
     cli_report_gaps(cli, cli->fabric);
-    return EXIT_OK;
+    return cli->stopped && cli->operands[0] ? EXIT_CLASSIC_FAILURE : EXIT_OK;
 }
 
 const struct command ibnetdiscover_command = {
@@ -103,6 +105,7 @@ const struct command ibnetdiscover_command = {
     .summary = "Map the fabric, and print it as a topology file",
     .operands = "[FILE]",
     .max_operands = 1,
+    .operand_use = FILE_WRITTEN,
     .notes = "With a FILE, the output replaces it once it is whole. What could not be read is\n"
              "listed on standard error; the exit status is still 0.",
     .examples = "fabricmap ibnetdiscover fabric.topo\n"

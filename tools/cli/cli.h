@@ -40,11 +40,14 @@ enum shared_options {
 
 struct cli;
 
+enum file_use { NO_FILE, FILE_READ, FILE_WRITTEN };
+
 struct command {
     const char *name;
     const char *summary;
     const char *operands; /* as the help shows them; may be NULL */
     int max_operands;
+    enum file_use operand_use;
     const char *notes;    /* more help, after the options; may be NULL */
     const char *examples; /* lines */
     const struct cli_option *options;

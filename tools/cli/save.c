@@ -1,8 +1,10 @@
 #include "cli/save.h"
 
+#include "cli/files.h"
+
 int cli_save_fabric(struct cli *cli, const char *path, cli_fabric_writer *write)
 {
-    struct fm_output *output = fm_output_open(path, &cli->error);
+    struct fm_output *output = cli_output_open(cli, path);
     if (!output || !write(cli, fm_output_stream(output))) {
         fm_output_discard(output);
         return cli_fail(cli);

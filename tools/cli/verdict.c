@@ -1,5 +1,6 @@
 #include "cli/verdict.h"
 
+#include "cli/files.h"
 #include "cli/nagios.h"
 #include "cli/site.h"
 
@@ -98,7 +99,7 @@ static bool write_report(struct cli *cli, const struct cli_verdict *verdict, con
 {
     if (!cli_flag(cli, option))
         return true;
-    struct fm_output *output = fm_output_open(cli_value(cli, option), &cli->error);
+    struct fm_output *output = cli_output_open(cli, cli_value(cli, option));
     if (!output)
         return false;
     struct fm_label title = fm_label_format("fabricmap %s", cli->command->name);

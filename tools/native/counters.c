@@ -1,3 +1,4 @@
+#include "cli/files.h"
 #include "native/counters/watch.h"
 
 #include <private/lost_links.h>
@@ -69,7 +70,10 @@ static bool show(struct watch *watch, uint64_t shown)
 {
     struct cli *cli = watch->cli;
     const char *path = cli_value(cli, "output");
-    struct fm_output *output = fm_output_open(path, &cli->error);
+    /* Metrics say that their sweep met its deadline, and the last ones must not pass for new. */
+    struct fm_output *output = cli_flag(cli, "prometheus") && !cli_interrupted()
+                                   ? fm_output_open(path, &cli->error)
+                                   : cli_output_open(cli, path);
     if (output && write_view(watch, path ? 0 : shown, fm_output_stream(output)))
         return fm_output_commit(output, &cli->error);
     fm_output_discard(output);
@@ -131,7 +135,8 @@ static int follow(struct watch *watch, struct schedule schedule)
             break;
         }
         int this_time = swept ? show_sweep(watch, shown) : fail_sweep(watch);
-        status = MAX(status, this_time);
+        status = MAX(status, MAX(this_time, watch->cli->stopped ? EXIT_FINDINGS : EXIT_OK));
+        watch->cli->stopped = false;
     }
     return status;
 }

@@ -57,6 +57,7 @@ const struct command diff_command = {
     .summary = "Say what changed since a snapshot or topology file",
     .operands = "OLD [NEW]",
     .max_operands = 2,
+    .operand_use = FILE_READ,
     .notes = "OLD and NEW are saved fabrics. Without NEW, the live fabric is compared.\n" NODES_HELP
              "A TERM is CODES or CODES:NODES, such as node-renamed or 'cable-*:leaf01'.",
     .examples = "fabricmap diff good.json\n"

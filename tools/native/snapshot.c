@@ -41,6 +41,7 @@ const struct command snapshot_command = {
     .summary = "Save the fabric, for diff, check --baseline and every --from",
     .operands = "[FILE]",
     .max_operands = 1,
+    .operand_use = FILE_WRITTEN,
     .notes = "Writes JSON to FILE, whole or not at all, or else to standard output.",
     .examples = "fabricmap snapshot good.json\n"
                 "fabricmap diff good.json\n"
