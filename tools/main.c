@@ -80,6 +80,7 @@ static int run(const struct command *command, int argc, char **argv)
         cli_note_subnets(&cli, cli.fabric, NULL);
     site_note(&cli);
     site_free(cli.site);
+    fm_fabric_free(cli.joined);
     fm_fabric_free(cli.fabric);
     fm_name_map_free(cli.name_map);
     fm_context_close(cli.context);

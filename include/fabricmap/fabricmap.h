@@ -32,6 +32,7 @@
 #include <fabricmap/output.h>
 #include <fabricmap/ping.h>
 #include <fabricmap/plan.h>
+#include <fabricmap/planes.h>
 #include <fabricmap/pma.h>
 #include <fabricmap/port_control.h>
 #include <fabricmap/rate.h>

@@ -14,6 +14,7 @@ struct fm_counter_view {
     bool growth;                /* rates and growth since the sweep before, in place of totals */
     bool only_errors;           /* leave out the ports that have none */
     bool no_heading;            /* for CSV that goes on */
+    bool planes; /* a row for each plane of an XDR port, and not one with their sums */
 };
 
 /* One row for each port that was read, by name. The sweep must have succeeded. */

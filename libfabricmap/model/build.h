@@ -9,6 +9,7 @@
 #include "base/hash.h"
 #include "base/memory.h"
 #include "mad/attribute_kind.h"
+#include "model/planes.h"
 
 struct stored_attribute {
     struct stored_attribute *next;
@@ -35,6 +36,7 @@ struct node {
     struct node *next_twin; /* the next node with the same GUID */
     struct node *last_twin; /* set on the first one */
     struct name_use *name_use;
+    struct node_planes *planes; /* only in a view with XDR planes joined */
     UT_hash_handle hh;
     struct port ports[]; /* from port 0 on a switch, else from port 1 */
 };
@@ -49,6 +51,8 @@ struct fm_fabric {
     const struct fm_port *origin;
     unsigned parts;
     int64_t time;
+    /* Only in a view with XDR planes joined: its node for each of the fabric beneath, by index. */
+    const struct fm_node **joined_nodes;
 };
 
 struct fm_fabric *fabric_new(struct fm_error *error);
@@ -105,7 +109,7 @@ static inline attribute_key gap_key(const struct fm_gap *gap)
 /* The part that a gap is in; FM_PART_PORT_INFO for the map itself. */
 static inline enum fm_part gap_part(const struct fm_gap *gap)
 {
-    return attribute_kind_of(gap_key(gap))->part;
+    return is_gap_of_planes(gap) ? FM_PART_PORT_INFO : attribute_kind_of(gap_key(gap))->part;
 }
 
 bool fabric_add_gap(struct fm_fabric *fabric, struct fm_gap gap);

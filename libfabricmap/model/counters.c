@@ -1,8 +1,10 @@
+#include "model/planes.h"
 #include "model/pma.h"
 
 #include <private/counter_table.h>
 #include <string.h>
 #include <strings.h>
+#include <sys/param.h>
 
 #define FEC_MODE_IS_REPORTED FM_FIELD(3, 7, 1)
 #define FEC_MODE_ACTIVE FM_FIELD(4, 0, 16)
@@ -113,9 +115,36 @@ static struct fm_count count_of(const struct fm_port *port, struct pma_offer off
     return count.bits ? count : read_field(port, FM_ATTR_PORT_COUNTERS, layout->basic);
 }
 
+void count_add_plane(struct fm_count *sum, struct fm_count plane, enum fm_counter counter)
+{
+    /* A cable that is pulled takes all its planes down at once. */
+    if (counter == FM_COUNTER_LINK_DOWNED)
+        sum->value = MAX(sum->value, plane.value);
+    else if (__builtin_add_overflow(sum->value, plane.value, &sum->value))
+        *sum = (struct fm_count){UINT64_MAX, .saturated = true};
+    sum->bits = MAX(sum->bits, plane.bits);
+    sum->saturated |= plane.saturated;
+}
+
+static struct fm_count count_of_planes(const struct fm_port *port, enum fm_counter counter)
+{
+    struct fm_count sum = {0};
+    for (unsigned plane = 0; plane < FM_PLANES; plane++) {
+        const struct fm_port *each = fm_port_plane(port, plane);
+        if (!each)
+            continue;
+        struct fm_count count = count_of(each, pma_offer_of(each), counter);
+        if (!count.bits && fm_port_is_up(each))
+            return count;
+        count_add_plane(&sum, count, counter);
+    }
+    return sum;
+}
+
 struct fm_count fm_port_counter(const struct fm_port *port, enum fm_counter counter)
 {
-    return count_of(port, pma_offer_of(port), counter);
+    return planes_of(port->node) ? count_of_planes(port, counter)
+                                 : count_of(port, pma_offer_of(port), counter);
 }
 
 bool fm_port_counters(const struct fm_port *port, struct fm_count *counts, size_t limit)
@@ -124,7 +153,8 @@ bool fm_port_counters(const struct fm_port *port, struct fm_count *counts, size_
     bool any = false;
     memset(counts, 0, limit * sizeof *counts);
     for (unsigned counter = 1; counter < limit && fm_counter_name(counter); counter++) {
-        counts[counter] = count_of(port, offer, counter);
+        counts[counter] =
+            planes_of(port->node) ? count_of_planes(port, counter) : count_of(port, offer, counter);
         any |= counts[counter].bits != 0;
     }
     return any;

@@ -1,5 +1,7 @@
 #include "model/directory.h"
 
+#include "model/planes.h"
+
 #include <private/patterns.h>
 
 #include <stdlib.h>
@@ -67,6 +69,11 @@ bool directory_open(struct directory *directory, const struct fm_fabric *fabric,
     const struct fm_node *node;
     for (size_t i = 0; (node = fm_fabric_node(fabric, i)); i++)
         add_node(directory, node, fm_node_label(node).text);
+    for (size_t i = 0; (node = fm_fabric_node(fabric, i)); i++)
+        if (chip_plane(node) >= 0)
+            add_name(directory, node,
+                     fm_label_format("%.*s", (int)chassis_name_length(node), node->name).text,
+                     true);
     for (const struct fm_port *port = NULL; (port = fm_fabric_next_port(fabric, port));) {
         if (port != fm_port_end_port(port))
             continue;

@@ -1,6 +1,7 @@
 #include "model/findings.h"
 
 #include "base/memory.h"
+#include "model/planes.h"
 
 #include <private/panel.h>
 
@@ -144,6 +145,7 @@ static void add_place(struct fm_findings *findings, enum role role, const struct
                       const struct fm_port *port)
 {
     struct entry *entry = newest(findings);
+    const struct fm_node *beneath = port ? port_beneath(port)->node : node_beneath(node);
     struct fm_label label = fm_node_label(node);
     struct fm_label panel = port ? panel_text(port) : (struct fm_label){""};
     struct fm_place place = {
@@ -151,7 +153,7 @@ static void add_place(struct fm_findings *findings, enum role role, const struct
         .guid = node->guid,
         .port_guid = port && node->type != FM_NODE_SWITCH ? port->guid : 0,
         .port = port ? port->number : FM_UNKNOWN,
-        .node_index = role == FORMER_PLACE ? FM_UNKNOWN : (int32_t)node->index,
+        .node_index = role == FORMER_PLACE ? FM_UNKNOWN : (int32_t)beneath->index,
         .panel = panel.text,
         .label = label.text,
     };

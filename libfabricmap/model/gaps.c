@@ -85,8 +85,22 @@ static struct fm_label cause_label(const struct fm_gap *gap)
     }
 }
 
+static struct fm_label planes_gap_label(const struct fm_gap *gap)
+{
+    struct fm_label planes = planes_label(gap->selector & ~PLANES_STRAY);
+    if (!gap->port)
+        return fm_label_format("%s of the XDR switches: no link leads there from here",
+                               planes.text);
+    return fm_label_format("%s of %s: %s", planes.text, fm_port_label(gap->port).text,
+                           gap->selector & PLANES_STRAY
+                               ? "the planes of this port do not lead to one place"
+                               : cause_label(gap).text);
+}
+
 struct fm_label fm_gap_label(const struct fm_gap *gap)
 {
+    if (is_gap_of_planes(gap))
+        return planes_gap_label(gap);
     if (gap->cause == FM_ERROR_LOCAL)
         return fm_label_format("%s of any node: no subnet manager has set up the local port",
                                attribute_key_label(gap_key(gap)).text);

@@ -1,6 +1,7 @@
 #include "model/managers.h"
 
 #include "base/memory.h"
+#include "model/lids.h"
 
 #include <private/selection.h>
 
@@ -83,13 +84,20 @@ static void assign_roles(struct fm_sm_list *list)
         preferred->preferred = true;
 }
 
+/* Each plane of an XDR adapter advertises its one SM. */
+static bool is_further_plane(const struct fm_sm_list *list, const struct fm_port *port)
+{
+    return list->sms.count &&
+           are_planes_of_one_port(list->sms.items[list->sms.count - 1].port, port);
+}
+
 struct fm_sm_list *fm_sm_list_new(const struct fm_fabric *fabric, struct fm_error *error)
 {
     struct fm_sm_list *list = calloc(1, sizeof *list);
     bool ok = list != NULL;
     bool has_sms = fm_fabric_parts(fabric) & FM_PART_SMS;
     for (const struct fm_port *port = NULL; ok && (port = fm_fabric_next_port(fabric, port));)
-        if (has_sms && fm_port_has_sm(port))
+        if (has_sms && fm_port_has_sm(port) && !is_further_plane(list, port))
             ok = ARRAY_PUSH(list->sms, sm_at(port));
     if (!ok) {
         fm_sm_list_free(list);

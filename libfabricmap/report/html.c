@@ -1,6 +1,7 @@
 /* The data of the page. page/data.js reads it; nothing else may rely on its form. */
 #include <fabricmap/html.h>
 
+#include "model/planes.h"
 #include "model/tiers.h"
 #include "report/page.h"
 
@@ -108,7 +109,7 @@ static const struct fm_node *node_at(const struct fm_fabric *fabric, const struc
 
 /* For each finding, the node of each of its places. */
 static void write_places(const struct fm_findings *findings, const struct fm_fabric *fabric,
-                         struct fm_json *json)
+                         const struct fm_fabric *joined, struct fm_json *json)
 {
     fm_json_array(json, "places");
     const struct fm_finding *finding;
@@ -116,6 +117,7 @@ static void write_places(const struct fm_findings *findings, const struct fm_fab
         fm_json_array(json, NULL);
         for (const struct fm_place *place = finding->places; place; place = place->next) {
             const struct fm_node *node = fabric ? node_at(fabric, place) : NULL;
+            node = node ? node_in_view(joined, node) : NULL;
             fm_json_integer(json, NULL, node ? (int64_t)node->index : FM_UNKNOWN);
         }
         fm_json_end(json);
@@ -126,15 +128,21 @@ static void write_places(const struct fm_findings *findings, const struct fm_fab
 static bool write_data(const struct fm_findings *findings, const struct fm_fabric *fabric,
                        const char *title, FILE *stream, struct fm_error *error)
 {
-    struct fm_json *json = fm_json_open(stream, error);
-    if (!json)
+    struct fm_fabric *joined = NULL;
+    if (fabric && !fm_fabric_join_planes(fabric, &joined, error))
         return false;
+    struct fm_json *json = fm_json_open(stream, error);
+    if (!json) {
+        fm_fabric_free(joined);
+        return false;
+    }
     fm_json_text(json, "title", title);
     fm_json_text(json, "version", fm_version());
     fm_json_text(json, "verdict", fm_report_verdict(findings).text);
     fm_report_json(findings, json);
-    write_places(findings, fabric, json);
-    bool ok = !fabric || write_fabric(fabric, json, error);
+    write_places(findings, fabric, joined, json);
+    bool ok = !fabric || write_fabric(joined ? joined : fabric, json, error);
+    fm_fabric_free(joined);
     return fm_json_close(json, error) && ok;
 }
 

@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 from harness import TOPOLOGIES, Sim, fabricmap
+from verdicts import timeless
 
 # Saved by the first release from two hosts and a switch. Every later release must read it.
 VERSION_1 = Path(__file__).with_name("data") / "snapshot-version-1.json"
@@ -57,8 +58,8 @@ def test_a_gap_counts_only_for_a_command_that_needs_its_part(tmp_path):
         assert sim.fabricmap("snapshot", tmp_path / "saved").status == 1
         for command in ["links", "--json"], ["export", "plan"], ["check", "--json"]:
             live, saved = sim.fabricmap(*command), fabricmap(*command, "--from", tmp_path / "saved")
-            assert (saved.status, saved.out) == (live.status, live.out)
-            assert saved.status == (command[0] == "check")
+            assert saved.status == live.status == (command[0] == "check")
+            assert timeless(saved.json) == timeless(live.json) if saved.status else saved.out == live.out
 
 
 def test_links_only_reads_nothing_else(sim):

@@ -83,6 +83,7 @@ struct cli {
     bool has_read_name_map;
     struct fm_name_map *name_map;
     struct fm_fabric *fabric;
+    struct fm_fabric *joined;          /* see cli_join_planes */
     struct fm_address named, named_as; /* a target that was found by name, and how it is shown */
 };
 
@@ -172,5 +173,7 @@ bool cli_load_name_map(struct cli *cli);
 struct fm_fabric *cli_discover(struct cli *cli, const struct fm_scan_options *options);
 /* The file of --from if there is one, else the live fabric; either with only these parts. */
 struct fm_fabric *cli_fabric(struct cli *cli, unsigned parts);
+/* The view of a fabric with its XDR planes joined, or itself if it has none. NULL on failure. */
+const struct fm_fabric *cli_join_planes(struct cli *cli, const struct fm_fabric *fabric);
 
 #endif

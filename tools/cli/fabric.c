@@ -52,3 +52,11 @@ struct fm_fabric *cli_fabric(struct cli *cli, unsigned parts)
     fm_fabric_narrow(cli->fabric, parts);
     return cli->fabric;
 }
+
+const struct fm_fabric *cli_join_planes(struct cli *cli, const struct fm_fabric *fabric)
+{
+    fm_fabric_free(cli->joined);
+    if (!fm_fabric_join_planes(fabric, &cli->joined, &cli->error))
+        return NULL;
+    return cli->joined ? cli->joined : fabric;
+}

@@ -11,5 +11,5 @@ int cli_save_fabric(struct cli *cli, const char *path, cli_fabric_writer *write)
     }
     if (!fm_output_commit(output, &cli->error))
         return cli_fail(cli);
-    return cli_report_gaps(cli, cli->fabric) ? EXIT_OK : EXIT_FINDINGS;
+    return cli_report_gaps(cli, cli->joined ? cli->joined : cli->fabric) ? EXIT_OK : EXIT_FINDINGS;
 }

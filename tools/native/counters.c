@@ -55,9 +55,10 @@ static bool write_view(struct watch *watch, uint64_t shown, FILE *stream)
     struct cli *cli = watch->cli;
     if (cli_flag(cli, "prometheus"))
         return watch_write_metrics(watch, stream);
-    struct fm_counter_view view = FM_INIT(
-        fm_counter_view, .format = cli_format(cli), .growth = cli_flag(cli, "interval"),
-        .only_errors = cli_flag(cli, "only-errors"), .no_heading = shown && cli_flag(cli, "csv"));
+    struct fm_counter_view view =
+        FM_INIT(fm_counter_view, .format = cli_format(cli), .growth = cli_flag(cli, "interval"),
+                .only_errors = cli_flag(cli, "only-errors"),
+                .no_heading = shown && cli_flag(cli, "csv"), .planes = cli_flag(cli, "planes"));
     if (shown && view.format == FM_FORMAT_TEXT)
         fputc('\n', stream);
     if (cli_flag(cli, "top"))
@@ -107,7 +108,8 @@ static int show_sweep(struct watch *watch, uint64_t shown)
 {
     struct cli *cli = watch->cli;
     const struct fm_fabric *fabric = fm_monitor_latest(watch->monitor)->fabric;
-    if (!select_ports(watch) || !show(watch, shown))
+    fabric = cli_flag(cli, "planes") ? fabric : cli_join_planes(cli, fabric);
+    if (!fabric || !select_ports(watch) || !show(watch, shown))
         return cli_fail(cli);
     bool whole = cli_flag(cli, "top") ? !fm_fabric_gap_count(fabric) : cli_report_gaps(cli, fabric);
     whole &= cli_report_absent(cli, watch->selection);
@@ -146,6 +148,7 @@ static bool check_usage(struct cli *cli)
     static const char *const exclusive[][6] = {
         {"json", "csv", "top", "prometheus", "listen"},
         {"only-errors", "top", "prometheus", "listen"},
+        {"planes", "top", "prometheus", "listen"},
         {"interval", "prometheus", "listen"},
         {"output", "top", "listen"},
         {"from", "topology"},
@@ -233,6 +236,7 @@ const struct command counters_command = {
             {"interval", 0, "SECONDS", "read twice, and show rates and growth"},
             {"count", 0, "N", "show N intervals; 0 goes on until Ctrl-C"},
             {"top", 0, NULL, "a live view of the busiest and the most faulty links"},
+            {"planes", 0, NULL, "show each plane of an XDR port, and not their sums"},
             {"csv", 0, NULL, "print CSV"},
             {"prometheus", 0, NULL, "print one sweep as Prometheus metrics"},
             {"output", 0, "FILE", "write to FILE, whole or not at all"},

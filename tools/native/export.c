@@ -8,13 +8,15 @@
 
 static bool write_plan(struct cli *cli, FILE *stream)
 {
-    return fm_export_plan(cli->fabric, stream, &cli->error);
+    const struct fm_fabric *cables = cli_join_planes(cli, cli->fabric);
+    return cables && fm_export_plan(cables, stream, &cli->error);
 }
 
 static bool write_slurm(struct cli *cli, FILE *stream)
 {
     size_t left_out;
-    bool ok = fm_export_slurm(cli->fabric, stream, &left_out, &cli->error);
+    const struct fm_fabric *cables = cli_join_planes(cli, cli->fabric);
+    bool ok = cables && fm_export_slurm(cables, stream, &left_out, &cli->error);
     if (ok && left_out)
         cli_warn(cli,
                  "adapters left out for want of a host name: %zu; the file lists them, and "
@@ -25,7 +27,8 @@ static bool write_slurm(struct cli *cli, FILE *stream)
 
 static bool write_dot(struct cli *cli, FILE *stream)
 {
-    return fm_export_dot(cli->fabric, stream, &cli->error);
+    const struct fm_fabric *cables = cli_join_planes(cli, cli->fabric);
+    return cables && fm_export_dot(cables, stream, &cli->error);
 }
 
 static bool write_name_map(struct cli *cli, FILE *stream)

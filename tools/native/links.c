@@ -11,6 +11,15 @@ struct filter {
 };
 
 /* The end to show first, or NULL to leave the link out. */
+static bool is_named(const struct filter *filter, const struct fm_port *port)
+{
+    for (unsigned plane = 0; plane < FM_PLANES; plane++)
+        if (fm_port_plane(port, plane) &&
+            selection_has_port(filter->nodes, fm_port_plane(port, plane)))
+            return true;
+    return false;
+}
+
 static const struct fm_port *select_end(const struct fm_port *port, void *user)
 {
     const struct filter *filter = user;
@@ -18,9 +27,9 @@ static const struct fm_port *select_end(const struct fm_port *port, void *user)
     if (!stated_rate_is(filter->rate, rate) ||
         (stated_rate_is_given(filter->other_than) && stated_rate_is(filter->other_than, rate)))
         return NULL;
-    if (selection_has_port(filter->nodes, port))
+    if (is_named(filter, port))
         return port;
-    return selection_has_port(filter->nodes, port->peer) ? port->peer : NULL;
+    return is_named(filter, port->peer) ? port->peer : NULL;
 }
 
 static bool parse_rate(struct cli *cli, const char *option, struct stated_rate *rate)
@@ -45,19 +54,27 @@ static bool mark_nodes(struct cli *cli, struct filter *filter)
     return filter->nodes != NULL;
 }
 
+static const struct fm_fabric *fabric_to_list(struct cli *cli, struct filter *filter)
+{
+    if (!cli_fabric(cli, 0) || !mark_nodes(cli, filter))
+        return NULL;
+    return cli_flag(cli, "planes") ? cli->fabric : cli_join_planes(cli, cli->fabric);
+}
+
 static int run(struct cli *cli)
 {
     struct filter filter = {0};
-    bool ok =
-        cli_at_most_one(cli, (const char *[]){"json", "csv", NULL}) &&
-        parse_rate(cli, "rate", &filter.rate) && parse_rate(cli, "not-rate", &filter.other_than) &&
-        cli_fabric(cli, 0) && mark_nodes(cli, &filter) &&
-        fm_report_links(cli->fabric, select_end, &filter, cli_format(cli), stdout, &cli->error);
+    bool ok = cli_at_most_one(cli, (const char *[]){"json", "csv", NULL}) &&
+              parse_rate(cli, "rate", &filter.rate) &&
+              parse_rate(cli, "not-rate", &filter.other_than);
+    const struct fm_fabric *fabric = ok ? fabric_to_list(cli, &filter) : NULL;
+    ok = fabric &&
+         fm_report_links(fabric, select_end, &filter, cli_format(cli), stdout, &cli->error);
     bool whole = ok && cli_report_absent(cli, filter.nodes);
     selection_free(filter.nodes);
     if (!ok)
         return cli_fail(cli);
-    return cli_report_gaps(cli, cli->fabric) && whole ? EXIT_OK : EXIT_FINDINGS;
+    return cli_report_gaps(cli, fabric) && whole ? EXIT_OK : EXIT_FINDINGS;
 }
 
 const struct command links_command = {
@@ -74,6 +91,7 @@ const struct command links_command = {
             {"node", 0, "NODES", "the same as giving NODES as an argument"},
             {"rate", 0, "RATE", "only links at this rate: 4xHDR, 4x, HDR or 200G"},
             {"not-rate", 0, "RATE", "only links at any other rate"},
+            {"planes", 0, NULL, "list each plane of an XDR cable by itself"},
             {"csv", 0, NULL, "print CSV"},
             {0},
         },

@@ -1,6 +1,8 @@
 /* Runs the steps of a cabling check, and reports the cables that the plan lacks. */
 #include "check/cabling/words.h"
 
+#include <fabricmap/planes.h>
+
 #include <stdlib.h>
 
 enum { ONE_ASTRAY_IN = 8 };
@@ -195,7 +197,11 @@ struct fm_cabling *fm_cabling_check(const struct fm_plan *plan, const struct fm_
 {
     struct fm_cabling_options given;
     sized_copy(&given, sizeof given, options);
-    struct wiring wiring = {plan, fabric, findings, calloc(1, sizeof(struct fm_cabling)),
+    struct fm_fabric *joined = NULL;
+    if (fabric && !fm_fabric_join_planes(fabric, &joined, error))
+        return NULL;
+    struct wiring wiring = {plan, joined ? joined : fabric, findings,
+                            calloc(1, sizeof(struct fm_cabling)),
                             .cable_count = plan->cables.count};
     bool ok = wiring.result && run(&wiring, given.partial) && work_list_finish(wiring.result);
     HASH_CLEAR(hh, wiring.units);
@@ -203,6 +209,7 @@ struct fm_cabling *fm_cabling_check(const struct fm_plan *plan, const struct fm_
     free(wiring.wrong.items);
     node_index_free(&wiring.index);
     arena_free(&wiring.arena);
+    fm_fabric_free(joined);
     if (ok) {
         wiring.result->has_fabric = fabric != NULL;
         return wiring.result;

@@ -1,5 +1,7 @@
 #include "check/cabling/node_index.h"
 
+#include "model/planes.h"
+
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
@@ -116,10 +118,24 @@ static bool add_guid(struct node_index *index, uint64_t guid, const struct fm_no
     return !guid || add(index, KEY_GUID, fm_guid_label(guid).text, node);
 }
 
+/* A plan may call an XDR switch by any of its chips. */
+static bool add_chips(struct node_index *index, const struct fm_node *node)
+{
+    const struct node_planes *planes = node->type == FM_NODE_SWITCH ? planes_of(node) : NULL;
+    bool ok = true;
+    for (unsigned plane = 0; ok && planes && planes->count > 1 && plane < FM_PLANES; plane++) {
+        const struct fm_node *chip = planes->nodes[plane];
+        ok =
+            !chip || (add(index, KEY_ALIAS, chip->name, node) && add_guid(index, chip->guid, node));
+    }
+    return ok;
+}
+
 static bool add_node(struct node_index *index, const struct fm_node *node)
 {
     bool ok = add(index, KEY_NAME, node->name, node) && add_parts(index, node->name, node) &&
-              add(index, KEY_FILE_ID, node->file_id, node) && add_guid(index, node->guid, node);
+              add(index, KEY_FILE_ID, node->file_id, node) && add_guid(index, node->guid, node) &&
+              add_chips(index, node);
     for (unsigned number = 1; node->type != FM_NODE_SWITCH && number <= node->port_count; number++)
         ok = ok && add_guid(index, fm_node_port(node, number)->guid, node);
     if (!ok || !node->description || strcmp(node->description, node->name) == 0)

@@ -1,5 +1,6 @@
 /* Cables that are in place, but do not run at the planned rate. */
 #include "check/cabling/words.h"
+#include "model/planes.h"
 
 static bool can_compare(struct stated_rate planned, struct fm_rate rate)
 {
@@ -28,6 +29,19 @@ static void report_rate(struct wiring *wiring, struct cable *cable, struct fm_ra
     wiring_list_cable(wiring, end, CABLE_WRONG_RATE);
 }
 
+/* No plan means a cable to be so, whatever it says of rates. */
+static void report_lacking_planes(struct wiring *wiring, struct cable *cable)
+{
+    const struct end *end = leading_end(cable);
+    fm_findings_add(wiring->findings, "link-degraded", FM_SEVERITY_ERROR, "%s to %s lacks %s",
+                    cable_from_words(wiring, end).text, end_words(wiring, end->far).text,
+                    planes_label(lacking_planes(end->port)).text);
+    fm_findings_at_link(wiring->findings, end->port);
+    wiring_advise(wiring, "Clean and reseat both ends, then try another cable.");
+    wiring->result->counts[CABLE_IN_PLACE]--;
+    wiring_list_cable(wiring, end, CABLE_WRONG_RATE);
+}
+
 void wiring_report_rates(struct wiring *wiring)
 {
     size_t unknown = 0;
@@ -36,7 +50,9 @@ void wiring_report_rates(struct wiring *wiring)
         if (cable->outcome != CABLE_IN_PLACE)
             continue;
         struct fm_rate rate = fm_link_rate(cable->ends[0].port);
-        if (!can_compare(cable->rate, rate))
+        if (lacking_planes(cable->ends[0].port))
+            report_lacking_planes(wiring, cable);
+        else if (!can_compare(cable->rate, rate))
             unknown++;
         else if (!stated_rate_is(cable->rate, rate))
             report_rate(wiring, cable, rate);

@@ -1,4 +1,5 @@
 /* Counters as text, CSV and JSON. */
+#include "model/planes.h"
 #include "report/counters/rows.h"
 #include "report/order.h"
 
@@ -86,9 +87,10 @@ static void write_json_row(struct fm_json *json, const struct counter_row *row, 
 
 static void write_lost_links(struct fm_json *json, const struct listing *listing)
 {
+    const struct fm_port *only = listing->view.port ? port_beneath(listing->view.port) : NULL;
     fm_json_array(json, "went_down");
     for (const struct fm_seen_link *link = NULL;
-         (link = lost_link_next(listing->monitor, listing->view.port, link));) {
+         (link = lost_link_next(listing->monitor, only, link));) {
         fm_json_object(json, NULL);
         fm_json_port_keys(json, link->went_down);
         fm_json_object(json, "peer");
@@ -246,9 +248,15 @@ bool fm_report_counters(const struct fm_monitor *monitor, const struct fm_counte
     sized_copy(&listing.view, sizeof listing.view, view);
     if (!listing.fabric)
         return fm_fail(error, FM_ERROR_INPUT, "no sweep has succeeded");
+    struct fm_fabric *joined = NULL;
+    if (!listing.view.planes && !join_counted_planes(monitor, &joined, error))
+        return false;
+    listing.fabric = joined ? joined : listing.fabric;
+    listing.view.port = listing.view.port ? port_in_view(joined, listing.view.port) : NULL;
     bool ok =
         (collect(&listing) || fm_fail_memory(error)) &&
         (listing.view.format == FM_FORMAT_JSON ? write_json : write_table)(&listing, stream, error);
     free(listing.ports.items);
+    fm_fabric_free(joined);
     return ok;
 }

@@ -1,8 +1,10 @@
 #include "report/counters/rows.h"
 
+#include "model/planes.h"
 #include "monitor/state.h"
 
 #include <math.h>
+#include <sys/param.h>
 
 const char *counter_decimal(enum fm_counter counter, uint64_t value, char buffer[DECIMAL_SIZE])
 {
@@ -22,8 +24,56 @@ const char *counter_decimal(enum fm_counter counter, uint64_t value, char buffer
 
 bool is_listed(const struct fm_monitor *monitor, const struct fm_port *port)
 {
-    return selection_has_port(monitor->selection, port) &&
-           (port->number || !selection_has_whole(monitor->selection, port->node));
+    for (unsigned plane = 0; plane < FM_PLANES; plane++) {
+        const struct fm_port *each = fm_port_plane(port, plane);
+        if (each && selection_has_port(monitor->selection, each) &&
+            (each->number || !selection_has_whole(monitor->selection, each->node)))
+            return true;
+    }
+    return false;
+}
+
+static bool selects_some_chips(const struct selection *selection, const struct fm_node *node)
+{
+    const struct node_planes *planes = planes_of(node);
+    bool any[2] = {false, false};
+    for (unsigned plane = 0; plane < FM_PLANES; plane++)
+        if (planes->nodes[plane])
+            any[selection_has_node(selection, planes->nodes[plane])] = true;
+    return any[false] && any[true];
+}
+
+bool join_counted_planes(const struct fm_monitor *monitor, struct fm_fabric **joined,
+                         struct fm_error *error)
+{
+    if (!fm_fabric_join_planes(fm_monitor_latest(monitor)->fabric, joined, error))
+        return false;
+    for (size_t i = 0; *joined && i < fm_fabric_node_count(*joined); i++) {
+        if (selects_some_chips(monitor->selection, fm_fabric_node(*joined, i))) {
+            fm_fabric_free(*joined);
+            *joined = NULL;
+        }
+    }
+    return true;
+}
+
+/* Unknown if that of any plane is, unless that plane is down. */
+static struct fm_growth growth_of(const struct fm_monitor *monitor, const struct fm_port *port,
+                                  enum fm_counter counter)
+{
+    struct fm_count sum = {0};
+    double seconds = 0;
+    for (unsigned plane = 0; plane < FM_PLANES; plane++) {
+        const struct fm_port *each = fm_port_plane(port, plane);
+        if (!each)
+            continue;
+        struct fm_growth grown = fm_monitor_growth(monitor, each, counter);
+        if (!(grown.seconds > 0) && fm_port_is_up(each))
+            return grown;
+        count_add_plane(&sum, (struct fm_count){.value = grown.count}, counter);
+        seconds = MAX(seconds, grown.seconds);
+    }
+    return (struct fm_growth){sum.value, seconds};
 }
 
 bool counter_row_read(struct counter_row *row, const struct fm_monitor *monitor,
@@ -34,7 +84,7 @@ bool counter_row_read(struct counter_row *row, const struct fm_monitor *monitor,
     if (!fm_port_counters(port, row->counts, FM_COUNTER_LIMIT))
         return false;
     for (enum fm_counter counter = 1; growth && counter_key(counter); counter++) {
-        struct fm_growth grown = fm_monitor_growth(monitor, port, counter);
+        struct fm_growth grown = growth_of(monitor, port, counter);
         row->counts[counter].value = grown.count;
         if (grown.seconds > 0)
             row->seconds = grown.seconds;

@@ -22,6 +22,10 @@ const char *counter_decimal(enum fm_counter counter, uint64_t value, char buffer
 /* Whether the monitor's options select a port. A switch's port 0 must be asked for by number. */
 bool is_listed(const struct fm_monitor *monitor, const struct fm_port *port);
 
+/* As fm_fabric_join_planes, but with no view if only some chips of a switch were read. */
+bool join_counted_planes(const struct fm_monitor *monitor, struct fm_fabric **joined,
+                         struct fm_error *error);
+
 struct counter_row {
     const struct fm_port *port;
     struct fm_count counts[FM_COUNTER_LIMIT];

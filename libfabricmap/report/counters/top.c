@@ -108,12 +108,15 @@ bool fm_report_top(const struct fm_monitor *monitor, size_t rows, FILE *stream,
     if (!sweep->fabric)
         return fm_fail(error, FM_ERROR_INPUT, "no sweep has succeeded");
     struct top top = {.monitor = monitor, .rows = rows};
-    bool ok = rank(&top, sweep->fabric) || fm_fail_memory(error);
+    struct fm_fabric *joined;
+    bool ok = join_counted_planes(monitor, &joined, error) &&
+              (rank(&top, joined ? joined : sweep->fabric) || fm_fail_memory(error));
     if (ok)
         write_summary(&top, sweep, stream);
     ok =
         ok && write_ranking(&top, true, stream, error) && write_ranking(&top, false, stream, error);
     free(top.busy.entries.items);
     free(top.faulty.entries.items);
+    fm_fabric_free(joined);
     return ok;
 }

@@ -18,6 +18,9 @@ static const struct fm_port *select_cable(const struct fm_port *end, void *user)
 static struct fm_label known_rate(const struct fm_port *end)
 {
     struct fm_rate rate = fm_link_rate(end);
+    /* No cable is meant to have 3 lanes: it is one of XDR that lacks a plane. */
+    if (rate.lanes == 3)
+        rate.lanes = 4;
     return fm_label_format("%s%s", rate.lanes ? fm_width_label(rate).text : "",
                            rate.speed ? fm_speed_label(rate).text : "");
 }

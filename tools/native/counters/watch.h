@@ -10,7 +10,7 @@
 struct watch {
     struct cli *cli;
     struct fm_monitor *monitor;
-    struct judge judge; /* for the findings among the metrics */
+    struct judge judge;          /* for the findings among the metrics */
     struct selection *selection; /* in the latest fabric; NULL for all */
     struct cli_progress progress;
     double deadline; /* of each sweep, in seconds; 0 for none */

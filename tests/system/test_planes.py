@@ -1,0 +1,150 @@
+"""XDR planes: four chips are one switch, and four links of one lane are one cable."""
+import json
+import re
+
+import pytest
+
+from harness import Sim, fabricmap
+from topologies import link_set, topology
+
+LEAVES = 3
+PLANES = (1, 2, 3, 4)
+
+
+def chassis(switch):
+    return f"MF0;{switch}:Q3400_RA"
+
+
+def xdr(without=lambda switch, port, plane: False, planes=PLANES, more=(), names=None):
+    """Leaves with two hosts each under two spines. Each switch's chips are linked in a row."""
+    cables = []
+    for plane in planes:
+        for leaf in range(1, LEAVES + 1):
+            ends = {host: f"gpu{leaf}{host} {plane}" for host in (1, 2)}
+            ends |= {72 + spine: f"swspine{spine}u{plane} {leaf}" for spine in (1, 2)}
+            cables += [f"swleaf{leaf}u{plane} {port} {far} 1xXDR" for port, far in ends.items()
+                       if not without(f"leaf{leaf}", port, plane)]
+    switches = [f"leaf{leaf}" for leaf in range(1, LEAVES + 1)] + ["spine1", "spine2"]
+    cables += [f"sw{switch}u{plane} 147 sw{switch}u{plane + 1} 146 1xXDR" for switch in switches
+               for plane in planes if plane + 1 in planes
+               and not without(switch, 146, plane) and not without(switch, 146, plane + 1)]
+    described = {f"sw{switch}u{plane}": f"{chassis(switch)}/U{plane}"
+                 for switch in switches for plane in planes}
+    described |= {f"gpu{leaf}{host}": f"gpu{leaf}{host} mlx5_0"
+                  for leaf in range(1, LEAVES + 1) for host in (1, 2)}
+    text = topology(*cables, *more, names=described | (names or {}))
+    text = text.replace("switchguid", "devid=0xd2f4\nswitchguid").replace("caguid", "devid=0x1023\ncaguid")
+    return text.replace("Switch 40", "Switch 149").replace("Ca 2", "Ca 4")
+
+
+def lacking(*lost):
+    return xdr(lambda *end: end in lost)
+
+
+def saved(command, text, *options):
+    return fabricmap(*command.split(), "--from", "-", *options, input=text)
+
+
+def widths(result):
+    return sorted(link["width"] or "?" for link in result.json["links"])
+
+
+def test_links_lists_cables_or_planes():
+    assert widths(saved("links --json", xdr())) == ["4x"] * 12
+    assert widths(saved("links --json --planes", xdr())) == ["1x"] * (4 * 12 + 3 * 5)
+
+
+@pytest.mark.parametrize("plane", PLANES)
+@pytest.mark.parametrize("node", ["gpu11", "leaf1 port 1/1", f"{chassis('leaf1')} port 1",
+                                  f"{chassis('leaf1')}/U3 port 1"])
+def test_a_cable_is_the_same_whichever_plane_it_lacks(plane, node):
+    result = saved("links --json", lacking(("leaf1", 1, plane)), node)
+    assert link_set(result.json) == [([(chassis("leaf1"), 1), ("gpu11 mlx5_0", 1)], "3x", "XDR")]
+
+
+def test_planes_that_were_not_reached_are_unread_and_not_lacking():
+    result = saved("links --json", xdr(planes=[1]))
+    assert (result.status, widths(result)) == (1, ["?"] * 12)
+    assert result.json["unread"] == [
+        "planes 2, 3 and 4 of the XDR switches: no link leads there from here"]
+    assert saved("export plan", xdr(planes=[1])).status == 1
+
+
+def test_planes_of_one_port_that_lead_apart_are_not_hidden():
+    text = xdr(lambda *end: end == ("leaf1", 1, 2), more=["swleaf1u2 1 other 1 1xXDR"])
+    result = saved("links --json", text)
+    assert result.status == 1
+    assert any(line.startswith(f"plane 2 of {chassis('leaf1')} port 1 ") for line in result.json["unread"])
+
+
+def test_an_ndr_adapter_on_one_chip_is_a_whole_link():
+    text = xdr(more=["swleaf1u1 9 old 1 4xNDR"])
+    assert link_set(saved("links --json", text, "old").json) == [
+        ([(chassis("leaf1"), 9), ("old", 1)], "4x", "NDR")]
+
+
+def test_the_two_switches_of_a_q3200_stay_apart():
+    text = topology("swa 1 h1 1 4xXDR", "swb 1 h2 1 4xXDR", "swa 2 swb 2 4xXDR",
+                    names={"swa": "MF0;box:Q3200_RA/U1", "swb": "MF0;box:Q3200_RA/U2"})
+    result = saved("links --json", text)
+    assert (result.status, widths(result)) == (0, ["4x"] * 3)
+
+
+def test_switches_with_one_name_are_told_apart_by_their_system_guids():
+    text = xdr().replace("MF0;leaf2", "MF0;leaf1")
+    text = re.sub(r'(switchguid=\S+\nSwitch 149 "swleaf(\d))', r"sysimgguid=0x\g<2>000\n\1", text)
+    result = saved("links --json", text)
+    assert (result.status, widths(result)) == (0, ["4x"] * 12)
+
+
+def test_exports_have_one_of_each_switch_and_cable():
+    rows = saved("export plan", lacking(("leaf1", 1, 1))).out.splitlines()[1:]
+    assert len(rows) == 12 and all(row.endswith(",4xXDR") for row in rows)
+    assert saved("export dot", xdr()).out.count(" -- ") == 12
+    assert saved("export slurm", xdr()).out.count("SwitchName=leaf") == LEAVES
+
+
+@pytest.mark.parametrize("leaf", ["leaf1", chassis("leaf1"), f"{chassis('leaf1')}/U2"])
+def test_cabling_counts_cables_and_names_the_lacking_plane(tmp_path, leaf):
+    (tmp_path / "plan.csv").write_text(f"A-Node,A-Port,Z-Node,Z-Port\n{leaf},sw1p1,gpu11,mlx5_0\n"
+                                       f"{leaf},sw37p1,spine1,sw1p1\n")
+    options = "--partial", "--plan", tmp_path / "plan.csv"
+    whole = saved("cabling", xdr(), *options)
+    assert whole.status == 0 and whole.out.startswith("2 cables planned: 2 in place")
+    [finding] = saved("cabling --json", lacking(("leaf1", 1, 2)), *options).json["findings"]
+    assert finding["code"] == "link-degraded" and finding["message"].endswith("lacks plane 2")
+
+
+def test_an_exported_plan_fits_its_fabric_and_the_map_has_whole_switches(tmp_path):
+    saved("export plan", xdr(), "--output", tmp_path / "plan.csv")
+    assert saved("cabling", xdr(), "--plan", tmp_path / "plan.csv").status == 0
+    page = saved("cabling --html -", lacking(("leaf2", 73, 1)), "--plan", tmp_path / "plan.csv").out
+    data = json.loads(re.search(r'id="data"[^>]*>(.*?)</script>', page, re.DOTALL)[1])
+    assert len(data["nodes"]) == 5 + 6
+    [places] = data["places"]
+    assert sorted(data["nodes"][index]["name"] for index in places) == [chassis("leaf2"), chassis("spine1")]
+
+
+@pytest.fixture(scope="module")
+def sim():
+    with Sim(xdr(), "--at", "gpu11") as running:
+        yield running
+
+
+def symbol_errors(sim, *options):
+    result = sim.fabricmap("counters", "--json", *options)
+    assert result.status == 0, result.err
+    return [int(port["counters"]["symbol_error"]) for port in result.json["ports"]]
+
+
+def test_the_counters_of_a_port_are_those_of_all_its_planes(sim):
+    for plane in 2, 4:
+        sim.control("set-counter", f"swleaf2u{plane}", "1", f"SymbolErrorCounter={plane}",
+                    "LinkDownedCounter=3")
+    [port] = sim.fabricmap("counters", "--json", "leaf2", "1/1").json["ports"]
+    assert (port["counters"]["symbol_error"], port["counters"]["link_downed"]) == ("6", "3")
+    assert symbol_errors(sim, "--only-errors") == [6]
+    assert symbol_errors(sim, "--planes", "leaf2", "1") == [0, 2, 0, 4]
+    assert symbol_errors(sim, f"{chassis('leaf2')}/U4", "1") == [4]
+    [port] = sim.fabricmap("counters", "--json", "--interval", "0.01", "gpu21").json["ports"]
+    assert (port["width"], port["growth"]["symbol_error"]) == ("4x", "0")
