@@ -205,7 +205,7 @@ static bool search_item(const struct node_search *search, char **list, struct fm
         take_name(name, &item);
     else
         pattern_expand(name, take_name, &item);
-    bool may_be_absent = search->all_may_be_absent && *name && pattern_name_count(name);
+    bool may_be_absent = search->all_may_be_absent && *name && pattern_name_count(name) > 0;
     return !item.failed && (item.found || !search->absent || may_be_absent ||
                             fail_no_node(search->directory->fabric, name, error));
 }

@@ -67,9 +67,10 @@ static bool join_chips(const struct fm_node *const *chips, size_t count,
     unsigned planes = 0;
     const struct fm_node *earliest = chips[0];
     for (size_t i = 0; i < count; i++) {
-        if (planes >> chip_plane(chips[i]) & 1)
+        int plane = chip_plane(chips[i]);
+        if (plane < 0 || planes >> plane & 1)
             return false;
-        planes |= 1U << chip_plane(chips[i]);
+        planes |= 1U << plane;
         earliest = chips[i]->index < earliest->index ? chips[i] : earliest;
     }
     for (size_t i = 0; i < count; i++)

@@ -205,14 +205,12 @@ static int run(struct cli *cli)
     struct watch watch = {.cli = cli};
     struct schedule schedule;
     const char *address = cli_value(cli, "listen");
-    int status = EXIT_OK;
-    if (!check_usage(cli) || !read_schedule(cli, &schedule) || !watch_read_judge(&watch) ||
-        !start_monitor(&watch, schedule.interval > 0))
-        status = cli_fail(cli);
-    else if (!address)
+    bool ok = check_usage(cli) && read_schedule(cli, &schedule) && watch_read_judge(&watch) &&
+              start_monitor(&watch, schedule.interval > 0) &&
+              (!address || watch_serve(&watch, address));
+    int status = ok ? EXIT_OK : cli_fail(cli);
+    if (ok && !address)
         status = follow(&watch, schedule);
-    else if (!watch_serve(&watch, address))
-        status = cli_fail(cli);
     selection_free(watch.selection);
     fm_monitor_free(watch.monitor);
     judge_free(&watch.judge);
