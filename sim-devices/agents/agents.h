@@ -69,6 +69,8 @@ enum status answer_fdr10_info(const struct query *query);
 enum status answer_port_info_extended(const struct query *query);
 
 /* performance.c */
+/* Into the layout of the counter's attribute, where it stops at its top. */
+void put_counter(uint8_t *data, enum counter counter, uint64_t value);
 enum status answer_class_port_info(const struct query *query);
 enum status answer_port_counters(const struct query *query);
 bool ask_for_error_counters(const struct query *query, uint8_t *request);

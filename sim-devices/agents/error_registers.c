@@ -66,6 +66,14 @@ static void describe_counters(const struct port *port, const struct bit_errors *
     put_word(set, 0xc0, port->link_downs);
 }
 
+/* PortCounters without its first word. The MADs that ibsim has counted are not in it. */
+static void describe_port_counters(const struct port *port, const struct bit_errors *errors,
+                                   uint8_t *set)
+{
+    for (enum counter counter = 0; counter < IBSIM_COUNTERS; counter++)
+        put_counter(set - 4, counter, hw_counter_now(port, errors, counter));
+}
+
 /* Blocks by their number of errors, as if errors came independently. */
 static void describe_histogram(const struct bit_errors *errors, uint8_t *set)
 {
@@ -81,7 +89,7 @@ static void describe_histogram(const struct bit_errors *errors, uint8_t *set)
 
 enum status read_ppcnt(const struct access *access)
 {
-    enum { COUNTER_GROUP = 0x12, STATISTICS_GROUP = 0x16, HISTOGRAM_GROUP = 0x23 };
+    enum { COUNTER_GROUP = 0x12, STATISTICS_GROUP = 0x16, IB_GROUP = 0x20, HISTOGRAM_GROUP = 0x23 };
     struct port *port = addressed_port(access);
     unsigned group = get_bits(access->asked, 0, 5, 0);
     uint8_t *set = access->out + 8;
@@ -93,6 +101,8 @@ enum status read_ppcnt(const struct access *access)
         describe_counters(port, &errors, set);
     else if (group == STATISTICS_GROUP)
         describe_statistics(port, &errors, set);
+    else if (group == IB_GROUP)
+        describe_port_counters(port, &errors, set);
     else if (group == HISTOGRAM_GROUP)
         describe_histogram(&errors, set);
     else

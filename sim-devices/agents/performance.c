@@ -15,7 +15,7 @@ static uint64_t get_counter(const uint8_t *data, enum counter counter)
     return get_bits(data, field->first_bit / 32 * 4, high, high + 1 - field->bits);
 }
 
-static void put_counter(uint8_t *data, enum counter counter, uint64_t value)
+void put_counter(uint8_t *data, enum counter counter, uint64_t value)
 {
     const struct counter_field *field = &hw_counter_fields[counter];
     unsigned high = 31 - field->first_bit % 32;

@@ -15,7 +15,9 @@ static unsigned local_number(const struct port *port)
         return port->number;
     unsigned count = device->front_ports;
     unsigned place = (count + count / 2 - port->number) % count;
-    return 1 + place * (device->is_split || count > 64 ? 1 : 2);
+    bool could_split =
+        hw_model(device->device_id)->speed >= FM_SPEED_HDR && !device->is_split && count <= 64;
+    return 1 + place * (could_split ? 2 : 1);
 }
 
 static unsigned asked_number(const struct access *access)

@@ -9,6 +9,13 @@ enum { VENDOR_KEY = 0x18, VENDOR_DATA = 0x20, SMP_DATA_SIZE = 64 };
 
 enum { ANY_DEVICE, SWITCHES_ONLY };
 
+/* A feature that is switched off. mstlink leaves out a whole section if it may not ask. */
+static enum status read_unused(const struct access *access)
+{
+    put_word(access->out, 0, get_word(access->asked, 0));
+    return STATUS_OK;
+}
+
 static const struct {
     uint16_t id;
     bool switches_only;
@@ -21,9 +28,11 @@ static const struct {
     {0x5008, ANY_DEVICE, 0, read_ppcnt},
     {0x500a, SWITCHES_ONLY, 0, read_plib},
     {0x5012, ANY_DEVICE, 0, read_pmaos},
+    {0x5014, ANY_DEVICE, 0, read_unused}, /* PRTL */
     {0x5027, ANY_DEVICE, 0, read_sltp},
     {0x5031, ANY_DEVICE, 0, read_pddr},
     {0x503e, ANY_DEVICE, 0, read_pphcr},
+    {0x5040, ANY_DEVICE, 0, read_unused}, /* PPAOS */
     {0x504a, SWITCHES_ONLY, 0, read_pllp},
     {0x507f, ANY_DEVICE, 0, read_pcam},
     {0x9001, SWITCHES_ONLY, HAS_CHASSIS, read_mfcr},
@@ -35,6 +44,7 @@ static const struct {
     {0x900d, SWITCHES_ONLY, HAS_CHASSIS, read_msps},
     {0x9020, ANY_DEVICE, 0, read_mgir},
     {0x9021, ANY_DEVICE, 0, read_msgi},
+    {0x906c, ANY_DEVICE, 0, read_unused}, /* MMCR */
     {0x9100, SWITCHES_ONLY, 0, read_mgpir},
 };
 
