@@ -25,6 +25,8 @@ enum fm_rules {
     FM_RULES_FIRMWARE = 1 << 5,
     FM_RULES_PARTITIONS = 1 << 6,
     FM_RULES_ROUTES = 1 << 7,
+    /* Without it, what a fabric has of the physical layer only adds causes to other findings. */
+    FM_RULES_PHY = 1 << 8,
     FM_RULES_USUAL =
         FM_RULES_SM | FM_RULES_LINKS | FM_RULES_IDENTITY | FM_RULES_COUNTERS | FM_RULES_SHAPE,
 };

@@ -38,6 +38,8 @@ struct fm_finding {
     const char *advice;
     const struct fm_place *places;   /* the two ends of a cable follow each other */
     const struct fm_place *affected; /* nodes that suffer from the fault, where those are known */
+    /* The codes of the findings that it stands for, since it is their cause. Ends with NULL. */
+    const char *const *explains;
 };
 
 /* A rule that did not run. */

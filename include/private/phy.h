@@ -71,6 +71,11 @@ struct phy_cause {
     const char *text; /* "" if the code is unknown, or says that there is nothing to tell */
 };
 
+/* What a port's status says about a link that is down, from the least telling to the most. */
+enum status_kind { STATUS_UNKNOWN, STATUS_NOBODY_THERE, STATUS_ON_PURPOSE, STATUS_FAULT };
+
+enum status_kind phy_status_kind(struct phy_cause status);
+
 enum phy_blame { BLAME_UNKNOWN, BLAME_THIS_END, BLAME_FAR_END };
 
 /* The last time that the link went down. It may be up again. */
@@ -89,7 +94,7 @@ struct phy {
     struct phy_last_down last_down;
 };
 
-/* Always fills *phy. False if the fabric has no register of this port. */
+/* Always fills *phy. False if the fabric has no register of this port, or that is NULL. */
 bool phy_of(const struct fm_port *port, struct phy *phy);
 
 /*
@@ -101,6 +106,9 @@ struct phy_errors phy_errors_between(const struct phy_errors *before,
 
 /* Whether the node has answered a register. If not, it offers none, was not asked, or has a gap. */
 bool phy_is_offered(const struct fm_node *node);
+
+/* Whether it is of a make that could. */
+bool phy_may_be_offered(const struct fm_node *node);
 
 /* Whether the port can have a physical layer: not port 0, nor a link to an aggregation node. */
 bool port_is_physical(const struct fm_port *port);

@@ -21,6 +21,8 @@ static const struct need {
     {FM_RULES_FIRMWARE, FM_PART_FIRMWARE, "firmware", ""},
     {FM_RULES_PARTITIONS, FM_PART_PARTITIONS, "partitions", ""},
     {FM_RULES_ROUTES, FM_PART_ROUTES, "routes", ""},
+    {FM_RULES_PHY, FM_PART_PHY, "phy", ""},
+    {FM_RULES_PHY, FM_PART_CHASSIS, "phy", ""},
 };
 
 unsigned fm_rules_parts(unsigned rules)
@@ -79,7 +81,7 @@ static bool gap_matters(const struct fm_gap *gap, unsigned rules)
 {
     /* The rules about the SM say what a missing path means. */
     return gap->attribute != FM_ATTR_PATH_RECORD &&
-           gap_part(gap) & (fm_rules_parts(rules) | FM_PART_PORT_INFO);
+           gap_part(gap) & parts_with_needs(fm_rules_parts(rules));
 }
 
 static struct fm_label gap_text(const struct check *check, const struct fm_gap *gap)
@@ -134,6 +136,7 @@ static bool run_rules(struct check *check, struct fm_error *error)
         check_partitions(check);
     if (can_run(check, FM_RULES_ROUTES))
         check_routes(check->fabric, check->findings);
+    check_physical(check, can_run(check, FM_RULES_PHY));
     return true;
 }
 

@@ -125,6 +125,9 @@ void check_uplinks(struct check *check);
 void check_rails(struct check *check);
 void check_firmware(struct check *check);
 void check_partitions(struct check *check);
+/* Comes last, since it gives the causes of other findings. of_all is for FM_RULES_PHY. */
+void check_physical(struct check *check, bool of_all);
+void check_chassis(struct check *check);
 
 /* silent.c and addresses.c, for facts_gather. */
 void mark_silent_peers(struct check *check);

@@ -232,11 +232,20 @@ static bool is_ignored(const struct sieve *sieve, const struct fm_finding *findi
     return true;
 }
 
+static bool keeps_as(const struct sieve *sieve, const struct fm_finding *finding, const char *name)
+{
+    size_t code = code_index(name);
+    return !check_codes[code].name ||
+           (is_selected(sieve, finding, code) && !is_ignored(sieve, finding, code));
+}
+
+/* A cause stays for as long as one of the findings that it stands for would have. */
 static bool keep(const struct fm_finding *finding, void *user)
 {
-    size_t code = code_index(finding->code);
-    return !check_codes[code].name ||
-           (is_selected(user, finding, code) && !is_ignored(user, finding, code));
+    for (const char *const *code = finding->explains; *code; code++)
+        if (keeps_as(user, finding, *code))
+            return true;
+    return keeps_as(user, finding, finding->code);
 }
 
 static void free_sieve(struct sieve *sieve)

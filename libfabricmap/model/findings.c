@@ -20,6 +20,7 @@ struct fm_findings {
     ARRAY(struct entry) entries;
     ARRAY(struct fm_skip) skips;
     ARRAY(const char *) unread;
+    struct entry *revised; /* takes the place of the newest */
     size_t added, silenced;
     bool out_of_memory;
 };
@@ -74,7 +75,8 @@ static struct entry *newest(struct fm_findings *findings)
 {
     if (findings->out_of_memory || !findings->entries.count)
         return NULL;
-    return &findings->entries.items[findings->entries.count - 1];
+    return findings->revised ? findings->revised
+                             : &findings->entries.items[findings->entries.count - 1];
 }
 
 static void extend_message(struct fm_findings *findings, const char *text)
@@ -93,8 +95,10 @@ static void extend_message(struct fm_findings *findings, const char *text)
 void fm_findings_add(struct fm_findings *findings, const char *code, enum fm_severity severity,
                      const char *format, ...)
 {
+    static const char *const nothing[] = {NULL};
     struct entry entry = {
-        .finding = {keep_copy(findings, code), severity, .message = "", .advice = ""},
+        .finding = {keep_copy(findings, code), severity, .message = "", .advice = "",
+                    .explains = nothing},
         .sequence = findings->added++,
     };
     succeeded(findings, ARRAY_PUSH(findings->entries, entry));
@@ -188,6 +192,21 @@ void findings_affect(struct fm_findings *findings, const struct fm_node *node)
     add_place(findings, AFFECTED, node, NULL);
 }
 
+void findings_explain(struct fm_findings *findings, const char *code)
+{
+    struct entry *entry = newest(findings);
+    size_t count = 0;
+    for (; entry && entry->finding.explains[count]; count++)
+        if (strcmp(entry->finding.explains[count], code) == 0)
+            return;
+    const char **codes = arena_alloc(&findings->arena, (count + 2) * sizeof *codes);
+    if (!succeeded(findings, codes) || !entry)
+        return;
+    memcpy(codes, entry->finding.explains, count * sizeof *codes);
+    codes[count] = keep_copy(findings, code);
+    entry->finding.explains = codes;
+}
+
 void fm_findings_at_link(struct fm_findings *findings, const struct fm_port *port)
 {
     fm_findings_at_port(findings, port);
@@ -228,19 +247,27 @@ void fm_findings_add_gaps(struct fm_findings *findings, const struct fm_fabric *
         fm_findings_add_unread(findings, "%s", fm_gap_label(fm_fabric_gap(fabric, i)).text);
 }
 
-void fm_findings_filter(struct fm_findings *findings,
-                        bool (*keep)(const struct fm_finding *finding, void *user), void *user)
+void findings_revise(struct fm_findings *findings,
+                     bool (*revise)(const struct fm_finding *finding, void *user), void *user)
 {
     size_t kept = 0;
     for (size_t i = 0; i < findings->entries.count; i++) {
-        struct entry *entry = &findings->entries.items[i];
-        if (keep(&entry->finding, user))
+        struct entry *entry = findings->revised = &findings->entries.items[i];
+        if (revise(&entry->finding, user))
             findings->entries.items[kept++] = *entry;
         else
             free(entry->message.items);
     }
-    findings->silenced += findings->entries.count - kept;
+    findings->revised = NULL;
     findings->entries.count = kept;
+}
+
+void fm_findings_filter(struct fm_findings *findings,
+                        bool (*keep)(const struct fm_finding *finding, void *user), void *user)
+{
+    findings->silenced += findings->entries.count;
+    findings_revise(findings, keep, user);
+    findings->silenced -= findings->entries.count;
 }
 
 size_t fm_findings_silenced(const struct fm_findings *findings)

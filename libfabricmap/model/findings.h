@@ -11,4 +11,14 @@ void findings_at_former_port(struct fm_findings *findings, const struct fm_port 
 /* A node that suffers from the fault but is not where it lies: a host that a dead leaf cuts off. */
 void findings_affect(struct fm_findings *findings, const struct fm_node *node);
 
+/* A finding that this one stands for, since it is its cause. */
+void findings_explain(struct fm_findings *findings, const char *code);
+
+/*
+ * Visits each finding as if it were the newest, so that more can be said in it. One for which
+ * revise returns false is dropped, and does not count as silenced. revise may add no finding.
+ */
+void findings_revise(struct fm_findings *findings,
+                     bool (*revise)(const struct fm_finding *finding, void *user), void *user);
+
 #endif

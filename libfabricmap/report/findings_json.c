@@ -31,6 +31,12 @@ static void write_finding(const struct fm_finding *finding, struct fm_json *json
     write_places("ports", finding->places, json);
     if (finding->affected)
         write_places("affects", finding->affected, json);
+    if (*finding->explains) {
+        fm_json_array(json, "explains");
+        for (const char *const *code = finding->explains; *code; code++)
+            fm_json_text(json, NULL, *code);
+        fm_json_end(json);
+    }
     fm_json_end(json);
 }
 

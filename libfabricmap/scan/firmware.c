@@ -1,7 +1,7 @@
 /* GeneralInfo, a vendor's own MAD, which gives the firmware version and what else a node offers. */
 #include "scan/sweeps.h"
 
-enum { VENDOR_MELLANOX = 0x2c9 };
+#include <private/phy.h>
 
 const struct fm_port *node_vendor_port(const struct fm_node *node)
 {
@@ -13,20 +13,20 @@ const struct fm_port *node_vendor_port(const struct fm_node *node)
     return fm_node_port(node, 1);
 }
 
-static bool is_simulated(const struct scan *scan)
+/* `fabricmap sim` sets a bit in CapabilityMask, for its nodes that take vendor MADs. */
+static bool is_plain_ibsim(const struct scan *scan)
 {
-    return strcmp(fm_context_port(scan->context)->device, "ibsim0") == 0;
+    enum { TAKES_VENDOR_MADS = 1 << 19 };
+    const struct fm_port *origin = scan->fabric->origin;
+    const uint8_t *info = origin ? fm_port_capabilities(origin) : NULL;
+    return strcmp(fm_context_port(scan->context)->device, "ibsim0") == 0 &&
+           !(info && fm_field_get(info, FM_PORT_INFO_CAPABILITIES) & TAKES_VENDOR_MADS);
 }
 
 /* Plain ibsim hands a MAD of a class that it lacks to the SM at that port, and OpenSM crashes. */
 static bool could_crash_sm(const struct scan *scan, const struct fm_node *node)
 {
-    return is_simulated(scan) && fm_port_has_sm(fm_port_end_port(node_vendor_port(node)));
-}
-
-static bool may_answer(const struct fm_node *node)
-{
-    return node->vendor_id == VENDOR_MELLANOX && !fm_node_is_aggregation(node);
+    return is_plain_ibsim(scan) && fm_port_has_sm(fm_port_end_port(node_vendor_port(node)));
 }
 
 static void ask(struct scan *scan, const struct fm_node *node)
@@ -44,7 +44,7 @@ void firmware_ask(struct scan *scan, node_test *is_wanted)
     bool waiting = false;
     for (size_t i = 0; scan_can_use_lids(scan) && (node = fm_fabric_node(scan->fabric, i)); i++) {
         bool wanted = !is_wanted || is_wanted(scan, node);
-        if (!may_answer(node))
+        if (!phy_may_be_offered(node))
             continue;
         if (could_crash_sm(scan, node)) {
             waiting |= wanted;
@@ -72,7 +72,7 @@ static bool is_not_about_firmware(const struct fm_gap *gap)
 
 void firmware_finish(struct scan *scan, node_test *is_wanted)
 {
-    if (!scan_run(scan) || !is_simulated(scan) || !scan_can_use_lids(scan))
+    if (!scan_run(scan) || !is_plain_ibsim(scan) || !scan_can_use_lids(scan))
         return;
     const struct fm_node *node;
     bool any_answered = false;
@@ -85,7 +85,8 @@ void firmware_finish(struct scan *scan, node_test *is_wanted)
         return;
     }
     for (size_t i = 0; (node = fm_fabric_node(scan->fabric, i)); i++)
-        if (may_answer(node) && could_crash_sm(scan, node) && (!is_wanted || is_wanted(scan, node)))
+        if (phy_may_be_offered(node) && could_crash_sm(scan, node) &&
+            (!is_wanted || is_wanted(scan, node)))
             ask(scan, node);
     scan_run(scan);
 }

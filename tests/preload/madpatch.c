@@ -8,6 +8,8 @@
  * MADPATCH_LOG names a file that gets a line for each Set and SA query that is sent: the class, the
  * attribute, the modifier or component mask, and the first bytes.
  *
+ * MADPATCH_DUMP names a file that gets every MAD that is sent, as a line of hexadecimal.
+ *
  * With MADPATCH_STRICT_LIDS set, a Set of PortInfo is refused unless both its LIDs are unicast.
  */
 #include <dlfcn.h>
@@ -117,6 +119,17 @@ static void refuse_bad_lids(uint8_t *mad)
     is_refusing = true;
 }
 
+static void dump_request(const char *path, const uint8_t *mad)
+{
+    FILE *file = fopen(path, "ae");
+    if (!file)
+        abort();
+    for (size_t i = 0; i < MAD_SIZE; i++)
+        fprintf(file, "%02x", mad[i]);
+    fputc('\n', file);
+    fclose(file);
+}
+
 int umad_send(int portid, int agentid, void *umad, int length, int timeout_ms, int retries)
 {
     int (*next)(int, int, void *, int, int, int);
@@ -125,6 +138,8 @@ int umad_send(int portid, int agentid, void *umad, int length, int timeout_ms, i
     const char *path = getenv("MADPATCH_LOG");
     if (path && (mad[METHOD] == METHOD_SET || class_of(mad) == CLASS_SA))
         log_request(path, mad);
+    if (getenv("MADPATCH_DUMP"))
+        dump_request(getenv("MADPATCH_DUMP"), mad);
     if (getenv("MADPATCH_STRICT_LIDS"))
         refuse_bad_lids(mad);
     return next(portid, agentid, umad, length, timeout_ms, retries);

@@ -22,14 +22,15 @@ def check(sim, *options):
     return sim.fabricmap("check", "--json", *options)
 
 
-def test_a_healthy_fabric_fits_three_lines_and_gets_no_set(sim):
+def test_a_healthy_fabric_fits_a_few_lines_and_gets_no_set(sim):
     assert sim.fabricmap("check").out == (
         "Seen from sm01 mlx5_0 (local device ibsim0, port 1).\n"
-        "6 switches, 14 adapters, 30 links; the master SM is on sm01 mlx5_0.\nNo problems found.\n")
+        "6 switches, 14 adapters, 30 links; the master SM is on sm01 mlx5_0.\nNo problems found.\n"
+        "\nNot checked:\n  phy: cables, optics and fans, except on suspect links; add --phy\n")
     result = sim.fabricmap("check", "--json", "--routes", "--partitions", "--firmware",
                            "--expect", "4xHDR", preload="madwire")
     assert (result.status, result.json["findings"], result.json["complete"]) == (0, [], True)
-    assert [skip["rule"] for skip in result.json["skipped"]] == ["adaptive-routing"]
+    assert [skip["rule"] for skip in result.json["skipped"]] == ["adaptive-routing", "phy"]
     assert " sets=0 " in result.err
 
 

@@ -1,6 +1,11 @@
 #include "cli/physical.h"
 
+#include "base/memory.h"
+
+#include <private/phy.h>
 #include <private/phy_coverage.h>
+
+enum { MOST_SUSPECTS = 64 };
 
 bool cli_read_physical(struct cli *cli, struct fm_physical_options options)
 {
@@ -25,6 +30,52 @@ bool cli_read_down_ports(struct cli *cli)
 {
     return cli_read_physical(cli,
                              FM_INIT(fm_physical_options, .parts = FM_PART_PHY, .select = is_down));
+}
+
+/* The ends of the first link of each finding. */
+struct suspects {
+    const struct fm_port *ports[2 * MOST_SUSPECTS];
+    size_t count;
+};
+
+static void add_suspects(struct suspects *suspects, const struct fm_place *place,
+                         const struct fm_fabric *fabric)
+{
+    for (int end = 0; end < 2 && place; end++, place = place->next) {
+        const struct fm_node *node = fm_fabric_node(fabric, (size_t)place->node_index);
+        if (node && place->port > 0 && phy_may_be_offered(node))
+            suspects->ports[suspects->count++] = fm_node_port(node, (unsigned)place->port);
+    }
+}
+
+static bool is_suspect(const struct fm_port *port, void *user)
+{
+    const struct suspects *suspects = user;
+    for (size_t i = 0; i < suspects->count; i++)
+        if (suspects->ports[i] == port || suspects->ports[i] == port->peer)
+            return true;
+    return false;
+}
+
+bool cli_read_suspects(struct cli *cli, const struct fm_findings *findings, bool *has_more)
+{
+    unsigned parts = fm_fabric_parts(cli->fabric);
+    struct suspects suspects = {0};
+    const struct fm_finding *finding;
+    for (size_t i = 0;
+         suspects.count + 2 <= COUNT_OF(suspects.ports) && (finding = fm_findings_get(findings, i));
+         i++)
+        if (phy_may_explain(finding, false))
+            add_suspects(&suspects, finding->places, cli->fabric);
+    /* Where there are counters, LIDs work. */
+    *has_more = suspects.count && cli->context && !cli->stopped && parts & FM_PART_COUNTERS &&
+                !(parts & FM_PART_PHY);
+    if (!*has_more)
+        return true;
+    bool ok = cli_read_physical(cli, FM_INIT(fm_physical_options, .parts = FM_PART_PHY,
+                                             .select = is_suspect, .select_user = &suspects));
+    fm_fabric_narrow(cli->fabric, parts);
+    return ok;
 }
 
 struct fm_fabric *cli_fabric_for_physical(struct cli *cli, enum fm_part part)

@@ -1,9 +1,8 @@
 #include "cli/judge.h"
+#include "cli/physical.h"
 #include "cli/verdict.h"
 
 #include <fabricmap/sm.h>
-
-#include <unistd.h>
 
 struct job {
     struct judge judge;
@@ -21,7 +20,8 @@ static bool read_options(struct cli *cli, struct job *job)
 {
     unsigned rules = FM_RULES_USUAL | (cli_flag(cli, "firmware") ? FM_RULES_FIRMWARE : 0) |
                      (cli_flag(cli, "partitions") ? FM_RULES_PARTITIONS : 0) |
-                     (cli_flag(cli, "routes") ? FM_RULES_ROUTES : 0);
+                     (cli_flag(cli, "routes") ? FM_RULES_ROUTES : 0) |
+                     (cli_flag(cli, "phy") ? FM_RULES_PHY : 0);
     return options_agree(cli) && cli_seconds(cli, "interval", &job->interval) &&
            judge_read(&job->judge, cli, rules);
 }
@@ -32,22 +32,15 @@ static bool read_and_wait(struct cli *cli, struct job *job)
     double until = cli_now() + job->interval;
     if (!cli_fabric(cli, FM_PART_COUNTERS))
         return false;
-    if (cli->stopped)
-        return fm_fail(&cli->error, FM_ERROR_STOPPED,
-                       "the first reading was stopped, so there is no growth to judge");
     /* With no SM there are no counters to wait for. */
-    if (!(fm_fabric_parts(cli->fabric) & FM_PART_COUNTERS))
+    if (!cli->stopped && !(fm_fabric_parts(cli->fabric) & FM_PART_COUNTERS))
         return true;
+    if (!cli->stopped && job->judge.options.rules & FM_RULES_PHY &&
+        !cli_read_physical(cli, FM_INIT(fm_physical_options, .only_errors = true)))
+        return false;
     job->judge.options.baseline = job->judge.baseline = cli->fabric;
     cli->fabric = NULL;
-    if (isatty(STDERR_FILENO) || cli_flag(cli, "verbose"))
-        cli_warn(cli, "read the counters; reading them again after %g s", job->interval);
-    while (cli_now() < until)
-        cli_sleep_until(until);
-    double deadline = 0;
-    cli_seconds(cli, "deadline", &deadline);
-    fm_context_set_deadline(cli->context, (uint64_t)(deadline * 1000));
-    return true;
+    return cli_wait_for_second_reading(cli, until);
 }
 
 static bool find(struct cli *cli, struct job *job)
@@ -56,6 +49,13 @@ static bool find(struct cli *cli, struct job *job)
         !cli_fabric(cli, fm_rules_parts(job->judge.options.rules)))
         return false;
     job->findings = judge_fabric(&job->judge, cli->fabric, &cli->error);
+    bool has_more = false;
+    if (!job->findings || !cli_read_suspects(cli, job->findings, &has_more))
+        return false;
+    if (has_more) {
+        fm_findings_free(job->findings);
+        job->findings = judge_fabric(&job->judge, cli->fabric, &cli->error);
+    }
     return job->findings != NULL;
 }
 
@@ -140,6 +140,7 @@ const struct command check_command = {
             {"interval", 0, "SECONDS", "read counters twice, and judge only their growth"},
             {"firmware", 0, NULL, "also compare firmware versions"},
             {"partitions", 0, NULL, "also compare the P_Keys at both ends of adapters' links"},
+            {"phy", 0, NULL, "also judge every cable, module, bit error rate and fan"},
             {"routes", 0, NULL, "also look for broken routes and credit loops"},
             FILTER_OPTIONS,
             {"junit", 0, "FILE", "also write a JUnit report"},

@@ -1,4 +1,7 @@
+#include "cli/physical.h"
 #include "cli/save.h"
+
+#include <fabricmap/check.h>
 
 #include <limits.h>
 
@@ -17,6 +20,19 @@ static unsigned parts_wanted(const struct cli *cli)
            (cli_flag(cli, "phy") ? FM_PART_PHY | FM_PART_CHASSIS : 0);
 }
 
+/* So that checking the snapshot gives the causes that checking the fabric would. */
+static bool read_suspects(struct cli *cli)
+{
+    if (!cli->context ||
+        (fm_fabric_parts(cli->fabric) & (FM_PART_COUNTERS | FM_PART_PHY)) != FM_PART_COUNTERS)
+        return true;
+    bool has_more;
+    struct fm_findings *findings = fm_check(cli->fabric, NULL, &cli->error);
+    bool ok = findings && cli_read_suspects(cli, findings, &has_more);
+    fm_findings_free(findings);
+    return ok;
+}
+
 static bool write_snapshot(struct cli *cli, FILE *stream)
 {
     return fm_snapshot_write(cli->fabric, stream, &cli->error);
@@ -31,7 +47,7 @@ static int run(struct cli *cli)
     }
     if (!cli_at_most_one(cli, (const char *[]){"routes", "links-only", "from", NULL}) ||
         !cli_at_most_one(cli, (const char *[]){"phy", "links-only", "from", NULL}) ||
-        !cli_fabric(cli, parts_wanted(cli)))
+        !cli_fabric(cli, parts_wanted(cli)) || !read_suspects(cli))
         return cli_fail(cli);
     return cli_save_fabric(cli, option ? option : cli->operands[0], write_snapshot);
 }

@@ -39,9 +39,10 @@ static const struct wording {
                            "have counters that are full, and hide new events",
                            "Reset the port's counters (perfquery -R LID PORT), then watch them "
                            "with --interval 60."},
-    [SYMPTOM_ERRORS] = {"has physical errors", "have physical errors",
-                        "Clean and reseat both ends, and see with --interval 60 whether errors "
-                        "still grow. If so, replace the cable; mlxlink shows its module data."},
+    [SYMPTOM_ERRORS] =
+        {"has physical errors", "have physical errors",
+         "Clean and reseat both ends, and see with --interval 60 whether errors "
+         "still grow. If so, replace the cable; 'fabricmap phy' shows its module data."},
     [SYMPTOM_FLAPPING] = {"has been going down", "have been going down",
                           "Unless restarts explain it, reseat both ends, then replace the cable."},
 };

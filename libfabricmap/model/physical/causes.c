@@ -15,7 +15,8 @@ struct meaning {
 
 static const struct meaning statuses[] = {
     {1, 1, "the port was closed by a command"},
-    {2, 4, NEGOTIATION},
+    {2, 2, "no far end answers"},
+    {3, 4, NEGOTIATION},
     {5, 8, "link training fails"},
     {9, 13, "the two ends cannot lock on to each other's data"},
     {14, 14, "the far end reports a fault"},
@@ -100,6 +101,24 @@ static struct phy_cause look_up(const struct meaning *meanings, size_t count, ui
 struct phy_cause status_cause(uint32_t code)
 {
     return look_up(statuses, COUNT_OF(statuses), code);
+}
+
+enum status_kind phy_status_kind(struct phy_cause status)
+{
+    switch (status.code) {
+    case 1:
+    case 1033:
+    case 1034:
+    case 1054:
+        return STATUS_ON_PURPOSE;
+    case 2:
+    case 57:
+    case 60:
+    case 1024:
+        return STATUS_NOBODY_THERE;
+    default:
+        return *status.text ? STATUS_FAULT : STATUS_UNKNOWN;
+    }
 }
 
 struct phy_cause down_cause(uint32_t code)

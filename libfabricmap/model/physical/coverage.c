@@ -1,6 +1,18 @@
 #include <private/phy_coverage.h>
 
 #include <private/phy.h>
+#include <string.h>
+
+bool phy_may_explain(const struct fm_finding *finding, bool even_a_note)
+{
+    static const char *const codes[] = {
+        "link-degraded",   "link-errors", "link-flapping", "link-down", "cable-lost",
+        "adapter-missing", NULL};
+    for (const char *const *code = codes; *code; code++)
+        if (strcmp(finding->code, *code) == 0)
+            return even_a_note || finding->severity > FM_SEVERITY_INFO;
+    return false;
+}
 
 static bool was_asked(const struct fm_node *node, const struct fm_physical_options *options)
 {

@@ -14,7 +14,8 @@ static inline const uint8_t *node_register(const struct fm_node *node, uint32_t 
 
 static inline const uint8_t *port_register(const struct fm_port *port, uint32_t selector)
 {
-    return fm_port_selected_attribute(port, FM_ATTR_MELLANOX_REGISTER, selector, NULL);
+    return port ? fm_port_selected_attribute(port, FM_ATTR_MELLANOX_REGISTER, selector, NULL)
+                : NULL;
 }
 
 static inline const uint8_t *port_page(const struct fm_port *port, uint32_t selector)

@@ -5,7 +5,7 @@
 #include <math.h>
 #include <sys/param.h>
 
-enum { PROCESS_28_NM = 2, NO_ERRORS_MAGNITUDE = 255 };
+enum { VENDOR_MELLANOX = 0x2c9, PROCESS_28_NM = 2, NO_ERRORS_MAGNITUDE = 255 };
 
 static const struct phy_errors no_errors = {.seconds = NAN,
                                             .raw_ber = NAN,
@@ -17,6 +17,11 @@ static const struct phy_errors no_errors = {.seconds = NAN,
 bool phy_is_offered(const struct fm_node *node)
 {
     return node_register(node, MGIR) != NULL;
+}
+
+bool phy_may_be_offered(const struct fm_node *node)
+{
+    return node->vendor_id == VENDOR_MELLANOX && !fm_node_is_aggregation(node);
 }
 
 bool port_is_physical(const struct fm_port *port)

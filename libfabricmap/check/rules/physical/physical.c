@@ -1,0 +1,255 @@
+/* Finds the physical faults of each link, and joins them with what the other rules have found. */
+#include "check/rules/physical/physical.h"
+
+#include "check/places.h"
+
+#include <private/phy_coverage.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/param.h>
+
+static int by_value(const void *a, const void *b)
+{
+    return COMPARE(*(const double *)a, *(const double *)b);
+}
+
+double median_of(double *values, size_t count)
+{
+    qsort(values, count, sizeof *values, by_value);
+    return values[(count - 1) / 2];
+}
+
+static struct fault **faults_at(const struct examination *exam, const struct fm_port *port)
+{
+    return &exam->faults[port->node->index][port->number];
+}
+
+/* Effects join the fault that causes them, as do faults of the same part. */
+static bool belongs_to(const struct fault *fault, const struct fault *earlier)
+{
+    if (earlier->only_explains || fault->only_explains)
+        return false;
+    return fault->kind >= FAULT_BIT_ERRORS ||
+           (fault->kind == earlier->kind && fault->kind != FAULT_HEAT && *fault->serial &&
+            strcmp(fault->serial, earlier->serial) == 0);
+}
+
+static void take_in(struct check *check, struct fault *cause, const char *text,
+                    enum fm_severity severity)
+{
+    cause->text = keep_evidence(check, "%s. Also, %s", cause->text, text);
+    cause->severity = MAX(cause->severity, severity);
+    cause->is_doubtful = false;
+}
+
+void add_fault(struct examination *exam, struct fault fault)
+{
+    struct check *check = exam->check;
+    struct fault **slot = faults_at(exam, fault.port);
+    for (; *slot; slot = &(*slot)->next) {
+        if (!belongs_to(&fault, *slot))
+            continue;
+        if (fault.kind == (*slot)->kind && fault.severity > (*slot)->severity)
+            (*slot)->advice = fault.advice;
+        take_in(check, *slot, fault.text, fault.severity);
+        return;
+    }
+    struct fault *kept = arena_alloc(&check->arena, sizeof *kept);
+    if (!check_allocated(check, kept))
+        return;
+    fault.serial = keep_evidence(check, "%s", fault.serial);
+    *kept = fault;
+    *slot = kept;
+    if (fault.far)
+        *faults_at(exam, fault.far) = *faults_at(exam, fault.port);
+}
+
+/* False if neither end was read. */
+static bool view_link(const struct examination *exam, const struct fm_port *port,
+                      struct link_view *link)
+{
+    const struct fm_port *far = cable_far_end(exam->cables, port);
+    link->is_up = fm_port_is_up(port);
+    link->ends[0].port = port;
+    link->ends[1].port = far == port ? NULL : far;
+    bool was_read = phy_of(port, &link->ends[0].phy);
+    return phy_of(link->ends[1].port, &link->ends[1].phy) || was_read;
+}
+
+static bool is_first_end(const struct fm_port *port, const struct fm_port *far)
+{
+    if (port->peer || !far)
+        return leads_link(port);
+    return port->node != far->node ? port->node->index < far->node->index
+                                   : port->number < far->number;
+}
+
+static void find_faults(struct examination *exam)
+{
+    FOR_EACH_PORT (port, exam->check->fabric) {
+        struct link_view link;
+        if (!port_is_physical(port) || !is_first_end(port, cable_far_end(exam->cables, port)) ||
+            !view_link(exam, port, &link))
+            continue;
+        examine_heat(exam, &link);
+        examine_light(exam, &link);
+        examine_rating(exam, &link);
+        examine_bit_errors(exam, &link);
+        examine_dead_cable(exam, &link);
+    }
+}
+
+static bool is_about_one_link(const struct examination *exam, const struct fm_finding *finding,
+                              const struct link_view *link)
+{
+    for (const struct fm_place *place = finding->places; place; place = place->next) {
+        const struct fm_port *port = place_port(place, exam->check->fabric);
+        if (port && port != link->ends[0].port && port != link->ends[1].port)
+            return false;
+    }
+    return true;
+}
+
+/* A cable's rating explains a slow link better than anything else, and nothing but that. */
+static struct fault *cause_of(const struct fm_finding *finding, struct fault *faults)
+{
+    struct fault *cause = NULL;
+    for (struct fault *fault = faults; fault; fault = fault->next) {
+        bool is_rating = fault->kind == FAULT_RATING && fault->only_explains;
+        if (is_rating && strcmp(finding->code, "link-degraded") == 0)
+            return fault;
+        if (!cause && !is_rating &&
+            (fault->severity > FM_SEVERITY_INFO || fault->kind == FAULT_NO_LINK))
+            cause = fault;
+    }
+    return cause;
+}
+
+static void add_parts(struct check *check, const struct fm_finding *finding,
+                      const struct link_view *link)
+{
+    struct fm_label last = last_down_label(link);
+    const char *parts = parts_text(check, link);
+    if (!link->is_up && link->ends[0].phy.cage == CAGE_EMPTY)
+        fm_findings_append(check->findings, "; no cable is plugged into %s",
+                           fm_port_label(link->ends[0].port).text);
+    else if (*last.text && strcmp(finding->code, "link-flapping") == 0)
+        fm_findings_append(check->findings, "; %s", last.text);
+    if (*parts && link->is_up)
+        fm_findings_advise(check->findings, "%s The link is made of %s.", finding->advice, parts);
+}
+
+/* Returns whether the finding is still needed. */
+static bool explain(struct examination *exam, const struct fm_finding *finding)
+{
+    struct check *check = exam->check;
+    const struct fm_port *port = place_port(finding->places, check->fabric);
+    struct link_view link;
+    if (!port || !view_link(exam, port, &link))
+        return true;
+    bool is_single = is_about_one_link(exam, finding, &link);
+    struct fault *cause = cause_of(finding, *faults_at(exam, port));
+    if (!cause) {
+        if (is_single)
+            add_parts(check, finding, &link);
+        return true;
+    }
+    size_t taken = 0;
+    while (cause->symptoms[taken])
+        taken++;
+    /* Without being asked for the physical layer, a script gets the codes that it knows. */
+    if (exam->of_all && is_single && !cause->only_explains && cause->kind != FAULT_NO_LINK &&
+        !finding->affected && taken < MOST_EXPLAINED) {
+        take_in(check, cause, finding->message, finding->severity);
+        cause->symptoms[taken] = keep_evidence(check, "%s", finding->code);
+        return false;
+    }
+    if (!is_single && cause->kind != FAULT_RATING && cause->kind != FAULT_NO_LINK)
+        return true;
+    fm_findings_append(check->findings, "; %s%s", is_single ? "" : "of these, ", cause->text);
+    if (is_single)
+        fm_findings_advise(check->findings, "%s", cause->advice);
+    return true;
+}
+
+/* A port that is down needs no second finding, unless the first is only a note, and too mild. */
+static void note_told(struct examination *exam, const struct fm_finding *finding, bool is_explained)
+{
+    for (const struct fm_place *place = finding->places; place; place = place->next) {
+        const struct fm_port *port = place_port(place, exam->check->fabric);
+        for (struct fault *fault = port ? *faults_at(exam, port) : NULL; fault;
+             fault = fault->next) {
+            if (fault->kind != FAULT_NO_LINK || fault->only_explains ||
+                (finding->severity == FM_SEVERITY_INFO && !fault->is_doubtful))
+                continue;
+            fault->only_explains = true;
+            if (exam->of_all && !is_explained && !fault->is_doubtful) {
+                fm_findings_append(exam->check->findings, "; %s", fault->text);
+                fm_findings_advise(exam->check->findings, "%s", fault->advice);
+                is_explained = true;
+            }
+        }
+    }
+}
+
+static bool revise(const struct fm_finding *finding, void *user)
+{
+    struct examination *exam = user;
+    bool may_explain = phy_may_explain(finding, exam->of_all);
+    bool is_needed = !may_explain || explain(exam, finding);
+    note_told(exam, finding, may_explain);
+    return is_needed;
+}
+
+static bool prepare(struct examination *exam)
+{
+    struct check *check = exam->check;
+    size_t count = fm_fabric_node_count(check->fabric);
+    exam->cables = cable_ends_find(check->fabric);
+    exam->faults = arena_alloc(&check->arena, count * sizeof *exam->faults);
+    for (size_t i = 0; exam->faults && i < count; i++) {
+        unsigned ports = fm_fabric_node(check->fabric, i)->port_count + 1U;
+        exam->faults[i] = arena_alloc(&check->arena, ports * sizeof(struct fault *));
+        check_allocated(check, exam->faults[i]);
+    }
+    learn_usual_rates(exam);
+    return check_allocated(check, exam->cables && exam->faults) && !check->out_of_memory;
+}
+
+static bool any_node(const struct fm_fabric *fabric, bool (*test)(const struct fm_node *node))
+{
+    const struct fm_node *node;
+    for (size_t i = 0; (node = fm_fabric_node(fabric, i)); i++)
+        if (test(node))
+            return true;
+    return false;
+}
+
+static void report_coverage(struct check *check, bool of_all)
+{
+    struct fm_label not_offered = phy_not_offered(check->fabric, NULL);
+    if (of_all && *not_offered.text)
+        fm_findings_skip(check->findings, "phy", "%s", not_offered.text);
+    if (of_all && phy_may_want_key(check->fabric))
+        fm_findings_skip(check->findings, "phy", "%s", VS_KEY_HINT);
+    if (!(check->options.rules & FM_RULES_PHY) && check->options.rules & FM_RULES_LINKS &&
+        fm_fabric_parts(check->fabric) & FM_PART_COUNTERS &&
+        any_node(check->fabric, phy_may_be_offered))
+        fm_findings_skip(check->findings, "phy",
+                         "cables, optics and fans, except on suspect links; add --phy");
+}
+
+void check_physical(struct check *check, bool of_all)
+{
+    struct examination exam = {.check = check, .of_all = of_all};
+    if (any_node(check->fabric, phy_is_offered) && prepare(&exam)) {
+        find_faults(&exam);
+        findings_revise(check->findings, revise, &exam);
+        if (of_all) {
+            report_faults(&exam);
+            check_chassis(check);
+        }
+    }
+    cable_ends_free(exam.cables);
+    report_coverage(check, of_all);
+}
