@@ -1,5 +1,5 @@
 # fabricmap sim looks for this in the folder "fabricmap" beside libfabricmap.
-add_library(ibsim-repairs MODULE exit.c paths.c sanitizer.c tails.c)
+add_library(ibsim-repairs MODULE exit.c paths.c rate.c sanitizer.c tails.c)
 set_target_properties(ibsim-repairs PROPERTIES
   PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/fabricmap
   C_VISIBILITY_PRESET default)

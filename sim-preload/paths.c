@@ -3,6 +3,8 @@
  * chdir, and stays behind when the program is killed. This library comes after it in LD_PRELOAD
  * and moves that one tree into the simulator's folder. It changes no other path.
  */
+#include "rate.h"
+
 #include <dirent.h>
 #include <fcntl.h>
 #include <limits.h>
@@ -80,7 +82,10 @@ int open(const char *path, int flags, ...)
 
 FILE *fopen(const char *path, const char *mode)
 {
-    return fopen64(MOVED(path), mode);
+    const char *place = MOVED(path);
+    bool is_rate =
+        *mode == 'w' && strstr(path, "./sys-") == path && !strcmp(basename(path), "rate");
+    return fopen64(is_rate && write_own_rate(place) ? "/dev/null" : place, mode);
 }
 
 DIR *opendir(const char *path)

@@ -3,6 +3,8 @@
  * whatever lies behind that buffer. Counters of 64 bits and vendor registers reach into those
  * bytes. So they are noted as they come from ibsim, and put back as the program receives the MAD.
  */
+#include "rate.h"
+
 #include <dlfcn.h>
 #include <infiniband/umad.h>
 #include <stdatomic.h>
@@ -32,6 +34,8 @@ ssize_t read(int fd, void *buffer, size_t size)
     if (!next)
         *(void **)&next = dlsym(RTLD_NEXT, "read");
     ssize_t count = next(fd, buffer, size);
+    if (count > 0)
+        note_own_port(buffer, (size_t)count);
     if (size != PACKET_SIZE || count != PACKET_SIZE)
         return count;
     const uint8_t *mad = (uint8_t *)buffer + PACKET_SIZE - MAD_SIZE;

@@ -79,7 +79,7 @@ static void describe_histogram(const struct bit_errors *errors, uint8_t *set)
 {
     double blocks = errors->bits / BLOCK_BITS;
     double mean =
-        blocks ? (double)hw_counter_from_errors(errors, FEC_CORRECTED_SYMBOLS) / blocks : 0;
+        blocks > 0 ? (double)hw_counter_from_errors(errors, FEC_CORRECTED_SYMBOLS) / blocks : 0;
     double in_bin = blocks * exp(-mean);
     for (unsigned bin = 0; bin < HISTOGRAM_BINS; bin++) {
         put_long(set, 8 * bin, count_of(floor(in_bin)));

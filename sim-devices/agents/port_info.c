@@ -51,9 +51,9 @@ static void observe(struct port *port, const uint8_t *info)
     port->disabled = physical_state == PHYSICAL_DISABLED;
     if (physical_state != PHYSICAL_UP)
         return;
-    for (uint8_t lanes = 1; lanes < sizeof width_codes; lanes++)
+    for (size_t lanes = 1; lanes < sizeof width_codes; lanes++)
         if (width_codes[lanes] && width_codes[lanes] == info[WIDTH_ACTIVE])
-            port->trained.lanes = lanes;
+            port->trained.lanes = (uint8_t)lanes;
     unsigned extended = info[EXTENDED_SPEED] >> 4;
     int speed = extended ? FM_SPEED_FDR10 + ffs((int)extended) : ffs(info[SPEED] >> 4);
     if (speed && (speed != FM_SPEED_QDR || port->trained.speed != FM_SPEED_FDR10))

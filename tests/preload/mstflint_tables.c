@@ -1,4 +1,4 @@
-/* mstflint's tools read their tables from /usr/share/mstflint. This finds them in $MSTFLINT_ROOT. */
+/* mstflint's tools read tables from /usr/share/mstflint. This finds them in $MSTFLINT_ROOT. */
 #include <dlfcn.h>
 #include <limits.h>
 #include <stdio.h>

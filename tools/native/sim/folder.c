@@ -176,7 +176,7 @@ bool sim_export_client(struct sim *sim)
      * The preload is quiet only if SIM_HOST is the node's very ID. AddressSanitizer wants to be
      * loaded first, but works behind libraries that, like these, leave malloc alone.
      */
-    struct path repairs;
+    struct path repairs = {0};
     return preload_ibsim(sim) && sim_find_preload(sim, "ibsim-repairs.so", &repairs) &&
            preload(sim, repairs.text) &&
            set(sim, "SIM_HOST", fm_ibsim_id(sim->plan, sim->attach_node)) &&
