@@ -10,7 +10,7 @@ foreach(file IN LISTS command_files)
 endforeach()
 file(CONFIGURE OUTPUT commands.def CONTENT "${command_list}")
 
-pkg_check_modules(HTTP REQUIRED IMPORTED_TARGET libmicrohttpd)
+pkg_check_modules(HTTP REQUIRED IMPORTED_TARGET libmicrohttpd zlib)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 add_executable(fabricmap_program ${sources})

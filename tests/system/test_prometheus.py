@@ -1,5 +1,7 @@
 """Metrics: their format, the server, and a real Prometheus."""
 import contextlib
+import gzip
+import http.client
 import json
 import os
 import re
@@ -13,22 +15,12 @@ from pathlib import Path
 
 import pytest
 
-from harness import FABRICMAP, ROOT, TOPOLOGIES, Sim, eventually, assert_no_sanitizer_report, run
+from harness import ROOT, TIMEOUT, TOPOLOGIES, Sim, eventually, fattree, run
+from scraping import DIRECT, get, serving, values
 
 LEAF_SPINE = TOPOLOGIES / "leaf-spine.topo"
 LEAF01 = 'guid="0x0002c90300a00030"'
 TWO_SMS = ["--fast-failover", "--sm", "sm01:10", "--sm", "sm02:5", "--at", "node12"]
-DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-
-
-def get(url):
-    with DIRECT.open(url, timeout=60) as response:
-        return response.read().decode()
-
-
-def values(text, name, *labels):
-    samples = re.findall(rf"^{name}(\{{.*\}})? (\S+)$", text, re.MULTILINE)
-    return [float(value) for found, value in samples if all(label in found for label in labels)]
 
 
 def assert_promtool_accepts(text):
@@ -36,18 +28,6 @@ def assert_promtool_accepts(text):
     assert (result.status, result.out + result.err) == (0, "")
     series = [line.rpartition(" ")[0] for line in text.splitlines() if not line.startswith("#")]
     assert len(series) == len(set(series))
-
-
-@contextlib.contextmanager
-def serving(sim, *options, **settings):
-    with sim.popen([FABRICMAP, "counters", "--listen", "0", *options], **settings) as server:
-        try:
-            server.url = re.search(r"http://127\.0\.0\.1:\d+/metrics", server.stderr.readline())[0]
-            yield server
-        finally:
-            server.terminate()
-            assert_no_sanitizer_report(server.communicate()[1])
-    assert server.returncode == 0
 
 
 @pytest.fixture(scope="module")
@@ -65,7 +45,7 @@ def test_names_and_labels_are_those_of_infiniband_exporter(sim):
         'infiniband_hca_port_link_downed_total{guid="0x0002c90300100011",port="1"} 0',
         f'infiniband_switch_info{{{LEAF01},switch="leaf01",lid="3"}} 1',
         f'infiniband_switch_port_rate_bytes_per_second{{{LEAF01},port="1"}} 25000000000',
-        'infiniband_hca_raw_rate_bytes_per_second{guid="0x0002c90300100011"} 26562500000',
+        'infiniband_hca_raw_rate_bytes_per_second{guid="0x0002c90300100011"} 25000000000',
         f'infiniband_switch_uplink_info{{{LEAF01},port="1",switch="leaf01",uplink="node01 mlx5_0",'
         'uplink_guid="0x0002c90300100091",uplink_type="CA",uplink_port="1",uplink_lid="9"} 1',
     ]:
@@ -102,6 +82,63 @@ def test_links_of_a_topology_that_are_gone_show_as_down():
     assert result.status == 0 and values(result.out, "fabricmap_sweep_discovered") == [0]
     assert sorted(values(result.out, "fabricmap_link_up")) == [0] * 2 + [1] * 28
     assert len(values(result.out, r"infiniband_\w+_port_symbol_error_total")) == 56
+
+
+def test_silent_nodes_show_as_infiniband_exporter_has_them():
+    def counts(name):
+        return [values(text, f"infiniband_exporter_collect_{name}", f'"{collector}"')[0]
+                for collector in ("ibnetdiscover", "switch", "hca")]
+
+    with Sim(LEAF_SPINE) as sim, serving(sim) as server:
+        text = get(server.url)
+        assert counts("errors") == counts("timeouts") == [0, 0, 0]
+        sim.control("silent", "node01")
+        text = get(server.url)
+        assert (counts("errors"), counts("timeouts")) == ([0, 0, 0], [0, 0, 1])
+        text = sim.fabricmap("counters", "--prometheus").out
+        assert counts("timeouts") == [1, 0, 0]
+
+
+@pytest.mark.parametrize("accepted, packed", [
+    ("gzip", True), ("br;q=0, GZIP; q=0.5", True), ("gzip;q=0, identity;q=1", False), ("br", False)])
+def test_replies_are_compressed_for_those_who_ask(sim, accepted, packed):
+    with serving(sim) as server:
+        with DIRECT.open(urllib.request.Request(server.url, headers={"Accept-Encoding": accepted})) as reply:
+            body = reply.read()
+    assert reply.headers["Content-Encoding"] == ("gzip" if packed else None)
+    text = (gzip.decompress(body) if packed else body).decode()
+    assert len(values(text, r"infiniband_\w+_port_vl15_dropped_total")) == 60 and text.endswith("\n")
+    assert not packed or len(body) < len(text) / 10
+
+
+def connect(stack, server):
+    client = stack.enter_context(socket.socket())
+    client.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 65536)
+    client.settimeout(TIMEOUT)
+    client.connect(("127.0.0.1", urllib.parse.urlsplit(server.url).port))
+    return client
+
+
+def start_scrape(stack, server):
+    """A reply of which only the headers have been read."""
+    client = connect(stack, server)
+    client.sendall(b"GET /metrics HTTP/1.1\r\nHost: localhost\r\n\r\n")
+    reply = stack.enter_context(http.client.HTTPResponse(client))
+    reply.begin()
+    return reply
+
+
+def test_stalled_and_idle_clients_cost_little_and_block_nobody():
+    with Sim(fattree(16, 8)) as sim, serving(sim, env=lean(sim)) as server, contextlib.ExitStack() as stack:
+        size = len(get(server.url))
+        kilobytes, _ = footprint(server.pid)
+        stalled = [start_scrape(stack, server) for _ in range(3)]
+        assert (footprint(server.pid)[0] - kilobytes) * 1024 < size
+
+        idle = [connect(stack, server) for _ in range(150)]
+        assert values(get(server.url), "fabricmap_sweeps_total") == [5]
+        assert idle[0].recv(1) == b""
+        assert values(stalled[0].read().decode(), "fabricmap_sweeps_total") == [2]
 
 
 def test_the_alert_rules():
@@ -157,7 +194,8 @@ def test_the_server_follows_cables_and_its_own_port():
 
         sim.control("unplug", "node12")
         text = get(server.url)
-        assert values(text, "fabricmap_sweep_success") == [0] and "infiniband_" not in text
+        assert values(text, "fabricmap_sweep_success") == [0] and "infiniband_switch" not in text
+        assert values(text, "infiniband_exporter_collect_errors", "ibnetdiscover") == [1]
         sim.control("plug", "node12")
         assert link("fabricmap_link_up") == [0]
         sim.control("plug", "leaf01", "1")
@@ -169,12 +207,14 @@ def footprint(pid):
     return int(resident[1]), len(os.listdir(f"/proc/{pid}/fd"))
 
 
+def lean(sim):
+    """A sanitizer holds freed memory back, unless told not to."""
+    return {"ASAN_OPTIONS": "quarantine_size_mb=0:thread_local_quarantine_size_kb=0:" + sim.env.get("ASAN_OPTIONS", "")}
+
+
 def test_memory_and_descriptors_stay_flat_through_faults():
-    # A sanitizer holds freed memory back, unless told not to.
-    lean = {"ASAN_OPTIONS": "quarantine_size_mb=0:thread_local_quarantine_size_kb=0"}
     with Sim(LEAF_SPINE, *TWO_SMS) as sim:
-        lean["ASAN_OPTIONS"] += ":" + sim.env.get("ASAN_OPTIONS", "")
-        with serving(sim, "--rediscover", "0.2", env=lean) as server:
+        with serving(sim, "--rediscover", "0.2", env=lean(sim)) as server:
             for scrape in range(1000):
                 if scrape % 50 == 0:
                     sim.control("plug" if scrape % 100 else "unplug", "leaf02", "21")

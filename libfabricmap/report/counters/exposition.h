@@ -26,4 +26,7 @@ void metric_sample(struct exposition *out, const char *labels, const char *digit
 /* metrics_ports.c: the families that infiniband_exporter has. */
 bool write_port_metrics(struct exposition *out, const struct fm_fabric *fabric);
 
+/* metrics_collectors.c. fabric is NULL after a sweep that could not run. */
+void write_collector_metrics(struct exposition *out, const struct fm_fabric *fabric);
+
 #endif

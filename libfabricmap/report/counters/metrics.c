@@ -150,6 +150,7 @@ bool fm_report_metrics(const struct fm_monitor *monitor, const struct fm_finding
     bool ok = true;
     flockfile(stream);
     write_sweep(&out, sweep);
+    write_collector_metrics(&out, sweep->fabric);
     if (sweep->fabric) {
         write_managers(&out, sweep->fabric);
         write_links(&out, monitor);

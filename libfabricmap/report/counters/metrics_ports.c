@@ -102,15 +102,23 @@ static void write_infos(struct exposition *out, const struct port_group *group)
     }
 }
 
+/* From HDR on, infiniband_exporter gives the data rate here too, and its dashboards divide by that.
+ */
+static double raw_gbps(struct fm_rate rate)
+{
+    return rate.speed >= FM_SPEED_HDR ? fm_rate_data_gbps(rate) : fm_rate_signal_gbps(rate);
+}
+
 static void write_rates(struct exposition *out, const struct port_group *group, bool raw)
 {
     metric_family(out,
                   fm_label_format("infiniband_%s%s_rate_bytes_per_second",
                                   group->switches ? "switch_port" : "hca", raw ? "_raw" : ""),
-                  raw ? "Signalling rate of the link" : "Data rate of the link");
+                  raw ? "Signalling rate of the link; from HDR on, its data rate"
+                      : "Data rate of the link");
     for (size_t i = 0; i < group->ports.count; i++) {
         const struct fm_port *port = group->ports.items[i].port;
-        double gbps = (raw ? fm_rate_signal_gbps : fm_rate_data_gbps)(fm_link_rate(port));
+        double gbps = (raw ? raw_gbps : fm_rate_data_gbps)(fm_link_rate(port));
         if (!port->peer || gbps <= 0)
             continue;
         metric_begin(out);

@@ -2,6 +2,8 @@
  * Serves /metrics. Each connection has a thread, and whichever holds the lock sweeps. A scrape that
  * waited for the lock meanwhile gets that sweep's answer.
  */
+#include "native/counters/body.h"
+#include "native/counters/clients.h"
 #include "native/counters/watch.h"
 
 #include <errno.h>
@@ -17,12 +19,14 @@
 #define DEFAULT_HOST "127.0.0.1"
 #define DEFAULT_PORT "9315"
 
-enum { MAX_CONNECTIONS = 64, IDLE_SECONDS = 120 };
+/* The limit leaves room for connections that have been shut down and are not yet gone. */
+enum { CONNECTION_LIMIT = 4 * MAX_CLIENTS, IDLE_SECONDS = 120 };
 
 struct server {
     struct watch *watch;
     pthread_mutex_t lock;
-    struct MHD_Response *answer;
+    struct clients clients;
+    struct body *answer; /* NULL if memory ran out */
     double answered_at, rest_until;
     struct fm_error last_failure;
 };
@@ -38,48 +42,47 @@ static void log_outcome(struct server *server, bool ok)
     server->last_failure = ok ? (struct fm_error){0} : cli->error;
 }
 
-static struct MHD_Response *render(struct watch *watch)
-{
-    char *text = NULL;
-    size_t length;
-    FILE *stream = open_memstream(&text, &length);
-    if (!stream)
-        return NULL;
-    bool ok = watch_write_metrics(watch, stream) && !ferror(stream);
-    ok = fclose(stream) == 0 && ok;
-    struct MHD_Response *response =
-        ok ? MHD_create_response_from_buffer(length, text, MHD_RESPMEM_MUST_FREE) : NULL;
-    if (response)
-        MHD_add_response_header(response, MHD_HTTP_HEADER_CONTENT_TYPE,
-                                "text/plain; version=0.0.4; charset=utf-8");
-    else
-        free(text);
-    return response;
-}
-
 static void sweep(struct server *server)
 {
     /* However eager the scrapers, the fabric gets as much rest as work, up to a second. */
     cli_sleep_until(server->rest_until);
     double started = cli_now();
-    if (server->answer)
-        MHD_destroy_response(server->answer);
+    body_release(server->answer);
     log_outcome(server, watch_sweep(server->watch));
-    server->answer = render(server->watch);
+    server->answer = body_of_metrics(server->watch);
     server->answered_at = cli_now();
     double worked = server->answered_at - started;
     server->rest_until = server->answered_at + (worked < 1 ? worked : 1);
+}
+
+static enum MHD_Result respond(struct MHD_Connection *connection, unsigned status,
+                               struct MHD_Response *response)
+{
+    enum MHD_Result result = MHD_queue_response(connection, status, response);
+    MHD_destroy_response(response);
+    return result;
 }
 
 static enum MHD_Result say(struct MHD_Connection *connection, unsigned status, const char *text)
 {
     struct MHD_Response *response =
         MHD_create_response_from_buffer(strlen(text), (void *)text, MHD_RESPMEM_PERSISTENT);
-    if (!response)
-        return MHD_NO;
-    enum MHD_Result result = MHD_queue_response(connection, status, response);
-    MHD_destroy_response(response);
-    return result;
+    return response ? respond(connection, status, response) : MHD_NO;
+}
+
+static enum MHD_Result scrape(struct server *server, struct MHD_Connection *connection)
+{
+    double arrived = cli_now();
+    clients_set_state(&server->clients, connection, CLIENT_WAITING);
+    pthread_mutex_lock(&server->lock);
+    if (server->answered_at <= arrived)
+        sweep(server);
+    struct MHD_Response *response =
+        server->answer ? body_response(server->answer, connection) : NULL;
+    pthread_mutex_unlock(&server->lock);
+    clients_set_state(&server->clients, connection, CLIENT_READING);
+    return response ? respond(connection, MHD_HTTP_OK, response)
+                    : say(connection, MHD_HTTP_INTERNAL_SERVER_ERROR, "Out of memory.\n");
 }
 
 static enum MHD_Result handle(void *user, struct MHD_Connection *connection, const char *url,
@@ -98,16 +101,7 @@ static enum MHD_Result handle(void *user, struct MHD_Connection *connection, con
     if (strcmp(url, "/metrics") != 0)
         return say(connection, strcmp(url, "/") == 0 ? MHD_HTTP_OK : MHD_HTTP_NOT_FOUND,
                    "fabricmap serves /metrics.\n");
-
-    double arrived = cli_now();
-    pthread_mutex_lock(&server->lock);
-    if (server->answered_at <= arrived)
-        sweep(server);
-    enum MHD_Result result =
-        server->answer ? MHD_queue_response(connection, MHD_HTTP_OK, server->answer)
-                       : say(connection, MHD_HTTP_INTERNAL_SERVER_ERROR, "Out of memory.\n");
-    pthread_mutex_unlock(&server->lock);
-    return result;
+    return scrape(server, connection);
 }
 
 /* Takes PORT, :PORT, HOST, HOST:PORT or [IPV6]:PORT. */
@@ -164,7 +158,7 @@ static int open_listener(struct cli *cli, const char *address)
     if (listener < 0 ||
         setsockopt(listener, SOL_SOCKET, SO_REUSEADDR, &(int){1}, sizeof(int)) != 0 ||
         bind(listener, found->ai_addr, found->ai_addrlen) != 0 ||
-        listen(listener, MAX_CONNECTIONS) != 0) {
+        listen(listener, CONNECTION_LIMIT) != 0) {
         fm_fail_errno(&cli->error, FM_ERROR_LOCAL, errno, "cannot listen on %s", address);
         if (listener >= 0)
             close(listener);
@@ -192,20 +186,22 @@ bool watch_serve(struct watch *watch, const char *address)
     sigaddset(&stopping, SIGTERM);
     pthread_sigmask(SIG_BLOCK, &stopping, NULL);
 
-    struct server server = {.watch = watch, .lock = PTHREAD_MUTEX_INITIALIZER};
+    struct server server = {.watch = watch,
+                            .lock = PTHREAD_MUTEX_INITIALIZER,
+                            .clients.lock = PTHREAD_MUTEX_INITIALIZER};
     struct MHD_Daemon *daemon = MHD_start_daemon(
         MHD_USE_THREAD_PER_CONNECTION | MHD_USE_INTERNAL_POLLING_THREAD | MHD_USE_ITC, 0, NULL,
         NULL, handle, &server, MHD_OPTION_LISTEN_SOCKET, listener, MHD_OPTION_CONNECTION_LIMIT,
-        (unsigned)MAX_CONNECTIONS, MHD_OPTION_CONNECTION_TIMEOUT, (unsigned)IDLE_SECONDS,
-        MHD_OPTION_END);
+        (unsigned)CONNECTION_LIMIT, MHD_OPTION_CONNECTION_TIMEOUT, (unsigned)IDLE_SECONDS,
+        MHD_OPTION_NOTIFY_CONNECTION, clients_note_connection, &server.clients,
+        MHD_OPTION_NOTIFY_COMPLETED, clients_note_completion, &server.clients, MHD_OPTION_END);
     if (!daemon)
         return fm_fail(&cli->error, FM_ERROR_LOCAL, "cannot start the HTTP server");
     announce(cli, listener);
     int number;
     sigwait(&stopping, &number);
     MHD_stop_daemon(daemon);
-    if (server.answer)
-        MHD_destroy_response(server.answer);
+    body_release(server.answer);
     /* A sweep that met its deadline was reported in its own metrics. */
     cli->stopped = false;
     return true;
