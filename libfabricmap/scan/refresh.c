@@ -1,20 +1,28 @@
 /*
- * Each LID is first asked who it is. An adapter that answers has shown that its link is up, so
- * PortInfo is read only for one end of each link between switches, and to explain a silence.
+ * Each LID is first asked who it is. An adapter that answers has shown that its link is up, and so
+ * have counters that moved on with no fault. PortInfo is read only where those leave doubt.
  */
 #include "scan/refresh.h"
 
 #include "model/lids.h"
+#include "scan/pulse.h"
 #include "scan/sweeps.h"
 
 /* Each silent LID holds a place in the window for a second; past this many, discovery is quicker.
  */
 enum { MAX_SILENT_LIDS = 16 };
 
+/* A link's first end is a switch's. */
+struct known_link {
+    const struct fm_port *end;
+    struct pulse before[2];
+};
+
 struct refresher {
     struct scan scan;
     struct refresh *refresh;
-    unsigned unanswered; /* LIDs that were asked who they are */
+    unsigned unanswered;            /* LIDs that were asked who they are */
+    ARRAY(struct known_link) links; /* if the last sweep read the whole fabric */
 };
 
 static struct refresh *refresh_of(struct scan *scan)
@@ -83,8 +91,9 @@ static bool link_needs_reading(struct scan *scan, const struct fm_port *port)
         return refresh->age == SAVED;
     if (refresh->only)
         return refresh->age != JUST_DISCOVERED;
-    /* Whichever end is verified first reads the link. */
-    return port->peer->node->type == FM_NODE_SWITCH && !is_verified(scan, port->peer->node);
+    /* With no counters to compare, whichever end is verified first reads the link. */
+    return refresh->age != SWEPT_BEFORE && port->peer->node->type == FM_NODE_SWITCH &&
+           !is_verified(scan, port->peer->node);
 }
 
 static void read_switch_links(struct scan *scan, const struct fm_node *node)
@@ -190,8 +199,44 @@ static void read_end_ports(struct scan *scan)
     }
 }
 
+static void take_pulses(struct refresher *refresher)
+{
+    struct scan *scan = &refresher->scan;
+    for (const struct fm_port *port = NULL; (port = fm_fabric_next_link(scan->fabric, port));) {
+        const struct fm_port *end = port->node->type == FM_NODE_SWITCH ? port : port->peer;
+        if (end->node->type != FM_NODE_SWITCH)
+            continue;
+        struct known_link link = {end, {pulse_of(end), pulse_of(end->peer)}};
+        scan_allocated(scan, ARRAY_PUSH(refresher->links, link));
+    }
+}
+
+static bool is_in_doubt(const struct known_link *link)
+{
+    const struct fm_port *peer = link->end->peer;
+    struct pulse near = pulse_of(link->end);
+    /* An adapter's link is up if it answered, but may have come back narrower. */
+    if (peer->node->type != FM_NODE_SWITCH)
+        return pulse_shows_trouble(link->before[0], near);
+    return !pulse_is_steady(link->before[0], near) ||
+           !pulse_is_steady(link->before[1], pulse_of(peer));
+}
+
+static void read_link_if_in_doubt(struct scan *scan, const struct known_link *link)
+{
+    const struct fm_port *peer = link->end->peer;
+    if (!peer || !is_in_doubt(link))
+        return;
+    const struct fm_port *end = is_verified(scan, link->end->node) ? link->end : peer;
+    if (end->node->type == FM_NODE_SWITCH && is_verified(scan, end->node))
+        scan_read_port(scan, &link_state, end);
+}
+
 static void read_doubtful_links(struct scan *scan)
 {
+    const struct refresher *refresher = (struct refresher *)scan;
+    for (size_t i = 0; i < refresher->links.count; i++)
+        read_link_if_in_doubt(scan, &refresher->links.items[i]);
     const struct refresh *refresh = refresh_of(scan);
     const struct fm_gap *gap;
     for (size_t i = 0; (gap = fm_fabric_gap(scan->fabric, i)); i++) {
@@ -234,6 +279,8 @@ bool scan_refresh(struct fm_context *context, struct fm_fabric *fabric, struct r
     fabric_set_time(fabric);
     fabric->parts |= scan->options.parts;
 
+    if (refresh->age == SWEPT_BEFORE && !refresh->only)
+        take_pulses(&refresher);
     read_end_ports(scan);
     if (scan_run(scan))
         read_doubtful_links(scan);
@@ -244,5 +291,6 @@ bool scan_refresh(struct fm_context *context, struct fm_fabric *fabric, struct r
             counters_forget(port);
     if (!refresh->only)
         fabric_keep_gaps(fabric, is_unexplained);
+    free(refresher.links.items);
     return scan_end(scan, error);
 }

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #define TRANSMIT_DATA ((enum fm_field)FM_FIELD(8, 0, 64))
+#define TRANSMIT_PACKETS ((enum fm_field)FM_FIELD(24, 0, 64))
 #define SYMBOL_ERRORS ((enum fm_field)FM_FIELD(4, 0, 16))
 #define LINK_DOWNED ((enum fm_field)FM_FIELD(7, 0, 8))
 
@@ -69,10 +70,80 @@ TEST(later_sweeps_send_few_smps_until_discovery_is_due)
     assert_true(sweep_after(0)->discovered);
     uint64_t smps = fm_context_statistics(rig.context)->smps;
     assert_false(sweep_after(30)->discovered);
-    /* The local port, each node, and each link between switches. */
+    /* The local port, each node, and each link between switches, since all are idle. */
     assert_int_equal(fm_context_statistics(rig.context)->smps - smps, 1 + 18 + 8);
     assert_true(sweep_after(31)->discovered);
     assert_int_equal(rig.wire->sets, 0);
+}
+
+static void carry_traffic(void)
+{
+    for (size_t i = 0; i < rig.wire->nodes.count; i++) {
+        struct scripted_node *node = rig.wire->nodes.items[i];
+        for (struct scripted_port *port = node->ports; port <= node->ports + node->port_count;
+             port++)
+            if (port->peer)
+                fm_field_set(port->extended_counters, TRANSMIT_PACKETS,
+                             fm_field_get(port->extended_counters, TRANSMIT_PACKETS) + 10);
+    }
+}
+
+static uint64_t links_read_in_a_sweep(void)
+{
+    uint64_t smps = fm_context_statistics(rig.context)->smps;
+    assert_false(sweep_after(1)->discovered);
+    return fm_context_statistics(rig.context)->smps - smps - 1 - 18;
+}
+
+static size_t links_down(void)
+{
+    size_t down = 0;
+    for (const struct fm_seen_link *link = NULL; (link = fm_monitor_next_link(monitor, link));)
+        down += link->up == 0;
+    return down;
+}
+
+TEST(a_busy_link_is_read_only_if_its_counters_leave_doubt)
+{
+    struct scripted_port *uplinks = rig_node("spine2")->ports;
+    sweep_after(0);
+    carry_traffic();
+    assert_int_equal(links_read_in_a_sweep(), 0);
+
+    carry_traffic();
+    fm_field_set(uplinks[1].counters, SYMBOL_ERRORS, 1);
+    fm_field_set(uplinks[2].peer->extended_counters, TRANSMIT_PACKETS, 3);
+    fm_field_set(uplinks[3].counters, LINK_DOWNED, 255);
+    assert_int_equal(links_read_in_a_sweep(), 3);
+    /* A counter at its top would not tell of another drop. */
+    carry_traffic();
+    assert_int_equal(links_read_in_a_sweep(), 1);
+    assert_int_equal(links_down(), 0);
+}
+
+TEST(a_busy_link_that_goes_down_shows_at_once_whichever_end_counts_it)
+{
+    struct scripted_port *uplinks = rig_node("spine2")->ports;
+    sweep_after(0);
+    carry_traffic();
+    fm_field_set(uplinks[2].counters, LINK_DOWNED, 1);
+    fm_field_set(uplinks[3].peer->counters, LINK_DOWNED, 1);
+    for (unsigned number = 2; number <= 4; number++)
+        scripted_unlink(&uplinks[number]);
+    assert_int_equal(links_read_in_a_sweep(), 2);
+    assert_int_equal(links_down(), 2);
+    /* One that neither end counted falls still. */
+    carry_traffic();
+    sweep_after(1);
+    assert_int_equal(links_down(), 3);
+}
+
+TEST(a_host_link_that_comes_back_narrower_brings_discovery)
+{
+    sweep_after(0);
+    fm_field_set(watched()->counters, LINK_DOWNED, 1);
+    fm_field_set(watched()->info, FM_PORT_INFO_WIDTH_ACTIVE, 1);
+    assert_string_equal(sweep_after(1)->change, "the link at leaf2 port 1 has changed");
 }
 
 TEST(a_lid_with_a_new_owner_brings_discovery)
@@ -97,10 +168,7 @@ TEST(many_silent_lids_bring_discovery_and_are_not_waited_for)
     }
     const struct fm_sweep *sweep = sweep_after(1);
     assert_true(sweep->discovered && sweep->seconds < 6);
-    size_t down = 0;
-    for (const struct fm_seen_link *link = NULL; (link = fm_monitor_next_link(monitor, link));)
-        down += link->up == 0;
-    assert_int_equal(down, 153);
+    assert_int_equal(links_down(), 153);
 }
 
 static const struct fm_seen_link *seen_link(void)
@@ -151,6 +219,9 @@ int main(void)
     const struct CMUnitTest tests[] = {
         MONITOR_TEST(growth_is_never_negative_or_giant),
         MONITOR_TEST(later_sweeps_send_few_smps_until_discovery_is_due),
+        MONITOR_TEST(a_busy_link_is_read_only_if_its_counters_leave_doubt),
+        MONITOR_TEST(a_busy_link_that_goes_down_shows_at_once_whichever_end_counts_it),
+        MONITOR_TEST(a_host_link_that_comes_back_narrower_brings_discovery),
         MONITOR_TEST(a_lid_with_a_new_owner_brings_discovery),
         MONITOR_TEST(many_silent_lids_bring_discovery_and_are_not_waited_for),
         MONITOR_TEST(each_flap_counts_once_and_a_link_long_down_is_kept),
