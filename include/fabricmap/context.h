@@ -37,6 +37,15 @@ struct fm_options {
      * each port its key with NVIDIA's own MADs.
      */
     const char *vs_key_file;
+    /*
+     * OpenSM's guid2mkey file, with its files "neighbors" and "guid2lid" beside it. Each SMP then
+     * carries the key of the port that it goes to, or m_key if they name none.
+     */
+    const char *m_key_file;
+
+    /* The local P_Key that GMPs are sent with. By default it is that of the default partition. */
+    bool has_pkey_index;
+    uint16_t pkey_index;
 };
 
 /*

@@ -15,6 +15,7 @@ enum fm_error_kind {
     FM_ERROR_INPUT,     /* an argument or a file is wrong */
     FM_ERROR_STOPPED,   /* interrupted, or past the deadline */
     FM_ERROR_CHANGED,   /* of a gap: it kept changing while the fabric was read */
+    FM_ERROR_PARTITION, /* of a gap: the P_Key in use cannot reach some nodes */
 };
 
 struct fm_error {

@@ -80,8 +80,11 @@ struct fm_gap {
     const struct fm_node *node;
     const struct fm_port *port;  /* NULL for an attribute of the whole node */
     enum fm_attribute attribute; /* FM_ATTR_NODE_INFO with a port: the node beyond that port */
-    /* FM_ERROR_INPUT: it has no usable address. FM_ERROR_LOCAL: the origin has none, so no node was
-     * asked. */
+    /*
+     * FM_ERROR_INPUT: it has no usable address. FM_ERROR_LOCAL: the origin has none, so no node was
+     * asked. FM_ERROR_PARTITION: it stands for every node that the P_Key in mad_status cannot
+     * reach.
+     */
     enum fm_error_kind cause;
     uint16_t mad_status;
     uint32_t selector; /* which of the things that travel as this attribute; 0 if it has one */

@@ -91,7 +91,8 @@ static struct fm_label gap_text(const struct check *check, const struct fm_gap *
         return fm_label_format(
             "the counters of %s: another port has its LID, and may answer for it",
             end_port_label(gap->port).text);
-    return fm_gap_label(gap);
+    return fm_label_format("%s%s", fm_gap_label(gap).text,
+                           gap->cause == FM_ERROR_PARTITION ? " (-Y)" : "");
 }
 
 /* Gaps in the map come first, since the others often follow from them. */

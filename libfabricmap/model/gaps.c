@@ -1,4 +1,5 @@
 /* The record of what could not be read. */
+#include "mad/pkey.h"
 #include "model/build.h"
 #include "model/parts.h"
 
@@ -97,10 +98,26 @@ static struct fm_label planes_gap_label(const struct fm_gap *gap)
                                : cause_label(gap).text);
 }
 
+static struct fm_label partition_label(const struct fm_gap *gap)
+{
+    const char *what = gap->attribute == FM_ATTR_PORT_COUNTERS ? "counters" : "vendor data";
+    unsigned partition = gap->mad_status & PKEY_PARTITION;
+    if (gap->mad_status & PKEY_FULL_MEMBER)
+        return fm_label_format("the %s of the nodes outside partition 0x%04x, whose P_Key was "
+                               "used; run this on another host, or choose another P_Key",
+                               what, partition);
+    return fm_label_format(
+        "the %s of the limited members of partition 0x%04x: this host is one too, and two of them "
+        "cannot talk; run this on a full member, such as the SM's host, or choose another P_Key",
+        what, partition);
+}
+
 struct fm_label fm_gap_label(const struct fm_gap *gap)
 {
     if (is_gap_of_planes(gap))
         return planes_gap_label(gap);
+    if (gap->cause == FM_ERROR_PARTITION)
+        return partition_label(gap);
     if (gap->cause == FM_ERROR_LOCAL)
         return fm_label_format("%s of any node: no subnet manager has set up the local port",
                                attribute_key_label(gap_key(gap)).text);

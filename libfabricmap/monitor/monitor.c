@@ -1,5 +1,6 @@
 #include "monitor/state.h"
 
+#include "scan/paths.h"
 #include "scan/sweeps.h"
 
 enum { DEFAULT_REDISCOVER_SECONDS = 60 };
@@ -92,6 +93,10 @@ static bool discover(struct fm_monitor *monitor, struct fm_context *context, str
                 .idle_ports = monitor->options.node, .progress = monitor->options.progress,
                 .progress_user = monitor->options.progress_user);
     drop_fabric(monitor);
+    if (monitor->latest.sweeps)
+        context_reload_m_keys(context);
+    if (monitor->latest.change)
+        paths_expire(context);
     monitor->latest.discovered = true;
     monitor->discovered_at = context_now_us(context);
     monitor->fabric = fm_discover(context, &options, error);
@@ -145,6 +150,14 @@ static bool read_fabric(struct fm_monitor *monitor, struct fm_context *context,
     return !monitor->latest.change || discover(monitor, context, error);
 }
 
+static bool has_lost_a_link(const struct fm_monitor *monitor)
+{
+    const struct fm_seen_link *link = fm_monitor_next_link(monitor, NULL);
+    while (link && !link->went_down)
+        link = fm_monitor_next_link(monitor, link);
+    return link != NULL;
+}
+
 bool fm_monitor_sweep(struct fm_monitor *monitor, struct fm_context *context,
                       struct fm_error *error)
 {
@@ -160,6 +173,8 @@ bool fm_monitor_sweep(struct fm_monitor *monitor, struct fm_context *context,
     bool ok = read_fabric(monitor, context, error) && take_in(monitor, error);
     if (!ok)
         drop_fabric(monitor);
+    if (has_lost_a_link(monitor))
+        paths_expire(context);
     latest->seconds = (double)(context_now_us(context) - started) / 1e6;
     latest->mads = now->smps + now->gmps - before.smps - before.gmps;
     latest->timeouts = now->timeouts - before.timeouts;

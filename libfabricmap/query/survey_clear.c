@@ -63,7 +63,7 @@ static bool clear_agent(struct fm_context *context, const struct fm_survey *surv
         uint64_t selection = (survey->clear_errors ? resets[i].errors : 0) |
                              (survey->clear_traffic ? resets[i].traffic : 0);
         struct fm_pma pma =
-            FM_INIT(fm_pma, .to = port_address(agent), .attribute = resets[i].attribute,
+            FM_INIT(fm_pma, .to = port_address(context, agent), .attribute = resets[i].attribute,
                     .dump_flags = offer.extended_errors ? FM_DUMP_ERRORS : 0);
         if (!selection ||
             fm_pma_reset(context, &pma, ports->numbers, ports->count, selection, error))

@@ -9,7 +9,7 @@ enum {
     MAX_SILENT_BY_LID = 4,
 };
 
-static void push(struct job_queue *queue, struct job *job)
+void job_queue_push(struct job_queue *queue, struct job *job)
 {
     job->next = NULL;
     if (queue->first)
@@ -38,8 +38,11 @@ void scan_free(struct scan *scan)
     for (int kind = 0; kind < QUEUE_COUNT; kind++)
         free_jobs(&scan->queues[kind]);
     free_jobs(&scan->failed);
-    for (size_t i = 0; i < scan->nodes.count; i++)
+    free_jobs(&scan->awaiting_paths);
+    for (size_t i = 0; i < scan->nodes.count; i++) {
         free(scan->nodes.items[i].port_failures);
+        free_jobs(&scan->nodes.items[i].awaiting_clearance);
+    }
     free(scan->nodes.items);
 }
 
@@ -59,7 +62,7 @@ static enum queue_kind queue_of(const struct job *job)
 
 static void enqueue(struct job *job)
 {
-    push(&job->scan->queues[queue_of(job)], job);
+    job_queue_push(&job->scan->queues[queue_of(job)], job);
 }
 
 void scan_read(struct scan *scan, struct job job)
@@ -94,6 +97,8 @@ static void give_up(struct job *job, enum fm_error_kind cause, uint16_t status)
                          cause,     status,    job->selector};
     if (job->reading->gap_attribute)
         gap.attribute = job->reading->gap_attribute;
+    if (cause == FM_ERROR_PARTITION)
+        gap = clearance_gap(job);
     job->cause = (uint8_t)cause;
     job->status = status;
     if (!job->reading->extra && !(job->reading->optional && job_was_refused(job)))
@@ -113,7 +118,7 @@ static bool is_wanted(struct job *job, struct fm_request *request)
 static void set_aside(struct job *job, enum fm_error_kind cause)
 {
     job->cause = (uint8_t)cause;
-    push(&job->scan->failed, job);
+    job_queue_push(&job->scan->failed, job);
 }
 
 static bool address_by_lid(struct job *job, struct fm_request *request)
@@ -269,6 +274,7 @@ static void submit(struct job *job)
         .capped_by = target_is_unknown(job) ? CAP_BY_WINDOW : CAP_BY_GUID,
         .guid = guid_to_cap(job),
         .node_guid = lane_of_job(job) == GMP_LANE ? job->node->guid : 0,
+        .in_default_partition = FM_ATTRIBUTE_CLASS(job->reading->attribute) == FM_CLASS_SA,
         .prepare = prepare,
         .abandoned = &scan->abandoned,
         .overdue = overdue,
@@ -289,6 +295,15 @@ static void submit(struct job *job)
         free(job);
 }
 
+static void submit_if_cleared(struct job *job)
+{
+    enum clearance clearance = clearance_seek(job);
+    if (clearance == CLEARED)
+        submit(job);
+    else if (clearance == BARRED)
+        give_up(job, FM_ERROR_PARTITION, 0);
+}
+
 static void feed(struct scan *scan)
 {
     for (int kind = 0; kind < QUEUE_COUNT; kind++) {
@@ -297,8 +312,15 @@ static void feed(struct scan *scan)
         size_t limit = kind == PROBES ? SUBMITTED_PER_LANE / 2 : SUBMITTED_PER_LANE;
         while (queue->first && !scan->abandoned && !scan->stopped &&
                (kind == URGENT_READS || scan->submitted[lane_of_job(queue->first)] < limit))
-            submit(pop(queue));
+            submit_if_cleared(pop(queue));
     }
+}
+
+void scan_release(struct scan *scan, struct job_queue *waiting)
+{
+    while (waiting->first)
+        enqueue(pop(waiting));
+    feed(scan);
 }
 
 static bool deserves_another_round(const struct job *job)
@@ -341,7 +363,7 @@ bool scan_run(struct scan *scan)
         fm_wait(scan->context, NULL);
         for (int kind = 0; scan->stopped && kind < QUEUE_COUNT; kind++)
             while (scan->queues[kind].first)
-                push(&scan->failed, pop(&scan->queues[kind]));
+                job_queue_push(&scan->failed, pop(&scan->queues[kind]));
         /* Only now are all other links known, and all evidence of loss in. */
         if (scan->failed.first)
             routes_plan(scan);

@@ -31,7 +31,11 @@ void sweep_managers(struct scan *scan)
         if (fm_port_has_sm(port))
             scan_read_port(scan, &sm_info, port);
     const struct fm_port *origin = scan->fabric->origin;
-    if (scan_can_use_lids(scan) && fm_port_has_lid(origin) && port_sm_lid(origin))
+    struct fm_gap silence = {origin->node, origin, FM_ATTR_PATH_RECORD,
+                             .cause = FM_ERROR_NO_ANSWER};
+    if (scan->sa_is_dead)
+        scan_allocated(scan, fabric_add_gap(scan->fabric, silence));
+    else if (scan_can_use_lids(scan) && fm_port_has_lid(origin) && port_sm_lid(origin))
         scan_read_port(scan, &path, origin);
 }
 

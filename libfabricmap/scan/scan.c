@@ -1,6 +1,8 @@
 /* What the readings of a scan share. */
 #include "scan/scan.h"
 
+#include "transport/destinations.h"
+
 #include <sys/param.h>
 #include <sys/time.h>
 
@@ -77,18 +79,17 @@ bool scan_select_port(struct scan *scan, const struct job *job, struct fm_reques
     return true;
 }
 
-struct fm_address port_address(const struct fm_port *port)
+struct fm_address port_address(struct fm_context *context, const struct fm_port *port)
 {
-    const uint8_t *path = fm_port_attribute(fm_port_end_port(port), FM_ATTR_PATH_RECORD, NULL);
-    return (struct fm_address){.lid = (uint16_t)port->lid,
-                               .sl = path ? (uint8_t)fm_field_get(path, FM_PATH_RECORD_SL) : 0};
+    uint8_t sl = fm_port_has_lid(port) ? context_destinations(context)->of[port->lid].sl : 0;
+    return (struct fm_address){.lid = (uint16_t)port->lid, .sl = sl};
 }
 
 bool scan_address(const struct scan *scan, const struct job *job, struct fm_request *request)
 {
     if (request->to.lid || request->to.directed)
         return true;
-    request->to = port_address(job->port);
+    request->to = port_address(scan->context, job->port);
     /* Where two ports have one LID, nobody knows which of them answers. */
     return port_answers_by_lid(job->port) && !(scan->lids && scan->lids->shared[job->port->lid]);
 }

@@ -67,9 +67,10 @@ struct tally {
 struct node_state {
     const struct fm_port *entry; /* the port by which its route arrives; NULL at the origin */
     uint8_t *port_failures;      /* failed routes that left by each port; NULL if none did */
-    struct tally to, through;    /* apart, since a node may forward well and answer badly */
-    uint32_t failures;           /* failed routes to it or through it */
-    uint32_t rechecked;          /* the turn of the last recheck that found its entry's link up */
+    struct job_queue awaiting_clearance;
+    struct tally to, through; /* apart, since a node may forward well and answer badly */
+    uint32_t failures;        /* failed routes to it or through it */
+    uint32_t rechecked;       /* the turn of the last recheck that found its entry's link up */
     uint8_t hops;
     bool stalled;   /* its route failed in this round */
     uint8_t stalls; /* rounds running in which it did */
@@ -91,6 +92,7 @@ struct scan {
     ARRAY(struct node_state) nodes;
     struct job_queue queues[QUEUE_COUNT];
     struct job_queue failed;
+    struct job_queue awaiting_paths;
     size_t submitted[LANE_COUNT];
     uint32_t turns;
     bool down_ports;         /* also read the error counters of switch ports that are down */
@@ -101,6 +103,9 @@ struct scan {
     bool unrouted;       /* everything goes by LID, and the fabric need not have an origin */
     bool abandoned;      /* the fabric will be thrown away, so nothing more is sent */
     bool may_start_over; /* if the fabric changes */
+    bool asks_no_paths;  /* GMPs take the service levels that are known, or 0 */
+    bool has_sought_clearance;
+    bool sa_is_dead; /* it left this scan's last question about one path unanswered */
     bool changed;
     bool stopped;
     struct fm_error error; /* its kind is set once the scan has failed */
@@ -133,7 +138,7 @@ bool scan_select_port(struct scan *scan, const struct job *job, struct fm_reques
 /* Unless a prepare hook gave the request an address, gives it the port's. False if it has none. */
 bool scan_address(const struct scan *scan, const struct job *job, struct fm_request *request);
 /* The LID, and the service level of the path to it. */
-struct fm_address port_address(const struct fm_port *port);
+struct fm_address port_address(struct fm_context *context, const struct fm_port *port);
 /* Whether to send the vendor SMP that tells FDR10 from QDR. */
 bool port_may_be_fdr10(const struct fm_context *context, const struct fm_port *port);
 bool port_answers_by_lid(const struct fm_port *port);
@@ -149,6 +154,9 @@ void scan_read(struct scan *scan, struct job job);
 /* Runs until every job is done or given up. False if the scan failed or was abandoned. */
 bool scan_run(struct scan *scan);
 void scan_free(struct scan *scan);
+void job_queue_push(struct job_queue *queue, struct job *job);
+/* Lets the jobs that were made to wait go on. */
+void scan_release(struct scan *scan, struct job_queue *waiting);
 
 /* For a job that was given up. A node that stayed busy has not said that it lacks the attribute. */
 static inline bool job_was_refused(const struct job *job)
@@ -166,6 +174,12 @@ static inline bool goes_by_lid(const struct job *job)
  * rechecked since a turn. Takes NULL.
  */
 void recheck_links_to(struct scan *scan, const struct fm_port *goal, uint32_t since);
+
+/* clearance.c. Whether a job may be sent. One that must wait is kept, and released later. */
+enum clearance { CLEARED, WAITING, BARRED };
+enum clearance clearance_seek(struct job *job);
+/* The one gap that stands for all the barred jobs of a kind. */
+struct fm_gap clearance_gap(const struct job *job);
 
 /* directed_routes.c */
 static inline struct node_state *state_of(const struct scan *scan, const struct fm_node *node)

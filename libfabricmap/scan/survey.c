@@ -133,14 +133,17 @@ static void offer_failed(struct scan *scan, const struct job *job)
 }
 
 bool survey_read(struct fm_context *context, struct fm_fabric *fabric,
-                 const struct fm_survey *options, bool each_port, struct fm_error *error)
+                 const struct fm_survey *options, bool of_a_trace, struct fm_error *error)
 {
     static const struct reading offer = {.attribute = FM_ATTR_PMA_CLASS_PORT_INFO,
                                          .answered = offer_answered,
                                          .failed = offer_failed};
-    struct survey survey = {
-        .scan = {.context = context, .fabric = fabric, .unrouted = true, .counted = read_more},
-        .each_port = each_port};
+    struct survey survey = {.scan = {.context = context,
+                                     .fabric = fabric,
+                                     .unrouted = true,
+                                     .asks_no_paths = !of_a_trace,
+                                     .counted = read_more},
+                            .each_port = of_a_trace};
     struct scan *scan = &survey.scan;
     sized_copy(&survey.options, sizeof survey.options, options);
     if (!(fm_fabric_parts(fabric) & FM_PART_PORT_INFO))

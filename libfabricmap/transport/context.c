@@ -1,6 +1,7 @@
 /* Opening and closing a context, and the plain ways to submit. */
 #include "base/memory.h"
 #include "transport/engine.h"
+#include "transport/pkeys.h"
 
 #include <private/remedy.h>
 
@@ -30,7 +31,8 @@ struct fm_context *context_on_wire(struct wire *wire, const struct fm_options *o
     if (!context)
         fm_fail_memory(error);
     if (!context || !complete_options(&context->options, options, error) ||
-        !port_keys_load(&context->vs_keys, context->options.vs_key_file, error)) {
+        !port_keys_load(&context->vs_keys, context->options.vs_key_file, error) ||
+        !m_keys_load(&context->m_keys, context->options.m_key_file, error)) {
         wire->close(wire);
         if (context)
             free(context->vs_keys.sorted.items);
@@ -61,6 +63,7 @@ void fm_context_close(struct fm_context *context)
     queue_free_targets(context);
     context->wire->close(context->wire);
     free(context->vs_keys.sorted.items);
+    m_keys_free(&context->m_keys);
     free(context->last_mad);
     free(context);
 }
@@ -104,6 +107,16 @@ void context_update_port(struct fm_context *context, const uint8_t *port_info)
     port->sm_lid = (uint16_t)fm_field_get(port_info, FM_PORT_INFO_SM_LID);
     port->state = (uint8_t)fm_field_get(port_info, FM_PORT_INFO_STATE);
     port->physical_state = (uint8_t)fm_field_get(port_info, FM_PORT_INFO_PHYSICAL_STATE);
+}
+
+void context_reload_m_keys(struct fm_context *context)
+{
+    m_keys_load(&context->m_keys, context->m_keys.path, NULL);
+}
+
+struct destinations *context_destinations(struct fm_context *context)
+{
+    return &context->destinations;
 }
 
 bool local_port_check(const struct fm_local_port *port, bool needs_lid, struct fm_error *error)
@@ -179,6 +192,11 @@ const struct fm_reply *fm_query(struct fm_context *context, const struct fm_requ
     /* Blame the far end only if this end could have reached it. */
     if (query.error.kind == FM_ERROR_NO_ANSWER && (request->to.lid || request->to.route.hops))
         local_port_check(fm_context_port(context), request->to.lid, &query.error);
+    /* Every port may talk to the SM's, unless another partition was chosen. */
+    bool of_sa = FM_ATTRIBUTE_CLASS(request->attribute) == FM_CLASS_SA;
+    if (query.error.kind == FM_ERROR_NO_ANSWER && lane_for(request->attribute) == GMP_LANE &&
+        (!of_sa || context->options.has_pkey_index))
+        pkey_explain_silence(context, &query.error);
     if (error)
         *error = query.error;
     return NULL;

@@ -3,11 +3,11 @@
 
 #include "base/memory.h"
 #include "mad/header.h"
+#include "transport/pkeys.h"
 
 #include <sys/param.h>
 
 enum {
-    DEFAULT_PKEY = 0xffff,
     /* The kernel reports timeouts, but says nothing of some failed sends. */
     GRACE_US = 500000,
     /* The kernel's timeout ends at the first segment of an SA table; the rest may take long. */
@@ -18,14 +18,22 @@ enum {
 
 #define GSI_QKEY 0x80010000U
 
-static struct envelope envelope_of(const struct transaction *transaction)
+static bool address(const struct fm_context *context, const struct transaction *transaction,
+                    struct envelope *envelope, struct fm_error *error)
 {
     const struct fm_request *request = &transaction->submission.request;
-    if (lane_for(request->attribute) == SMP_LANE)
-        return (struct envelope){.lid = request->to.lid ? request->to.lid : PERMISSIVE_LID};
-    if (transaction->target->redirect.lid)
-        return transaction->target->redirect;
-    return (struct envelope){request->to.lid, DEFAULT_PKEY, request->to.sl, 1, GSI_QKEY};
+    if (lane_for(request->attribute) == SMP_LANE) {
+        *envelope = (struct envelope){.lid = request->to.lid ? request->to.lid : PERMISSIVE_LID};
+        return true;
+    }
+    bool redirected = transaction->target->redirect.lid;
+    *envelope = redirected ? transaction->target->redirect
+                           : (struct envelope){request->to.lid, DEFAULT_PKEY, request->to.sl,
+                                               .qp = 1, .qkey = GSI_QKEY};
+    if (!redirected && !transaction->submission.in_default_partition)
+        return pkey_choose(context, &envelope->pkey_index, error);
+    envelope->pkey_index = pkey_index_of(context, envelope->pkey);
+    return true;
 }
 
 static void count_send(struct fm_statistics *statistics, const struct fm_request *request)
@@ -44,8 +52,9 @@ static bool send_try(struct fm_context *context, struct lane *lane, struct trans
     /* Each try has a TID of its own: the kernel refuses one that is still in flight. */
     transaction->tid = ++context->last_tid;
     bool is_smp = lane_for(request.attribute) == SMP_LANE;
-    uint64_t key = is_smp ? context->options.m_key : context->options.sa_key;
-    struct envelope envelope = envelope_of(transaction);
+    uint64_t key = is_smp ? m_keys_find(&context->m_keys, context->wire->port.guid, &request.to,
+                                        context->options.m_key)
+                          : context->options.sa_key;
 
     transaction->sent_at = context_now_us(context);
     unsigned timeout_ms = timing_start_try(context, lane, transaction);
@@ -56,7 +65,9 @@ static bool send_try(struct fm_context *context, struct lane *lane, struct trans
     if (!is_smp)
         context->gmps_sent_at = transaction->sent_at;
     uint8_t mad[FM_MAD_SIZE];
-    if (!fm_mad_build(&request, transaction->tid, key, mad, error))
+    struct envelope envelope;
+    if (!address(context, transaction, &envelope, error) ||
+        !fm_mad_build(&request, transaction->tid, key, mad, error))
         return false;
     if (FM_ATTRIBUTE_CLASS(request.attribute) == FM_CLASS_MELLANOX)
         fm_field_set(mad, VS_KEY,

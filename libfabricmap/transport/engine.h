@@ -6,7 +6,8 @@
 #define TRANSPORT_ENGINE_H
 
 #include "base/hash.h"
-#include "transport/keys.h"
+#include "transport/destinations.h"
+#include "transport/m_keys.h"
 #include "transport/submit.h"
 #include "transport/wire.h"
 
@@ -70,6 +71,7 @@ struct fm_context {
     struct target *targets;
     bool has_met_slow_node;
     struct port_keys vs_keys;
+    struct m_keys m_keys;
     uint32_t last_tid;
     int64_t gmps_sent_at;
     atomic_bool stopped;
@@ -77,6 +79,7 @@ struct fm_context {
     bool running;
     struct fm_reply last_reply;
     uint8_t *last_mad;
+    struct destinations destinations;
 };
 
 static inline bool is_probe(const struct transaction *transaction)

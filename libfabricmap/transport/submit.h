@@ -28,7 +28,8 @@ struct submission {
     void (*overdue)(void *user);
     /* Optional. Asked before each retry. If it returns false, the request ends as unanswered. */
     bool (*worth_retrying)(void *user);
-    bool urgent; /* goes before all that waits */
+    bool urgent;               /* goes before all that waits */
+    bool in_default_partition; /* whatever the options say, since the SA is always there */
     fm_reply_handler *handler;
     void *user;
 };
@@ -56,6 +57,9 @@ static inline bool may_ask_for_fdr10(const struct fm_context *context, int32_t v
 
 /* Brings the context's idea of its port up to date. */
 void context_update_port(struct fm_context *context, const uint8_t *port_info);
+
+/* Reads the file of M_Keys again, if there is one. If that fails, the keys stay as they were. */
+void context_reload_m_keys(struct fm_context *context);
 
 /* Says why the local port cannot reach another node: it is down, or no SM gave it a LID. */
 bool local_port_check(const struct fm_local_port *port, bool needs_lid, struct fm_error *error);

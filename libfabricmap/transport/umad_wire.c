@@ -13,7 +13,7 @@
 #include <time.h>
 
 enum { SMP_DEVICE, GMP_DEVICE, DEVICE_COUNT };
-enum { PKEY_MASK = 0x7fff, FULL_MEMBER = 0x8000, MAX_REPLY_BYTES = 1 << 30 };
+enum { MAX_REPLY_BYTES = 1 << 30 };
 
 struct umad_wire {
     struct wire wire;
@@ -43,16 +43,18 @@ static int register_agent(const struct umad_wire *self, const uint8_t *mad)
                          mgmt_class == FM_CLASS_SA, NULL);
 }
 
-static int pkey_index(const umad_port_t *port, uint16_t pkey)
+/* If that fails, the table that was read before stays. With none, index 0 is the best guess. */
+static void read_pkeys(struct wire *wire)
 {
-    int limited = 0;
-    for (unsigned i = 0; i < port->pkeys_size; i++) {
-        if (port->pkeys[i] == (pkey | FULL_MEMBER))
-            return (int)i;
-        if (port->pkeys[i] == (pkey & PKEY_MASK))
-            limited = (int)i;
-    }
-    return limited;
+    struct umad_wire *self = (struct umad_wire *)wire;
+    umad_port_t port;
+    if (umad_get_port(wire->port.device, (int)wire->port.number, &port) < 0)
+        return;
+    if (self->gmp_port.pkeys)
+        umad_release_port(&self->gmp_port);
+    self->gmp_port = port;
+    wire->pkeys = port.pkeys;
+    wire->pkey_count = port.pkeys_size;
 }
 
 static bool send_mad(struct wire *wire, const struct envelope *envelope, const uint8_t *mad,
@@ -77,7 +79,7 @@ static bool send_mad(struct wire *wire, const struct envelope *envelope, const u
     *umad_get_mad_addr(buffer) = self->address;
     umad_set_addr(buffer, envelope->lid, (int)envelope->qp, envelope->sl, (int)envelope->qkey);
     if (envelope->qp)
-        umad_set_pkey(buffer, pkey_index(&self->gmp_port, envelope->pkey));
+        umad_set_pkey(buffer, envelope->pkey_index);
     /* The engine does the retrying, since ibsim ignores the argument for it. */
     if (umad_send(descriptor_for(self, mgmt_class), self->agents[mgmt_class] - 1, buffer,
                   FM_MAD_SIZE, (int)timeout_ms, 0) < 0)
@@ -187,9 +189,7 @@ static bool open_ports(struct umad_wire *self, const struct port_choice *choice,
 {
     if (!open_port(&choice->gmp, &self->descriptors[GMP_DEVICE], error))
         return false;
-    /* Without the table, P_Key index 0 is the best guess. */
-    if (umad_get_port(choice->gmp.device, (int)choice->gmp.number, &self->gmp_port) < 0)
-        self->gmp_port = (umad_port_t){0};
+    read_pkeys(&self->wire);
     self->descriptors[SMP_DEVICE] = self->descriptors[GMP_DEVICE];
     return strcmp(choice->smp.device, choice->gmp.device) == 0 ||
            open_port(&choice->smp, &self->descriptors[SMP_DEVICE], error);
@@ -203,9 +203,10 @@ static struct wire *open_wire(const struct port_choice *choice, const ib_mad_add
         fm_fail_memory(error);
         return NULL;
     }
-    *self = (struct umad_wire){.wire = {send_mad, receive_mad, now_us, close_wire, choice->gmp},
-                               .address = *address,
-                               .descriptors = {-1, -1}};
+    *self = (struct umad_wire){
+        .wire = {send_mad, receive_mad, now_us, close_wire, choice->gmp, .read_pkeys = read_pkeys},
+        .address = *address,
+        .descriptors = {-1, -1}};
     if (open_ports(self, choice, error))
         return &self->wire;
     close_wire(&self->wire);

@@ -10,6 +10,7 @@ struct envelope {
     uint8_t sl;
     uint32_t qp;
     uint32_t qkey;
+    uint16_t pkey_index; /* in the local port's table; the engine finds it for each try */
 };
 
 /* Lives until the next receive. mad is NULL if nothing arrived. */
@@ -27,6 +28,10 @@ struct wire {
     int64_t (*now_us)(struct wire *wire);
     void (*close)(struct wire *wire);
     struct fm_local_port port;
+    /* The local port's P_Key table, which is empty if unknown. The optional call reads it anew. */
+    const uint16_t *pkeys;
+    unsigned pkey_count;
+    void (*read_pkeys)(struct wire *wire);
 };
 
 struct wire *umad_wire_open(const struct fm_options *options, struct fm_error *error);

@@ -128,7 +128,8 @@ struct scripted_fabric *scripted_new(void)
     struct scripted_fabric *fabric = calloc(1, sizeof *fabric);
     if (!fabric)
         abort();
-    fabric->wire = (struct wire){send_mad, receive_mad, now_us, drop_pending, {.device = "test0"}};
+    fabric->wire =
+        (struct wire){send_mad, receive_mad, now_us, drop_pending, .port.device = "test0"};
     fabric->now_us = 1;
     return fabric;
 }

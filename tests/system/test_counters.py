@@ -50,7 +50,8 @@ def test_text_and_csv(sim):
 
 
 def test_one_node_costs_only_its_own_gmps(sim):
-    assert " gmp=3 " in sim.fabricmap("counters", "node05", preload="madwire").err
+    # Its path, what its agent offers, and two sets of counters.
+    assert " gmp=4 " in sim.fabricmap("counters", "node05", preload="madwire").err
 
 
 def test_intervals_show_growth_and_not_totals(sim):

@@ -191,12 +191,21 @@ static void set_pkey(const struct fm_port *port, unsigned index, uint16_t pkey)
     plant_field(rig.fabric, port, FM_ATTR_PKEY_TABLE, FM_FIELD(2 * index, 0, 16), pkey);
 }
 
+enum { NEITHER, OUTBOUND, INBOUND };
+
+static void set_enforcement(const struct fm_port *port, unsigned directions)
+{
+    plant_field(rig.fabric, port, FM_ATTR_PORT_INFO, FM_FIELD(43, 4, 2), directions);
+}
+
 TEST(a_pkey_must_be_at_the_switch_in_any_place_and_membership)
 {
     assert_non_null(rig_discover());
     rig.fabric->parts |= FM_PART_PARTITIONS;
-    for (const struct fm_port *port = NULL; (port = fm_fabric_next_port(rig.fabric, port));)
+    for (const struct fm_port *port = NULL; (port = fm_fabric_next_port(rig.fabric, port));) {
         set_pkey(port, 0, 0xffff);
+        set_enforcement(port, port->number == 2 ? INBOUND : OUTBOUND);
+    }
     set_pkey(rig_found_port("host4", 1), 1, 0x0012);
     set_pkey(rig_found_port("host4", 1), 2, 0x8000);
     set_pkey(rig_found_port("leaf2", 1), 31, 0x8012);
@@ -208,6 +217,13 @@ TEST(a_pkey_must_be_at_the_switch_in_any_place_and_membership)
     assert_string_equal(verdict(FM_RULES_PARTITIONS),
                         "warning partition-mismatch: host5 has P_Key 0x0012, which the switch port "
                         "facing it, leaf2 port 2, lacks; so it is with 1 other adapter\n"
+                        "skipped: on 1 link, an end has no P_Key table that an SM has set\n");
+    set_enforcement(rig_found_port("leaf2", 2), NEITHER);
+    assert_string_equal(verdict(FM_RULES_PARTITIONS),
+                        "warning partition-mismatch: host9 has P_Key 0x0012, which the switch port "
+                        "facing it, leaf3 port 3, lacks\n"
+                        "skipped: on 1 link, the switch port enforces no partitions, so the P_Keys "
+                        "that it lacks do no harm\n"
                         "skipped: on 1 link, an end has no P_Key table that an SM has set\n");
 }
 

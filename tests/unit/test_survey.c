@@ -1,7 +1,5 @@
-/* What ibsim cannot show of a survey: service levels, and how much a silent agent is asked. */
+/* What ibsim cannot show of a survey: how much a silent agent is asked. */
 #include "support/scripted_scan.h"
-
-#include "model/build.h"
 
 #include <fabricmap/survey.h>
 
@@ -19,27 +17,6 @@ static bool asks_first_switch(const struct exchange *exchange)
 {
     return FM_ATTRIBUTE_CLASS(exchange->attribute) == FM_CLASS_PMA && exchange->entry &&
            exchange->entry->node == first_switch();
-}
-
-static void expect_level_5(struct scripted_fabric *wire, struct exchange *exchange)
-{
-    (void)wire;
-    queries += asks_first_switch(exchange);
-    assert_int_equal(exchange->envelope.sl, asks_first_switch(exchange) ? 5 : 0);
-}
-
-TEST(each_agent_is_asked_on_the_service_level_of_its_path)
-{
-    uint8_t path[FM_SMP_DATA_SIZE] = {0};
-    fm_field_set(path, FM_PATH_RECORD_SL, 5);
-    rig_discover();
-    assert_true(port_store(rig.fabric, rig_found_port(first_switch()->description, 0),
-                           FM_ATTR_PATH_RECORD, path, sizeof path));
-    queries = 0;
-    rig.wire->script = expect_level_5;
-    assert_true(fm_survey_read(rig.context, rig.fabric, NULL, NULL));
-    assert_true(queries > 1);
-    rig_assert_gaps("");
 }
 
 static void lose_queries(struct scripted_fabric *wire, struct exchange *exchange)
@@ -68,7 +45,6 @@ TEST(a_silent_agent_is_not_asked_about_each_port_and_is_not_cleared)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        RIG_TEST(each_agent_is_asked_on_the_service_level_of_its_path),
         RIG_TEST(a_silent_agent_is_not_asked_about_each_port_and_is_not_cleared),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -52,21 +52,25 @@ static bool parse(struct cli *cli, struct fm_request *request)
 
 static int run(struct cli *cli)
 {
-    static const uint8_t nothing[FM_SMP_DATA_SIZE];
     struct fm_request request = {.size = sizeof request};
     if (!parse(cli, &request))
         return cli_fail(cli);
     const struct fm_reply *reply = fm_query(cli->context, &request, &cli->error);
     if (!reply && cli->error.kind != FM_ERROR_REFUSED)
         return cli_fail_at_target(cli);
+    /* Whoever names a file of keys has not asked to see one. */
+    uint8_t data[FM_SMP_DATA_SIZE] = {0};
+    if (reply)
+        memcpy(data, reply->data, sizeof data);
+    if (request.attribute == FM_ATTR_PORT_INFO && cli_value(cli, "m-key-file"))
+        fm_field_set(data, FM_PORT_INFO_M_KEY, 0);
     /* To this command a refusal is an answer, and its status is what there is to show. */
     unsigned status = reply ? 0 : cli->error.mad_status;
     if (!reply)
         cli_warn(cli, "%s", cli_error_text(cli));
     if (cli_flag(cli, "json"))
-        return print_json(cli, &request, reply ? reply->data : NULL, status) ? EXIT_OK
-                                                                             : cli_fail(cli);
-    print_text(cli, reply ? reply->data : nothing,
+        return print_json(cli, &request, reply ? data : NULL, status) ? EXIT_OK : cli_fail(cli);
+    print_text(cli, data,
                status | (cli_shown_address(cli, &request.to)->directed ? DIRECTION_BIT : 0));
     return EXIT_OK;
 }

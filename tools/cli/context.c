@@ -46,14 +46,19 @@ static bool apply_options(struct cli *cli, struct fm_options *options)
     uint64_t port = options->port;
     uint64_t timeout = options->timeout_ms;
     uint64_t window = 0;
+    uint64_t pkey_index = 0;
     if (!cli_number(cli, "Port", 0, FM_MAX_PORT, &port) ||
         !cli_number(cli, "timeout", 1, LONGEST_TIMEOUT_MS, &timeout) ||
         !cli_number(cli, "outstanding_smps", 0, FM_MAX_WINDOW, &window) ||
+        !cli_number(cli, "pkey-idx", 0, UINT16_MAX, &pkey_index) ||
         !cli_key(cli, "m_key", &options->m_key) || !cli_key(cli, "smkey", &options->sa_key))
         return false;
     options->port = (unsigned)port;
     options->timeout_ms = (unsigned)timeout;
     options->smp_window = (unsigned)window;
+    options->has_pkey_index = cli_value(cli, "pkey-idx");
+    options->pkey_index = (uint16_t)pkey_index;
+    options->m_key_file = cli_value(cli, "m-key-file");
     options->vs_key_file = cli_value(cli, "vs-key-file");
     const char *device = cli_value(cli, "Ca");
     if (device)

@@ -43,6 +43,7 @@ const char *cli_error_text(struct cli *cli)
         [REMEDY_OTHER_DEVICE] = " with -C",
         [REMEDY_OTHER_PORT] = " with -C and -P",
         [REMEDY_ANY_PORT] = "; leave out -P to have one chosen",
+        [REMEDY_OTHER_PKEY] = " with -Y",
         [REMEDY_OTHER_TCP_PORT] = " with -p",
         [REMEDY_NAME_MAP] = " with --node-name-map",
         [REMEDY_COLUMNS] = " with --columns NODE,PORT,NODE,PORT",
@@ -85,8 +86,11 @@ bool cli_report_gaps(const struct cli *cli, const struct fm_fabric *fabric)
         return true;
     size_t listed = cli_flag(cli, "verbose") || count < LISTED_GAPS ? count : LISTED_GAPS;
     fflush(stdout);
-    for (size_t i = 0; i < listed; i++)
-        cli_warn(cli, "could not read %s", fm_gap_label(fm_fabric_gap(fabric, i)).text);
+    for (size_t i = 0; i < listed; i++) {
+        const struct fm_gap *gap = fm_fabric_gap(fabric, i);
+        cli_warn(cli, "could not read %s%s", fm_gap_label(gap).text,
+                 gap->cause == FM_ERROR_PARTITION ? " with -Y" : "");
+    }
     cli_warn(cli, "the result is incomplete: %zu %s failed%s", count, count == 1 ? "read" : "reads",
              listed < count ? "; --verbose lists them all" : "");
     return false;

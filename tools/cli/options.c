@@ -26,6 +26,8 @@ static const struct {
     {OPTIONS_PORT, {"Port", 'P', "N", "use this local port"}},
     {OPTIONS_PORT, {"timeout", 't', "MS", "the longest wait for one reply (1000)"}},
     {OPTIONS_PORT, {"m_key", 'y', "KEY", "the M_Key for SMPs; give x to be asked for it"}},
+    {OPTIONS_PORT, {"m-key-file", 0, "FILE", "OpenSM's guid2mkey, if each port has its own M_Key"}},
+    {OPTIONS_PORT, {"pkey-idx", 'Y', "INDEX", "send all but SMPs with this P_Key of the port"}},
     {OPTIONS_VS_KEYS, {"vs-key-file", 0, "FILE", "the SM's guid2vskey, if it sets VS_Keys"}},
     {OPTIONS_PORT, {"config", 'z', "FILE", "read this in place of ibdiag.conf"}},
     {OPTIONS_PORT, {"errors", 'e', NULL, "show lost and refused MADs on standard error"}},

@@ -7,6 +7,8 @@
 /* The top bit of a P_Key tells full from limited members, and partition 0 is an empty entry. */
 enum { PARTITIONS = 0x8000 };
 
+#define ENFORCEMENT_IN_AND_OUT FM_FIELD(43, 4, 2)
+
 struct table {
     const uint8_t *bytes;
     size_t count;
@@ -37,7 +39,15 @@ static bool add(struct partition_set *set, unsigned partition)
     return is_new;
 }
 
-static void judge_link(struct check *check, struct suspects *suspects, const struct fm_port *port)
+/* An SM need not write the table of a port that checks no P_Keys. */
+static bool lets_all_through(const struct fm_port *port)
+{
+    const uint8_t *info = fm_port_attribute(port, FM_ATTR_PORT_INFO, NULL);
+    return info && !fm_field_get(info, ENFORCEMENT_IN_AND_OUT);
+}
+
+/* Its evidence lists the P_Keys that the switch port lacks, or is NULL. */
+static struct suspect compare_tables(struct check *check, const struct fm_port *port)
 {
     struct table at_switch = table_of(port);
     struct table at_adapter = table_of(port->peer);
@@ -57,8 +67,7 @@ static void judge_link(struct check *check, struct suspects *suspects, const str
     }
     if (missing > MANY)
         one.evidence = keep_evidence(check, "%s and more", one.evidence);
-    if (missing)
-        suspect(check, suspects, one);
+    return one;
 }
 
 static void report_mismatch(struct check *check, struct group group)
@@ -72,7 +81,7 @@ static void report_mismatch(struct check *check, struct group group)
         fm_findings_append(check->findings, "; so it is with %s",
                            count_label(group.count - 1, "other adapter").text);
     fm_findings_advise(check->findings,
-                       "A switch that enforces partitions drops those packets. Check the SM's "
+                       "The switch drops those packets. Check the SM's "
                        "partitions.conf and the size of the switch's table, then make it sweep.");
     place_links(check, group);
 }
@@ -81,15 +90,26 @@ void check_partitions(struct check *check)
 {
     struct suspects suspects = {0};
     size_t without_table = 0;
+    size_t unenforced = 0;
     FOR_EACH_LINK (port, check->fabric) {
         if (!is_switch(port->node) || is_switch(port->peer->node))
             continue;
-        if (table_of(port).count && table_of(port->peer).count && !link_is_waiting(port))
-            judge_link(check, &suspects, port);
-        else
+        if (!table_of(port).count || !table_of(port->peer).count || link_is_waiting(port)) {
             without_table++;
+            continue;
+        }
+        struct suspect one = compare_tables(check, port);
+        if (one.evidence && lets_all_through(port))
+            unenforced++;
+        else if (one.evidence)
+            suspect(check, &suspects, one);
     }
     report_by_kind(check, &suspects, report_mismatch);
+    if (unenforced)
+        fm_findings_skip(
+            check->findings, "partitions",
+            "on %s, the switch port enforces no partitions, so the P_Keys that it lacks do no harm",
+            count_label(unenforced, "link").text);
     if (without_table)
         fm_findings_skip(check->findings, "partitions",
                          "on %s, an end has no P_Key table that an SM has set",

@@ -37,7 +37,7 @@ const char *snapshot_cause_name(unsigned cause)
         [FM_ERROR_LOCAL] = "no-local-lid", [FM_ERROR_NO_ANSWER] = "no-answer",
         [FM_ERROR_REFUSED] = "refused",    [FM_ERROR_BAD_REPLY] = "bad-reply",
         [FM_ERROR_INPUT] = "no-address",   [FM_ERROR_STOPPED] = "stopped",
-        [FM_ERROR_CHANGED] = "changed",
+        [FM_ERROR_CHANGED] = "changed",    [FM_ERROR_PARTITION] = "partition",
     };
     return cause < COUNT_OF(names) ? names[cause] : NULL;
 }
