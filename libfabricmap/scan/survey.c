@@ -61,11 +61,14 @@ static void select_all_ports(const struct job *job, uint8_t *data)
     fm_field_set(data, FM_PMA_PORT_SELECT, FM_PMA_ALL_PORTS);
 }
 
-static bool has_errors(const uint8_t *counters)
+static bool has_errors(const uint8_t *counters, bool wide)
 {
-    FOR_EACH_COUNTER (counter)
-        if (survey_has_error(counter) && fm_field_get(counters, counter_facts(counter)->basic))
+    FOR_EACH_COUNTER (counter) {
+        const struct counter_facts *facts = counter_facts(counter);
+        if (survey_has_error(counter) &&
+            fm_field_get(counters, wide ? FM_FIELD(facts->extended, 0, 64) : facts->basic))
             return true;
+    }
     return false;
 }
 
@@ -73,7 +76,10 @@ static bool sum_answered(struct scan *scan, const struct job *job, const struct 
 {
     if (fm_field_get(reply->data, FM_PMA_PORT_SELECT) != FM_PMA_ALL_PORTS)
         return false;
-    if (has_errors(reply->data) && scan_store(scan, job, reply))
+    /* A narrow sum stops at its top, and the report shows it so. A wide one is that of the ports.
+     */
+    bool wide = job->reading->attribute == FM_ATTR_PORT_COUNTERS_EXTENDED;
+    if (has_errors(reply->data, wide) && (wide || scan_store(scan, job, reply)))
         read_ports_from(scan, first_port(job->port));
     return true;
 }
@@ -84,20 +90,21 @@ static void sum_failed(struct scan *scan, const struct job *job)
         read_ports_from(scan, first_port(job->port));
 }
 
+#define OF_ALL_PORTS                                                                               \
+    .of_node = true, .optional = true, .fill = select_all_ports, .answered = sum_answered,         \
+    .failed = sum_failed
+
 static bool offer_answered(struct scan *scan, const struct job *job, const struct fm_reply *reply)
 {
-    static const struct reading sum = {.attribute = FM_ATTR_PORT_COUNTERS,
-                                       .of_node = true,
-                                       .optional = true,
-                                       .fill = select_all_ports,
-                                       .answered = sum_answered,
-                                       .failed = sum_failed};
+    static const struct reading sum = {.attribute = FM_ATTR_PORT_COUNTERS, OF_ALL_PORTS};
+    static const struct reading wide_sum = {.attribute = FM_ATTR_PORT_COUNTERS_EXTENDED,
+                                            OF_ALL_PORTS};
     const struct survey *survey = (struct survey *)scan;
     scan_store(scan, job, reply);
     struct pma_offer offer = pma_offer_of(job->port);
-    if (!job->port->number && offer.all_ports && !offer.extended_errors && !survey->each_port &&
+    if (!job->port->number && offer.all_ports && !survey->each_port &&
         !survey->options.traffic_only)
-        scan_read_port(scan, &sum, job->port);
+        scan_read_port(scan, offer.extended_errors ? &wide_sum : &sum, job->port);
     else
         read_ports_from(scan, first_port(job->port));
     return true;

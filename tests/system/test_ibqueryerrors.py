@@ -156,10 +156,9 @@ def test_clearing_touches_only_what_is_named(spare):
 
 def test_silent_agents_are_counted_and_named():
     with Sim(TOPOLOGIES / "leaf-spine.topo") as sim:
-        sim.control("set-device", "leaf03", "lacks=wide-counters")
         sim.control("console", 'Error "node01" 100 18')
         sim.control("console", 'Error "leaf02" 100 1')
-        sim.control("console", 'Error "leaf03" 100 18')
+        sim.control("console", 'Error "leaf03" 100 29')
         result = check(sim, "")
         assert "3 PMA query failures" in result.out and "of node01 mlx5_0: no answer" in result.err
         sim.control("stop-sm")
