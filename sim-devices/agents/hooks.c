@@ -58,6 +58,8 @@ static struct {
 } current;
 
 static bool serving;
+/* Formats in ibsim's log, once they have been seen. */
+static const char *arrival_line, *reply_line;
 
 __attribute__((constructor)) static void map_hardware(void)
 {
@@ -137,6 +139,8 @@ HOOK long random(void)
 static bool finish_reply(struct packet *packet)
 {
     struct packet second = *packet;
+    if (!packet->status && !arrival_line)
+        _exit(EXIT_UNKNOWN_IBSIM);
     bool arrived = !packet->status && current.device;
     if (current.question == SECOND)
         *packet = current.first_reply;
@@ -213,7 +217,6 @@ static void note_arrival(va_list args)
 __attribute__((format(printf, 2, 0))) static int print(FILE *stream, const char *format,
                                                        va_list args)
 {
-    static const char *arrival_line, *reply_line;
     if (!arrival_line && strstr(format, "%s: packet (attr 0x%x mod 0x%x) reached host %s port %d"))
         arrival_line = format;
     if (!reply_line && strstr(format, " to client %d fd %d"))

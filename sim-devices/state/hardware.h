@@ -12,6 +12,9 @@
 /* In the simulator's folder. */
 #define HARDWARE_FILE "hardware"
 
+/* The status with which the agents end an ibsim that does not tell them where a MAD arrived. */
+enum { EXIT_UNKNOWN_IBSIM = 78 };
+
 /* In place of a planted value. */
 #define NORMAL NAN
 

@@ -1,10 +1,11 @@
 """The simulator's devices, as Debian's tools see them, and the actions that change them."""
+import os
 import re
 
 import pytest
 
 from generations import CABLES, GENERATIONS, LIDS
-from harness import Sim
+from harness import Sim, fabricmap
 from patching import fields
 
 
@@ -182,3 +183,11 @@ def test_plain_ibsim_has_no_devices_and_check_is_whole_there():
         result = sim.fabricmap("check", "--json", preload="madwire")
         assert (result.status, result.json["complete"]) == (0, True)
         assert "SMINFO_MASTER" in sim.debian("sminfo").out
+
+
+def test_an_ibsim_that_logs_otherwise_is_refused(tmp_path):
+    (tmp_path / "ibsim").write_text('#!/bin/sh\nshift\nexec /usr/bin/ibsim -sI "$@"\n')
+    (tmp_path / "ibsim").chmod(0o755)
+    result = fabricmap("sim", "-", "--", "true", input=GENERATIONS,
+                       env={"PATH": f"{tmp_path}:{os.environ['PATH']}"})
+    assert result.status == 3 and "use --plain-ibsim" in result.err

@@ -1,5 +1,5 @@
 /* Every wait of the supervisor goes through here, so that a signal or a deadline can end it. */
-#include "native/sim/sim.h"
+#include "native/sim/devices.h"
 
 #include <inttypes.h>
 #include <poll.h>
@@ -45,6 +45,9 @@ bool sim_take_signals(struct sim *sim)
         take_signal(sim, &signal);
     if (sim->ending_signal || (sim->command_started && !sim->command.pid))
         return fm_fail(sim->error, FM_ERROR_STOPPED, "the simulator is ending");
+    if (!sim->ibsim.pid && sim->ibsim.status == EXIT_UNKNOWN_IBSIM)
+        return fm_fail(sim->error, FM_ERROR_LOCAL,
+                       "devices cannot be modelled in this version of ibsim; use --plain-ibsim");
     return sim->ibsim.pid ||
            fm_fail(sim->error, FM_ERROR_LOCAL, "ibsim ended with status %d; --logs keeps its log",
                    sim->ibsim.status);
