@@ -42,10 +42,13 @@ struct fm_check_options {
      */
     const char *const *expected_rates;
     const struct fm_thresholds *thresholds; /* those that it gives replace the defaults */
-    const struct fm_fabric *baseline;       /* earlier counters: only growth is judged */
-    const char *allowed_sms;                /* NODES; an SM on any other is an error */
+    /* An earlier reading: only the growth of counters is judged, and what has gone is lost. */
+    const struct fm_fabric *baseline;
+    const char *allowed_sms; /* NODES; an SM on any other is an error */
     /* NODES in expected_rates that fit no node at all are then a finding, and no failure. */
     bool names_may_be_absent;
+    /* The baseline only measures growth, and does not settle the ports that were already down. */
+    bool baseline_is_first_reading;
 };
 
 /* Tells, before a fabric is read, whether the options are well formed and the baseline usable. */
@@ -60,8 +63,9 @@ struct fm_findings *fm_check(const struct fm_fabric *fabric, const struct fm_che
                              struct fm_error *error);
 
 /*
- * The hosts whose own links have a warning or an error, as "node03,node17". The caller frees it.
- * *unnamed counts the faulty links whose host is unknown or has no name that is safe to pass on.
+ * The hosts whose own links have a current or severe fault, as "node03,node17". The caller frees
+ * it. *unnamed counts the faulty links whose host is unknown or has no name that is safe to pass
+ * on.
  */
 char *fm_check_faulty_hosts(const struct fm_findings *findings, const struct fm_fabric *fabric,
                             size_t *unnamed, struct fm_error *error);

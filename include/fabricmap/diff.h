@@ -11,7 +11,8 @@ enum { FM_DIFF_PARTS = FM_PART_SMS | FM_PART_COUNTERS };
 
 /*
  * Adds a finding for each change; fabricmap-diff(8) lists the codes. The node_index of a place is
- * that in `after`. The caller then calls fm_findings_finish. Fails only for want of memory.
+ * that in `after`. The caller then calls fm_findings_finish. Fails with FM_ERROR_INPUT if the two
+ * have no node GUID in common.
  */
 bool fm_diff(const struct fm_fabric *before, const struct fm_fabric *after,
              struct fm_findings *findings, struct fm_error *error);

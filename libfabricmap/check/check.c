@@ -3,10 +3,14 @@
 
 #include "check/expectations.h"
 #include "check/groups.h"
+#include "check/kin.h"
 #include "check/rules/period.h"
 #include "check/rules/routes.h"
+#include "check/rules/vacancies.h"
 #include "model/build.h"
 #include "model/parts.h"
+
+#include <stdlib.h>
 
 static const struct need {
     enum fm_rules rules;
@@ -106,7 +110,7 @@ static void add_gaps(struct check *check, bool of_smps)
 }
 
 /* Causes come before the rules that could report their effects. */
-static bool run_rules(struct check *check, struct fm_error *error)
+static bool run_rules(struct check *check, struct short_hosts *short_hosts, struct fm_error *error)
 {
     unsigned rules = check->options.rules;
     if (can_run(check, FM_RULES_SM))
@@ -116,6 +120,8 @@ static bool run_rules(struct check *check, struct fm_error *error)
                                "which SM is master: the saved fabric does not say");
     can_run(check, FM_RULES_LINKS);
     if (rules & FM_RULES_LINKS) {
+        check_losses(check);
+        report_lost_switches(check, short_hosts);
         check_silent_peers(check);
         check_link_states(check);
         if (!check_rates(check, error))
@@ -130,6 +136,10 @@ static bool run_rules(struct check *check, struct fm_error *error)
     if (rules & FM_RULES_SHAPE) {
         check_uplinks(check);
         check_rails(check);
+    }
+    if (rules & FM_RULES_LINKS) {
+        report_short_hosts(check, short_hosts);
+        report_down_links(check);
     }
     if (can_run(check, FM_RULES_FIRMWARE))
         check_firmware(check);
@@ -147,9 +157,17 @@ static bool judge(struct check *check, struct period *period, struct fm_error *e
         return fm_fail_memory(error);
     if (!period_start(period, check, error))
         return false;
+    leads_guess(check);
+    if (check->out_of_memory)
+        return fm_fail_memory(error);
+    struct short_hosts short_hosts = {0};
+    pair_cable_ends(check);
+    short_hosts_find(&short_hosts, check);
     add_gaps(check, true);
     add_gaps(check, false);
-    if (!run_rules(check, error))
+    bool ok = run_rules(check, &short_hosts, error);
+    free(short_hosts.list.items);
+    if (!ok)
         return false;
     return check->out_of_memory ? fm_fail_memory(error)
                                 : fm_findings_finish(check->findings, error);

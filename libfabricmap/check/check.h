@@ -15,17 +15,53 @@ enum mark {
     MARK_SHARED_GUID = 1 << 2,   /* these two are on end ports */
     MARK_SHARED_LID = 1 << 3,
     MARK_EXPLAINED = 1 << 4, /* a finding says why its link is of no use */
+    MARK_VACANT = 1 << 5,    /* a switch's port that is down, though nobody has disabled it */
+    MARK_USED = 1 << 6,      /* one that is down, and has counted something or had a link before */
+};
+
+/* Where a switch's port leads in the tree. */
+enum lead {
+    LEADS_NOWHERE,
+    LEADS_TO_HOST,
+    LEADS_UP,
+    LEADS_DOWN,
+    LEADS_ACROSS, /* to a switch that is neither above nor below */
+    LEAD_COUNT,
+};
+
+struct port_facts {
+    uint8_t marks;
+    uint8_t lead; /* an enum lead; a guess if the port has no peer */
+    /* Of a port that is down, where that can be told: the other end of its cable, or else its host.
+     */
+    const struct fm_port *far;
+    const struct fm_node *host;
+};
+
+/* A switch's links up, or its links down. */
+struct side {
+    /* The switches of two tiers that such links join, such as a pod, have one number; else 0. */
+    uint32_t family;
+    uint32_t members; /* of the family, at this tier */
+    uint8_t links;
+    uint8_t peers;
+    uint8_t widest;        /* the most links to one peer */
+    const struct kin *kin; /* the members that are of its model */
 };
 
 /* Equal texts have equal numbers. */
 struct node_facts {
-    uint8_t *marks;   /* by port number */
-    uint32_t machine; /* the index of the first adapter of its host; else its own */
+    struct port_facts *ports; /* by number */
+    uint32_t machine;         /* the index of the first adapter of its host; else its own */
+    uint32_t next_adapter;    /* the index of the next of its host; 0 after the last */
     uint32_t name;
     uint32_t stem;   /* of its host's name without digits: "stor" for "stor07 mlx5_0" */
     uint32_t device; /* of "mlx5_0"; 0 if its name has none */
     uint32_t hosts;  /* links to adapters, other than aggregation nodes */
     uint32_t links;  /* of the whole machine, at its first node */
+    uint8_t tier;    /* an enum tier */
+    struct side up, down;
+    const struct kin *kin; /* all switches of its model and tier */
 };
 
 struct check {
@@ -52,14 +88,32 @@ static inline struct node_facts *facts_of(const struct check *check, const struc
     return &check->nodes[node->index];
 }
 
+static inline struct port_facts *facts_at(const struct check *check, const struct fm_port *port)
+{
+    return &facts_of(check, port->node)->ports[port->number];
+}
+
 static inline bool is_marked(const struct check *check, const struct fm_port *port, unsigned marks)
 {
-    return facts_of(check, port->node)->marks[port->number] & marks;
+    return facts_at(check, port)->marks & marks;
 }
 
 static inline void mark_port(struct check *check, const struct fm_port *port, enum mark mark)
 {
-    facts_of(check, port->node)->marks[port->number] |= (uint8_t)mark;
+    facts_at(check, port)->marks |= (uint8_t)mark;
+}
+
+/* port may be NULL. */
+static inline enum lead lead_of(const struct check *check, const struct fm_port *port)
+{
+    return port ? facts_at(check, port)->lead : LEADS_NOWHERE;
+}
+
+/* lead is LEADS_UP or LEADS_DOWN. */
+static inline struct side *side_of(const struct check *check, const struct fm_node *node,
+                                   enum lead lead)
+{
+    return lead == LEADS_UP ? &facts_of(check, node)->up : &facts_of(check, node)->down;
 }
 
 /* Whether the end port at either end of a link has one of the marks. */
@@ -72,6 +126,14 @@ static inline bool ends_are_marked(const struct check *check, const struct fm_po
 
 #define FOR_EACH_PORT(port, fabric)                                                                \
     for (const struct fm_port *port = NULL; (port = fm_fabric_next_port(fabric, port));)
+
+#define FOR_EACH_PORT_OF(port, node)                                                               \
+    for (const struct fm_port *port = fm_node_port(node, 1); port;                                 \
+         port = fm_node_port(node, port->number + 1U))
+
+/* The adapter's end of each link of a host, which is given by its first adapter. */
+#define FOR_EACH_LINK_OF_HOST(port, check, host)                                                   \
+    for (const struct fm_port *port = NULL; (port = next_link_of_host(check, host, port));)
 
 /* Each link once, with a switch's end first. Those to aggregation nodes are left out. */
 #define FOR_EACH_LINK(port, fabric)                                                                \
@@ -88,8 +150,21 @@ bool is_host(const struct fm_node *node);
 bool is_addressed(const struct fm_port *port);
 /* Whether this is the end by which a link is judged. A port with no peer is. */
 bool leads_link(const struct fm_port *port);
+const struct fm_port *next_link_of_host(const struct check *check, const struct fm_node *host,
+                                        const struct fm_port *previous);
 /* The same for nodes of one model, and 0 if the model is unknown. */
 uint64_t model_of(const struct fm_node *node);
+
+/* tree.c: tiers, families, and where each link leads. */
+bool tree_measure(struct check *check);
+/* The same for switches of one model, size and tier. */
+uint64_t model_and_tier(const struct check *check, const struct fm_node *node);
+/* "leaf", "spine" or "core switch" */
+const char *tier_noun(int tier, bool plural);
+/* The number of links between two nodes. */
+unsigned links_between(const struct fm_node *a, const struct fm_node *b);
+/* Whether no port with a lower number leads to the same node. */
+bool is_first_link_to_peer(const struct fm_port *port);
 
 /* counts.c: how often each thing was seen. A key's first word says what is counted. */
 enum counted {
@@ -100,6 +175,7 @@ enum counted {
     COUNTED_DEVICES_ON_LEAF,
     COUNTED_STEMS_ON_LEAF,
     COUNTED_RAILS,
+    COUNTED_VACANCIES,
 };
 
 struct key {
@@ -115,6 +191,7 @@ void counts_clear(struct check *check);
 
 /* The families. */
 void check_managers(struct check *check);
+void check_losses(struct check *check);
 void check_silent_peers(struct check *check);
 void check_link_states(struct check *check);
 bool check_rates(struct check *check, struct fm_error *error);
@@ -129,8 +206,7 @@ void check_partitions(struct check *check);
 void check_physical(struct check *check, bool of_all);
 void check_chassis(struct check *check);
 
-/* silent.c and addresses.c, for facts_gather. */
-void mark_silent_peers(struct check *check);
+/* addresses.c, for facts_gather. */
 void mark_shared_addresses(struct check *check);
 
 #endif

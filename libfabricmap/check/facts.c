@@ -1,8 +1,7 @@
 /* What several rules need to know of each node. */
 #include "base/hash.h"
 #include "check/check.h"
-
-#include <ctype.h>
+#include "model/hardware.h"
 
 /* A text's number is 1 more than the index of the first node that had it. */
 struct numbered {
@@ -44,6 +43,23 @@ bool leads_link(const struct fm_port *port)
     return order ? order < 0 : port->node->index < peer->node->index;
 }
 
+const struct fm_port *next_link_of_host(const struct check *check, const struct fm_node *host,
+                                        const struct fm_port *previous)
+{
+    const struct fm_node *node = previous ? previous->node : host;
+    for (unsigned number = previous ? previous->number + 1U : 1;; number++) {
+        if (number > node->port_count) {
+            if (!facts_of(check, node)->next_adapter)
+                return NULL;
+            node = fm_fabric_node(check->fabric, facts_of(check, node)->next_adapter);
+            number = 0;
+        } else if (fm_node_port(node, number)->peer &&
+                   !fm_node_is_aggregation(fm_node_port(node, number)->peer->node)) {
+            return fm_node_port(node, number);
+        }
+    }
+}
+
 uint64_t model_of(const struct fm_node *node)
 {
     return node->device_id > 0 ? (uint64_t)(node->vendor_id + 1) << 16 | node->device_id : 0;
@@ -67,16 +83,6 @@ static uint32_t number_of(struct check *check, struct numbered **table, const ch
     return node->index + 1;
 }
 
-static struct fm_label stem_of(struct fm_label host)
-{
-    char *end = host.text;
-    for (const char *at = host.text; *at; at++)
-        if (!isdigit((unsigned char)*at))
-            *end++ = *at;
-    *end = '\0';
-    return host;
-}
-
 static void number_names(struct check *check, struct numbering *tables, const struct fm_node *node)
 {
     struct node_facts *facts = facts_of(check, node);
@@ -85,12 +91,16 @@ static void number_names(struct check *check, struct numbering *tables, const st
     if (!is_host(node))
         return;
     struct fm_label host = fm_node_host(node);
-    facts->stem = number_of(check, &tables->stems, stem_of(host).text, node);
+    facts->stem = number_of(check, &tables->stems, name_stem(host).text, node);
     const char *device = strchr(node->name, ' ');
     if (!device || fm_node_has_factory_name(node))
         return;
     facts->machine = number_of(check, &tables->hosts, host.text, node) - 1;
     facts->device = number_of(check, &tables->devices, device + 1, node);
+    if (facts->machine != node->index) {
+        facts->next_adapter = check->nodes[facts->machine].next_adapter;
+        check->nodes[facts->machine].next_adapter = node->index;
+    }
 }
 
 static void count_links(struct check *check)
@@ -104,6 +114,16 @@ static void count_links(struct check *check)
     }
 }
 
+static void mark_silent_peers(struct check *check)
+{
+    const struct fm_gap *gap;
+    for (size_t i = 0; (gap = fm_fabric_gap(check->fabric, i)); i++)
+        if (gap->attribute == FM_ATTR_NODE_INFO && gap->port && !gap->port->peer &&
+            fm_port_is_up(gap->port) && gap->cause != FM_ERROR_STOPPED &&
+            gap->cause != FM_ERROR_INPUT)
+            mark_port(check, gap->port, MARK_SILENT);
+}
+
 bool facts_gather(struct check *check)
 {
     size_t count = fm_fabric_node_count(check->fabric);
@@ -112,8 +132,9 @@ bool facts_gather(struct check *check)
     struct numbering tables = {0};
     for (size_t i = 0; i < count && !check->out_of_memory; i++) {
         const struct fm_node *node = fm_fabric_node(check->fabric, i);
-        check->nodes[i].marks = arena_alloc(&check->arena, node->port_count + 1U);
-        check_allocated(check, check->nodes[i].marks);
+        check->nodes[i].ports =
+            arena_alloc(&check->arena, (node->port_count + 1U) * sizeof(struct port_facts));
+        check_allocated(check, check->nodes[i].ports);
         number_names(check, &tables, node);
     }
     HASH_CLEAR(hh, tables.names);
@@ -125,7 +146,7 @@ bool facts_gather(struct check *check)
     count_links(check);
     mark_silent_peers(check);
     mark_shared_addresses(check);
-    return !check->out_of_memory;
+    return check_allocated(check, tree_measure(check)) && !check->out_of_memory;
 }
 
 void facts_free(struct check *check)

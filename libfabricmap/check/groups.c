@@ -1,5 +1,7 @@
 #include "check/groups.h"
 
+#include <private/panel.h>
+
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -60,9 +62,14 @@ static void report_runs(struct check *check, struct suspects *suspects, group_re
     *suspects = (struct suspects){0};
 }
 
-void report_by_kind(struct check *check, struct suspects *suspects, group_reporter *report)
+void suspects_sort(struct suspects *suspects)
 {
     ARRAY_SORT(suspects->list, by_group);
+}
+
+void report_by_kind(struct check *check, struct suspects *suspects, group_reporter *report)
+{
+    suspects_sort(suspects);
     report_runs(check, suspects, report, false);
 }
 
@@ -88,7 +95,7 @@ static size_t blame(const struct check *check, const struct suspect *one, const 
     return (count >= MANY && 2 * count >= links) || (count > 1 && count >= links) ? count : 0;
 }
 
-void report_by_cause(struct check *check, struct suspects *suspects, group_reporter *report)
+static void find_causes(struct check *check, struct suspects *suspects)
 {
     counts_clear(check);
     for (size_t i = 0; i < suspects->list.count; i++) {
@@ -106,8 +113,25 @@ void report_by_cause(struct check *check, struct suspects *suspects, group_repor
             one->cause = fm_fabric_node(check->fabric, facts_of(check, end->node)->machine);
     }
     counts_clear(check);
-    ARRAY_SORT(suspects->list, by_group);
+    suspects_sort(suspects);
+}
+
+void report_by_cause(struct check *check, struct suspects *suspects, group_reporter *report)
+{
+    find_causes(check, suspects);
     report_runs(check, suspects, report, true);
+}
+
+void report_by_few_causes(struct check *check, struct suspects *suspects, group_reporter *report)
+{
+    find_causes(check, suspects);
+    struct suspect *all = suspects->list.items;
+    size_t causes = 0;
+    for (size_t i = 0; i < suspects->list.count; i++)
+        causes += !i || all[i].cause != all[i - 1].cause;
+    for (size_t i = 0; causes >= MANY && i < suspects->list.count; i++)
+        all[i].cause = NULL;
+    report_by_kind(check, suspects, report);
 }
 
 struct fm_label link_label(const struct fm_port *port)
@@ -119,7 +143,7 @@ struct fm_label link_label(const struct fm_port *port)
 
 struct fm_label end_port_label(const struct fm_port *port)
 {
-    return is_switch(port->node) ? fm_label_format("%s", port->node->name) : fm_port_label(port);
+    return is_switch(port->node) ? fm_node_label(port->node) : fm_port_label(port);
 }
 
 struct fm_label position_label(const struct fm_port *port)
@@ -147,8 +171,18 @@ struct fm_label findable_label(const struct fm_port *port)
 struct fm_label machine_label(const struct fm_node *node)
 {
     if (is_switch(node) || fm_node_has_factory_name(node))
-        return fm_label_format("%s", node->name);
+        return fm_node_label(node);
     return fm_node_host(node);
+}
+
+struct fm_label host_label(const struct fm_port *port)
+{
+    return machine_label(port->node);
+}
+
+const char *device_name(const struct fm_node *adapter)
+{
+    return strchr(adapter->name, ' ') + 1;
 }
 
 void append_list(struct check *check, struct group group, port_labeller *label)
@@ -161,6 +195,40 @@ void append_list(struct check *check, struct group group, port_labeller *label)
     }
     if (group.count > LISTED)
         fm_findings_append(check->findings, " and %zu more", group.count - LISTED);
+}
+
+static void append_numbers(struct check *check, const struct suspect *first,
+                           const struct suspect *end)
+{
+    fm_findings_append(check->findings, " port%s", end - first > 1 ? "s" : "");
+    for (const struct suspect *at = first; at < end; at++) {
+        const struct suspect *start = at;
+        while (at + 1 < end && at[1].port->number == at->port->number + 1)
+            at++;
+        fm_findings_append(check->findings, "%s %s", start == first ? "" : ",",
+                           port_number_label(start->port).text);
+        if (at > start)
+            fm_findings_append(check->findings, " %s %s", at - start > 1 ? "to" : "and",
+                               port_number_label(at->port).text);
+    }
+}
+
+void append_ports(struct check *check, struct group group)
+{
+    enum { LISTED_SWITCHES = 3 };
+    size_t switches = 0;
+    for (size_t first = 0, end = 0; first < group.count; first = end) {
+        const struct fm_node *node = group.members[first].port->node;
+        while (end < group.count && group.members[end].port->node == node)
+            end++;
+        if (switches++ >= LISTED_SWITCHES)
+            continue;
+        fm_findings_append(check->findings, "%s%s", first ? ", " : "", fm_node_label(node).text);
+        append_numbers(check, &group.members[first], &group.members[end]);
+    }
+    if (switches > LISTED_SWITCHES)
+        fm_findings_append(check->findings, ", and more on %s",
+                           count_label(switches - LISTED_SWITCHES, "other switch").text);
 }
 
 void place_links(struct check *check, struct group group)
@@ -182,6 +250,6 @@ void place_end_ports(struct check *check, struct group group)
 
 struct fm_label count_label(uint64_t count, const char *noun)
 {
-    const char *ending = strcmp(noun, "switch") == 0 ? "es" : "s";
+    const char *ending = strstr(noun, "switch") ? "es" : "s";
     return fm_label_format("%" PRIu64 " %s%s", count, noun, count == 1 ? "" : ending);
 }

@@ -38,22 +38,44 @@ static bool add_host(struct hosts *hosts, const struct fm_node *node)
     return name && ARRAY_PUSH(hosts->names, name);
 }
 
+static bool add_hosts_of(struct hosts *hosts, const struct fm_place *place,
+                         const struct fm_fabric *fabric)
+{
+    for (; place; place = place->next) {
+        const struct fm_node *node = place_node(place, fabric);
+        struct fm_node absent = absent_node(place);
+        if (!add_host(hosts, node ? node : &absent))
+            return false;
+    }
+    return true;
+}
+
+/* A port is followed by its former peer if a baseline names that. */
+static size_t nameless_peers(const struct fm_finding *finding, const struct fm_fabric *fabric)
+{
+    size_t count = 0;
+    for (const struct fm_place *place = finding->places; place; place = place->next)
+        count += place_node(place, fabric) && (!place->next || place_node(place->next, fabric));
+    for (const struct fm_place *place = finding->affected; place && count; place = place->next)
+        count--;
+    return count;
+}
+
+/* A host that a finding affects has a link that is of little or no use now, whatever the severity.
+ */
 static bool collect(struct hosts *hosts, const struct fm_findings *findings,
                     const struct fm_fabric *fabric)
 {
     const struct fm_finding *finding;
     for (size_t i = 0; (finding = fm_findings_get(findings, i)); i++) {
         enum fm_severity least = check_codes[code_index(finding->code)].blames_cable;
-        if (!least || finding->severity < least)
+        if (!least || finding->severity < FM_SEVERITY_WARNING)
             continue;
-        for (const struct fm_place *place = finding->places; place; place = place->next) {
-            const struct fm_node *node = place_node(place, fabric);
-            struct fm_node absent = absent_node(place);
-            if (strcmp(finding->code, "peer-silent") == 0)
-                hosts->unnamed++;
-            else if (!add_host(hosts, node ? node : &absent))
-                return false;
-        }
+        if (strcmp(finding->code, "peer-silent") == 0)
+            hosts->unnamed += nameless_peers(finding, fabric);
+        if (!add_hosts_of(hosts, finding->affected, fabric) ||
+            (finding->severity >= least && !add_hosts_of(hosts, finding->places, fabric)))
+            return false;
     }
     return true;
 }

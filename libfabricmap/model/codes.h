@@ -9,7 +9,7 @@ enum { CODE_LIMIT = 96, OF_LOCAL = 1 << 29, OF_DIFF = 1 << 30 };
 struct code {
     const char *name;
     unsigned family; /* its enum fm_rules, OF_DIFF, or OF_LOCAL if only fm_host_check gives it */
-    /* From this severity up, it means that a cable is at fault; unknown if it never does. */
+    /* From this severity up, its cable has a current or severe fault; unknown if it never has. */
     enum fm_severity blames_cable;
 };
 

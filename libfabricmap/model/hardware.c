@@ -17,6 +17,36 @@ bool fm_node_is_aggregation(const struct fm_node *node)
             (node->description && strstr(node->description, "Technologies Aggregation Node")));
 }
 
+bool is_modern_device(const struct fm_node *node)
+{
+    static const int32_t ranges[][2] = {
+        {0x1011, 0x10ff}, /* Connect-IB, and ConnectX-4 on */
+        {0xa2d2, 0xa2ff}, /* BlueField */
+        {0xcb20, 0xd2ff}, /* Switch-IB to Quantum */
+    };
+    for (size_t i = 0; i < COUNT_OF(ranges); i++)
+        if (node->device_id >= ranges[i][0] && node->device_id <= ranges[i][1])
+            return true;
+    return false;
+}
+
+struct fm_label name_stem(struct fm_label name)
+{
+    char *end = name.text;
+    for (const char *at = name.text; *at; at++)
+        if (!isdigit((unsigned char)*at))
+            *end++ = *at;
+    *end = '\0';
+    return name;
+}
+
+bool is_aggregation_port(const struct fm_port *port)
+{
+    enum { PORTS_OF_QUANTUM = 40 };
+    return port->number == port->node->port_count && port->number % 2 &&
+           port->number > PORTS_OF_QUANTUM;
+}
+
 bool fm_node_has_factory_name(const struct fm_node *node)
 {
     static const char *const patterns[] = {

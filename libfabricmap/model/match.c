@@ -183,6 +183,24 @@ static bool match_by_position(struct match *match)
     return ok;
 }
 
+static bool has_guids(const struct fm_fabric *fabric)
+{
+    const struct fm_node *node;
+    for (size_t i = 0; (node = fm_fabric_node(fabric, i)); i++)
+        if (node->guid)
+            return true;
+    return false;
+}
+
+bool match_is_one_fabric(const struct fm_fabric *before, const struct fm_fabric *after)
+{
+    const struct fm_node *node;
+    for (size_t i = 0; (node = fm_fabric_node(before, i)); i++)
+        if (node->guid && fm_fabric_next_with_guid(after, node->guid, NULL))
+            return true;
+    return !has_guids(before) || !has_guids(after);
+}
+
 bool match_readings(struct match *match, const struct fm_fabric *before,
                     const struct fm_fabric *after)
 {

@@ -11,6 +11,9 @@ struct match {
     const struct fm_node **counterparts[2]; /* and by node index */
 };
 
+/* False if both give node GUIDs, and have none in common. */
+bool match_is_one_fabric(const struct fm_fabric *before, const struct fm_fabric *after);
+
 /* False when memory runs out. Free it even then. */
 bool match_readings(struct match *match, const struct fm_fabric *before,
                     const struct fm_fabric *after);

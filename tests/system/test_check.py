@@ -88,13 +88,6 @@ def test_a_link_that_the_sm_has_not_brought_up():
         assert found(check(sim)) == [finding("link-not-active", *NODE05)]
 
 
-def test_a_pod_that_lost_its_spine_is_one_finding():
-    with Sim(fattree(8, 4)) as sim:
-        sim.control("unplug", "spine02-01")
-        assert found(check(sim)) == [
-            finding("uneven-uplinks", *((f"leaf02-0{n}", 6) for n in range(4)))]
-
-
 def test_degraded_links_and_names():
     text = re.sub(r'(\[2\]\s+"node05".*|\[1\]\S*\s+"leaf02"\[2\].*)4xHDR', r"\g<1>2xHDR",
                   LEAF_SPINE.read_text())
@@ -129,9 +122,9 @@ def test_baseline_judges_only_growth(sim, tmp_path):
     sim.control("set-counter", "leaf02", "2", "SymbolErrorCounter=503")
     sim.control("unplug", "spine02")
     result = check(sim, "--baseline", tmp_path / "old.json")
-    assert codes(result) == ["link-errors", "link-flapping"]
+    assert codes(result) == ["link-errors", "node-lost"]
     assert "SymbolErrorCounter up by 3 in" in message(result, "link-errors")
-    assert "spine02 left the fabric" in message(result, "link-flapping")
+    assert message(result, "node-lost") == "spine02 is gone"
 
     sim.fabricmap("snapshot", tmp_path / "new.json")
     result = fabricmap("check", "--from", tmp_path / "old.json",
@@ -143,10 +136,10 @@ def test_a_host_that_left_can_be_listed_and_silenced(sim, tmp_path):
     sim.fabricmap("snapshot", tmp_path / "old.json")
     sim.control("unplug", "node05")
     since = "--baseline", tmp_path / "old.json"
-    assert found(check(sim, *since)) == [finding("link-flapping", *NODE05)]
+    assert found(check(sim, *since)) == [finding("node-lost", *NODE05)]
     assert sim.fabricmap("check", "--hosts", *since).out == "node05\n"
     for end in "node05", "leaf02":
-        assert check(sim, *since, "--ignore", f"link-flapping:{end}").status == 0
+        assert check(sim, *since, "--ignore", f"node-lost:{end}").status == 0
 
 
 def test_interval_finds_a_link_that_went_down_and_is_up_again(sim):
@@ -165,12 +158,14 @@ def test_interval_finds_a_link_that_went_down_and_is_up_again(sim):
     assert re.search(r"SymbolErrorCounter:\.+500\n", counters)
 
 
-def test_hosts_lists_only_those_with_a_bad_link_of_their_own(sim):
+def test_hosts_lists_only_those_with_a_current_or_severe_fault(sim):
     result = sim.fabricmap("check", "--hosts")
     assert (result.status, result.out, result.err) == (0, "", "")
-    for action in ["set-counter node10 SymbolErrorCounter=500", "silent node07",
-                   "set-counter leaf01 2 LinkDownedCounter=40",
-                   "set-counter leaf02 21 SymbolErrorCounter=500",
+    for action in ["set-counter node10 SymbolErrorCounter=5000", "silent node07",
+                   "set-counter leaf01 2 LinkDownedCounter=200",
+                   "set-counter node11 SymbolErrorCounter=11",
+                   "set-counter leaf01 3 LinkDownedCounter=12",
+                   "set-counter leaf02 21 SymbolErrorCounter=5000",
                    "set-counter leaf02 1 PortXmitDiscards=500",
                    "set-counter leaf02 2 PortXmitDiscards=65535"]:
         sim.control(*action.split())
@@ -178,6 +173,26 @@ def test_hosts_lists_only_those_with_a_bad_link_of_their_own(sim):
     assert (result.status, result.out) == (1, "node02,node10\n")
     assert "left out 1 faulty link" in result.err and "incomplete" in result.err
     assert sim.fabricmap("check", "--hosts", "--ignore", "*:node10").out == "node02\n"
+
+
+def test_hosts_flags_the_host_of_a_subnet_manager(sim):
+    sim.control("set-counter", "sm02", "SymbolErrorCounter=5000")
+    result = sim.fabricmap("check", "--hosts")
+    assert (result.out, "sm02 runs a subnet manager" in result.err) == ("sm02\n", True)
+    assert "sm01" not in result.err
+
+
+def test_a_restart_is_a_note_and_a_flap_an_error(sim, tmp_path):
+    sim.fabricmap("snapshot", tmp_path / "old.json")
+    since = "--baseline", tmp_path / "old.json"
+    sim.control("restart", "node05")
+    result = check(sim, *since)
+    assert (result.status, codes(result, ["info"])) == (0, ["host-restarted"])
+    assert sim.fabricmap("diff", tmp_path / "old.json", "--hosts").out == ""
+    sim.control("unplug", "node06")
+    sim.control("plug", "node06")
+    assert codes(check(sim, *since), ["error"]) == ["link-flapping"]
+    assert sim.fabricmap("check", "--hosts", *since).out == "node06\n"
 
 
 def test_silencing_never_makes_an_incomplete_result_pass(sim):

@@ -2,13 +2,14 @@
 import fcntl
 import os
 import pty
+import re
 import struct
 import termios
 
 import pytest
 
 from harness import TOPOLOGIES, fabricmap
-from topologies import topology
+from topologies import rail_pod, topology
 from verdicts import codes, finding, found, message
 
 
@@ -64,18 +65,43 @@ def test_one_odd_link_is_a_fault(rate):
     (lambda leaf, n: ("mds1" if leaf == 1 else f"oss{leaf}") if n == 6 else f"n{leaf}{n}",
      "sw1 6,sw2 6,sw3 6,sw4 6"),
     (lambda leaf, n: f"gpu{leaf}_mlx5_{n}", "sw1 6,sw2 6,sw3 6,sw4 6"),
-    (lambda leaf, n: f"n{leaf}{n}", ",".join(f"sw4 {n}" for n in [*range(1, 7), *range(21, 25)])),
-], ids=["storage", "one of a kind", "one adapter of each host", "an older leaf"])
-def test_a_slower_class_is_no_fault_but_an_odd_link_beside_it_is(host, ports):
+], ids=["storage", "one of a kind", "one adapter of each host"])
+def test_a_slower_class_is_a_note_and_an_odd_link_beside_it_a_fault(host, ports):
     rates = dict.fromkeys(ports.split(","), "2xHDR")
-    assert check(text_of(tree(host=host), rates)).json["findings"] == []
+    result = check(text_of(tree(host=host), rates))
+    assert (result.status, codes(result, ["info"])) == (0, ["link-degraded"])
     assert codes(check(text_of(tree(host=host), rates | {"sw1 1": "2xHDR"}))) == ["link-degraded"]
 
 
-def test_a_leaf_of_split_cables_is_a_note_until_it_is_expected():
+def test_a_leaf_of_an_older_generation_is_no_fault():
+    rates = {f"sw4 {n}": "4xEDR" for n in range(1, 25)}
+    assert check(text_of(tree(), rates)).json["findings"] == []
+
+
+@pytest.mark.parametrize("groups, slow_cables", [
+    (2, "^leaf05 "), (2, "^leaf05 .* gpu"), (1, "^leaf05 .* gpu"), (2, "spine0[12]"),
+    (2, "gpu00[1-6]")], ids=["a leaf", "its hosts", "a whole rail", "two spines", "a rack"])
+def test_links_whose_twins_run_faster_are_a_warning(groups, slow_cables):
+    result = check(rail_pod(groups, rate=lambda cable: "2xHDR" if re.search(slow_cables, cable) else "4xHDR"))
+    assert codes(result, ["warning"]) == codes(result) == ["link-degraded"] * (1 + ("spine" in slow_cables))
+
+
+@pytest.mark.parametrize("rate", ["4xSDR", "1xHDR"])
+def test_a_class_at_sdr_or_on_one_lane_is_a_warning_on_modern_devices(rate):
+    text = rail_pod(rate=lambda cable: rate if "mlx5" in cable else "4xHDR")
+    assert codes(check(text), ["warning"]) == codes(check(text)) == ["link-degraded"]
+    assert found(check(text, "--expect", f"gpu*,ufm*={rate}")) == []
+
+
+def test_sdr_is_no_fault_of_old_adapters():
+    text = rail_pod(rate=lambda cable: "4xSDR" if "mlx5" in cable else "4xHDR")
+    assert found(check(text.replace("devid=0x101b", "devid=0x6274"))) == []
+
+
+def test_a_leaf_of_split_cables_is_a_warning_until_it_is_expected():
     text = text_of(tree(), {f"sw4 {n}": "2xHDR" for n in range(1, 7)})
     result = check(text)
-    assert (result.status, codes(result, ["info"])) == (0, ["link-degraded"])
+    assert (result.status, codes(result, ["warning"])) == (1, ["link-degraded"])
     assert check(text, "--expect", "n4*=2xHDR").json["findings"] == []
 
 
@@ -85,12 +111,12 @@ def test_most_links_of_one_switch_are_one_finding():
     assert len(result.json["findings"][0]["ports"]) == 8
 
 
-def test_of_one_model_a_slow_leaf_is_a_note_and_a_slow_spine_a_fault():
+def test_of_one_model_a_slow_leaf_is_a_warning_and_a_slow_spine_a_fault():
     def with_models(ports):
         text = text_of(tree(leaves=6), dict.fromkeys(ports, "4xEDR"))
         return check(text.replace("switchguid=", "devid=0xd2f0\nswitchguid="))
     result = with_models(f"sw4 {n}" for n in range(1, 25))
-    assert (result.status, codes(result, ["info"])) == (0, ["link-degraded"])
+    assert (result.status, codes(result, ["warning"])) == (1, ["link-degraded"])
     result = with_models(f"sw{n} 22" for n in range(1, 7))
     assert result.status == 1 and "6 links of swtop2" in message(result, "link-degraded")
 
@@ -104,7 +130,7 @@ def test_expected_rates():
     assert found(check(text, "--expect", "stor*=EDR", "--expect", "HDR")) == []
     assert found(check(text, "--expect", "STOR[01-03]=2xHDR", "--expect", "4xHDR")) == [
         slow(("sw4", 6), ("stor04", 1))]
-    assert "4xNDR is expected" in message(check(text, "--expect", "n11=NDR"), "link-degraded")
+    assert "4xNDR is expected" in check(text, "--expect", "n11=NDR").json["findings"][0]["message"]
 
 
 def test_an_expected_rate_is_written_as_in_a_plan():
@@ -158,7 +184,7 @@ def test_renumbered_adapters_and_other_hosts_are_on_no_wrong_rail():
     cables = rails() | {"sw1 9": "ufm1_mlx5_1 1", "sw1 10": "ufm1_mlx5_2 1"}
     del cables["sw2 4"]
     cables["sw3 4"], cables["sw4 4"] = "gpu4_mlx5_2 1", "gpu4_mlx5_3 1"
-    assert found(check(text_of(cables))) == []
+    assert codes(check(text_of(cables))) == ["adapter-missing"]
 
 
 def test_many_factory_names_make_one_finding():

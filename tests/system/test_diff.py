@@ -2,7 +2,7 @@ import re
 
 import pytest
 from harness import TOPOLOGIES, Sim, fabricmap
-from topologies import topology
+from topologies import rail_pod, topology
 
 HOSTS = ["sw1 1 h1 1", "sw1 2 h2 1", "sw2 1 h3 1", "sw2 2 h4 1", "sw2 40 agg 1"]
 UPLINKS = ["sw1 21 swtop 1", "sw1 22 swtop 2", "sw2 21 swtop 3", "sw2 22 swtop 4"]
@@ -105,7 +105,20 @@ def test_nodes_that_share_a_guid_and_a_name_are_matched_by_position(diff):
     twins = {"guids": {"h1": 0xb0, "h3": 0xb0}, "names": {"h1": FACTORY, "h3": FACTORY}}
     assert summary(diff(fabric(**twins), old=fabric(**twins))) == []
     assert summary(diff(fabric(without=["sw2 1 h3 1"], **twins), old=fabric(**twins))) == [
-        ("node-lost", f"{FACTORY} is gone; it was on sw2 port 1")]
+        ("node-lost", f"{FACTORY} [at sw2 port 1] is gone; it was on sw2 port 1")]
+
+
+def test_a_host_that_is_off_is_one_finding(diff):
+    old = rail_pod()
+    new = rail_pod(without=lambda cable: "gpu007" in cable)
+    [(code, text)] = summary(diff(new, old=old))
+    assert (code, text.split(":")[0]) == ("node-lost", "8 adapters of gpu007 are gone")
+
+
+def test_another_fabric_is_refused(tmp_path):
+    (tmp_path / "other.topo").write_text(rail_pod())
+    result = fabricmap("diff", tmp_path / "other.topo", LEAF_SPINE)
+    assert (result.status, result.out, "no node in common" in result.err) == (2, "", True)
 
 
 def test_a_file_without_guids_is_matched_by_name(diff):

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 from harness import TOPOLOGIES, Sim, fabricmap, fattree, run
-from topologies import link_set, topology
+from topologies import link_set, rail_pod, topology
 
 AWKWARD = (TOPOLOGIES / "awkward.topo").read_text()
 LEAF_SPINE = (TOPOLOGIES / "leaf-spine.topo").read_text()
@@ -29,6 +29,14 @@ def slurm_loads(conf, hosts, folder):
                  env={"SLURM_CONF": folder / "slurm.conf"})
     assert result.status == 0 and not re.search("error|fatal|warning", result.err, re.I), result.err
     return dict(re.findall(r"Switch level:\d+ name:(\S+) nodes:(\S+)", result.err))
+
+
+def test_a_host_whose_first_rail_is_down_stays_under_its_leaf():
+    whole = export("slurm", rail_pod())
+    assert "SwitchName=leaf09 Nodes=gpu[007-012]\n" in whole
+    assert export("slurm", rail_pod(without=lambda cable: re.search("gpu009 mlx5_[01]", cable))) == whole
+    assert export("slurm", rail_pod(rails=2, without=lambda cable: "gpu002 mlx5_0" in cable)) == export(
+        "slurm", rail_pod(rails=2))
 
 
 def test_a_plan_has_each_cable_once():

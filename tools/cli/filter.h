@@ -15,7 +15,7 @@
     {"only", 0, "TERM", "report only these findings"},                                             \
     {"only-file", 0, "FILE", "the same as --only with each line of FILE"},                         \
     IGNORE_OPTIONS,                                                                                \
-    {"hosts", 0, NULL, "print only the hosts whose own links are at fault"},                       \
+    {"hosts", 0, NULL, "print only the hosts whose own links have a current or severe fault"},                       \
     {"all", 0, NULL, "print every finding, even where many are of one kind"}
 /* clang-format on */
 

@@ -112,6 +112,22 @@ static bool write_report(struct cli *cli, const struct cli_verdict *verdict, con
     return false;
 }
 
+/* Whoever takes a listed host down may take the subnet manager with it. */
+static void flag_managers(struct cli *cli, const char *hosts)
+{
+    for (const struct fm_port *port = NULL; (port = fm_fabric_next_port(cli->fabric, port));) {
+        if (!fm_port_has_sm(port))
+            continue;
+        struct fm_label host = fm_node_host(port->node);
+        size_t length = strlen(host.text);
+        for (const char *at = hosts; at; at = strchr(at, ',') ? strchr(at, ',') + 1 : NULL)
+            if (strncmp(at, host.text, length) == 0 && (!at[length] || at[length] == ','))
+                cli_warn(cli,
+                         "%s runs a subnet manager; see 'fabricmap sm' before you take it down",
+                         host.text);
+    }
+}
+
 static int print_hosts(struct cli *cli, const struct fm_findings *findings)
 {
     size_t unnamed;
@@ -120,8 +136,9 @@ static int print_hosts(struct cli *cli, const struct fm_findings *findings)
         return cli_fail(cli);
     if (*hosts)
         puts(hosts);
-    free(hosts);
     fflush(stdout);
+    flag_managers(cli, hosts);
+    free(hosts);
     if (unnamed)
         cli_warn(cli, "left out %zu faulty link%s with no usable host name; run without --hosts",
                  unnamed, unnamed == 1 ? "" : "s");

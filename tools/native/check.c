@@ -39,6 +39,7 @@ static bool read_and_wait(struct cli *cli, struct job *job)
         !cli_read_physical(cli, FM_INIT(fm_physical_options, .only_errors = true)))
         return false;
     job->judge.options.baseline = job->judge.baseline = cli->fabric;
+    job->judge.options.baseline_is_first_reading = true;
     cli->fabric = NULL;
     return cli_wait_for_second_reading(cli, until);
 }

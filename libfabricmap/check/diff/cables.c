@@ -38,7 +38,7 @@ static void compare_rates(const struct diff *diff, const struct fm_port *before,
     struct fm_rate is = fm_link_rate(after);
     int lanes = was.lanes && is.lanes ? is.lanes - was.lanes : 0;
     int speed = was.speed && is.speed ? is.speed - was.speed : 0;
-    if (!lanes && !speed)
+    if (diff->only_losses || (!lanes && !speed))
         return;
     bool fell = lanes < 0 || speed < 0;
     fm_findings_add(diff->findings, "rate-changed", fell ? FM_SEVERITY_ERROR : FM_SEVERITY_WARNING,
@@ -55,6 +55,8 @@ static void report_move(struct diff *diff, const struct fm_port *before,
 {
     mark_moved(diff, BEFORE, before);
     mark_moved(diff, AFTER, after);
+    if (diff->only_losses)
+        return;
     fm_findings_add(diff->findings, "cable-moved", FM_SEVERITY_WARNING,
                     "the cable of %s moved from %s to %s", fm_port_label(after).text,
                     fm_port_label(before->peer).text, fm_port_label(after->peer).text);
@@ -96,7 +98,9 @@ static void report_lone_cable(const struct diff *diff, enum moment time, const s
 {
     bool lost = time == BEFORE;
     if (!diff_counterpart_was_read(diff, time, port) ||
-        !diff_counterpart_was_read(diff, time, port->peer))
+        !diff_counterpart_was_read(diff, time, port->peer) ||
+        (diff->only_losses &&
+         (diff_was_disabled(diff, port) || diff_was_disabled(diff, port->peer))))
         return;
     fm_findings_add(diff->findings, lost ? "cable-lost" : "cable-added",
                     lost ? FM_SEVERITY_ERROR : FM_SEVERITY_WARNING, "the %s from %s to %s is %s",
@@ -120,10 +124,9 @@ static void compare_link(const struct diff *diff, enum moment time, const struct
         report_lone_cable(diff, time, port);
 }
 
-void diff_report_cables(struct diff *diff)
+void diff_report_cables(struct diff *diff, enum moment time)
 {
-    for (enum moment time = BEFORE; time <= AFTER; time++)
-        for (const struct fm_port *port = NULL;
-             (port = fm_fabric_next_link(diff->match.fabric[time], port));)
-            compare_link(diff, time, port);
+    for (const struct fm_port *port = NULL;
+         (port = fm_fabric_next_link(diff->match.fabric[time], port));)
+        compare_link(diff, time, port);
 }

@@ -2,6 +2,7 @@
 #include "check/diff/diff.h"
 
 #include "base/memory.h"
+#include "model/findings.h"
 
 struct diff_node *diff_node(const struct diff *diff, enum moment time, const struct fm_node *node)
 {
@@ -20,14 +21,19 @@ bool diff_counterpart_was_read(const struct diff *diff, enum moment time,
     return !other || other->peer || !(*diff_marks(diff, !time, other) & PORT_UNREAD);
 }
 
+bool diff_was_disabled(const struct diff *diff, const struct fm_port *before)
+{
+    const struct fm_port *after = match_port(&diff->match, BEFORE, before);
+    return after && after->physical_state == FM_PHYSICAL_DISABLED;
+}
+
 void diff_at_port(const struct diff *diff, enum moment time, const struct fm_port *port)
 {
     const struct fm_port *other = match_port(&diff->match, time, port);
     if (time == AFTER || other)
         fm_findings_at_port(diff->findings, time == AFTER ? port : other);
     else
-        fm_findings_at(diff->findings, port->node->name, port->node->guid,
-                       port->node->type == FM_NODE_SWITCH ? 0 : port->guid, port->number);
+        findings_at_former_port(diff->findings, port);
 }
 
 void diff_at_link(const struct diff *diff, enum moment time, const struct fm_port *port)
@@ -84,7 +90,7 @@ static void record_gaps(struct diff *diff, enum moment time)
     for (size_t i = 0; (gap = fm_fabric_gap(diff->match.fabric[time], i)); i++) {
         if (gap->port && hides_a_link(gap))
             mark_unread(diff, time, gap->port);
-        if (matters(gap, fm_fabric_parts(diff->match.fabric[!time])))
+        if (!diff->only_losses && matters(gap, fm_fabric_parts(diff->match.fabric[!time])))
             fm_findings_add_unread(diff->findings, "%s%s", fm_gap_label(gap).text,
                                    time == BEFORE ? " (in the old fabric)" : "");
     }
@@ -105,9 +111,11 @@ static bool compare(struct diff *diff)
     record_gaps(diff, AFTER);
     record_gaps(diff, BEFORE);
     diff_report_moves(diff);
-    if (!diff_report_nodes(diff))
+    diff_report_replacements(diff);
+    if (!diff_report_nodes(diff, BEFORE) || !diff_report_nodes(diff, AFTER))
         return false;
-    diff_report_cables(diff);
+    diff_report_cables(diff, BEFORE);
+    diff_report_cables(diff, AFTER);
     if (both_have(diff, FM_PART_SMS, "subnet-managers")) {
         diff_report_master(diff);
         diff_report_standbys(diff);
@@ -117,9 +125,28 @@ static bool compare(struct diff *diff)
     return true;
 }
 
+bool diff_losses(const struct match *match, struct fm_findings *findings)
+{
+    struct diff diff = {*match, .findings = findings, .only_losses = true};
+    struct arena arena = {0};
+    bool ok = prepare(&diff, BEFORE, &arena) && prepare(&diff, AFTER, &arena);
+    if (ok) {
+        record_gaps(&diff, AFTER);
+        diff_report_moves(&diff);
+        ok = diff_report_nodes(&diff, BEFORE);
+        diff_report_cables(&diff, BEFORE);
+    }
+    arena_free(&arena);
+    return ok;
+}
+
 bool fm_diff(const struct fm_fabric *before, const struct fm_fabric *after,
              struct fm_findings *findings, struct fm_error *error)
 {
+    if (!match_is_one_fabric(before, after))
+        return fm_fail(error, FM_ERROR_INPUT,
+                       "the two fabrics have no node in common, so one is not an earlier state of "
+                       "the other; check the file's name, and which local port is used");
     struct diff diff = {.findings = findings};
     struct arena arena = {0};
     bool ok = match_readings(&diff.match, before, after) && prepare(&diff, BEFORE, &arena) &&

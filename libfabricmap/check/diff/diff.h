@@ -22,7 +22,11 @@ struct diff {
     struct match match;
     struct diff_node *nodes[2]; /* by enum moment, and by node index */
     struct fm_findings *findings;
+    bool only_losses;
 };
+
+/* For fm_check: adds node-lost and cable-lost, except behind ports that are disabled or unread. */
+bool diff_losses(const struct match *match, struct fm_findings *findings);
 
 struct diff_node *diff_node(const struct diff *diff, enum moment time, const struct fm_node *node);
 uint8_t *diff_marks(const struct diff *diff, enum moment time, const struct fm_port *port);
@@ -31,14 +35,18 @@ uint8_t *diff_marks(const struct diff *diff, enum moment time, const struct fm_p
 bool diff_counterpart_was_read(const struct diff *diff, enum moment time,
                                const struct fm_port *port);
 
+/* Whether a port of the old fabric has since been turned off. */
+bool diff_was_disabled(const struct diff *diff, const struct fm_port *before);
+
 /* Add places to the newest finding: a port, or both ends of its link. */
 void diff_at_port(const struct diff *diff, enum moment time, const struct fm_port *port);
 void diff_at_link(const struct diff *diff, enum moment time, const struct fm_port *port);
 
 /* In the order in which they must run. */
 void diff_report_moves(struct diff *diff);
-bool diff_report_nodes(struct diff *diff);
-void diff_report_cables(struct diff *diff);
+void diff_report_replacements(struct diff *diff);
+bool diff_report_nodes(struct diff *diff, enum moment time);
+void diff_report_cables(struct diff *diff, enum moment time);
 void diff_report_master(struct diff *diff);
 void diff_report_standbys(struct diff *diff);
 void diff_report_errors(struct diff *diff);

@@ -38,7 +38,8 @@ static void list_masters(const struct diff *diff, enum moment time)
     const char *joint = "";
     for (const struct fm_port *port = NULL; (port = next_master(diff->match.fabric[time], port));) {
         fm_findings_append(diff->findings, "%s%s", joint,
-                           port->number ? fm_port_label(port).text : port->node->name);
+                           port->number ? fm_port_label(port).text
+                                        : fm_node_label(port->node).text);
         diff_at_port(diff, time, port);
         joint = " and ";
     }
@@ -101,6 +102,14 @@ struct growth {
     unsigned stuck;                  /* counters that were at their top both times */
 };
 
+static bool host_restarted(const struct diff *diff, const struct fm_port *end)
+{
+    const struct fm_port *host = end->node->type == FM_NODE_SWITCH ? end->peer : end;
+    return host->node->type != FM_NODE_SWITCH &&
+           counters_were_reset(match_counted_port(&diff->match, host), host) &&
+           !counters_were_reset(match_counted_port(&diff->match, host->peer), host->peer);
+}
+
 static struct growth growth_at(const struct diff *diff, const struct fm_port *port)
 {
     struct growth growth = {0};
@@ -119,7 +128,9 @@ static struct growth growth_at(const struct diff *diff, const struct fm_port *po
         growth.at_least[counter] = grown.was_reset || is.saturated;
         growth.stuck += was.saturated && is.saturated;
         /* A counter that has a limit for its growth also grows on a healthy fabric. */
-        bool is_routine = counter_facts(counter)->limits.growth;
+        bool is_routine = counter_facts(counter)->limits.growth ||
+                          (counter == FM_COUNTER_LINK_DOWNED && grown.amount &&
+                           grown.amount <= DOWNS_OF_A_RESTART && host_restarted(diff, port));
         if (grown.amount)
             growth.severity =
                 MAX(growth.severity, is_routine ? FM_SEVERITY_INFO : FM_SEVERITY_WARNING);

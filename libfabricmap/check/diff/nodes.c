@@ -2,19 +2,21 @@
 #include "check/diff/diff.h"
 
 #include "base/memory.h"
+#include "model/findings.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 enum { LISTED_NAMES = 8 };
 
-/* Nodes that exist at one time only and are linked to each other, as a dead leaf and its hosts. */
+/* Nodes that exist at one time only: a dead leaf and all behind it, or the adapters of a host. */
 struct group {
     enum moment time;
     ARRAY(const struct fm_node *) nodes;
     size_t switches, others;     /* without aggregation nodes, which come with their switch */
     const struct fm_port *entry; /* a port of a lasting node that leads into the group */
     bool hidden;                 /* it may exist at the other time too, beyond a gap */
+    bool has_enabled_entry;
 };
 
 static bool join(struct diff *diff, struct group *group, const struct fm_node *node)
@@ -30,6 +32,7 @@ static bool follow(struct diff *diff, struct group *group, const struct fm_port 
     if (!match_node(&diff->match, group->time, peer->node))
         return diff_node(diff, group->time, peer->node)->grouped || join(diff, group, peer->node);
     group->hidden |= !diff_counterpart_was_read(diff, group->time, peer);
+    group->has_enabled_entry |= group->time == AFTER || !diff_was_disabled(diff, peer);
     if (!group->entry)
         group->entry = peer;
     return true;
@@ -49,8 +52,9 @@ static int compare_members(const void *left, const void *right)
 
 static bool gather(struct diff *diff, struct group *group, const struct fm_node *first)
 {
+    size_t start = group->nodes.count;
     bool ok = join(diff, group, first);
-    for (size_t i = 0; ok && i < group->nodes.count; i++) {
+    for (size_t i = start; ok && i < group->nodes.count; i++) {
         const struct fm_node *node = group->nodes.items[i];
         for (unsigned number = 1; ok && number <= node->port_count; number++) {
             const struct fm_port *peer = fm_node_port(node, number)->peer;
@@ -88,14 +92,21 @@ static void add_places(const struct diff *diff, const struct group *group)
     if (!linked && group->time == AFTER)
         fm_findings_at_node(diff->findings, node);
     else if (!linked)
-        fm_findings_at(diff->findings, node->name, node->guid, 0, FM_UNKNOWN);
+        findings_at_former_node(diff->findings, node);
+}
+
+static bool is_same_host(const struct fm_node *a, const struct fm_node *b)
+{
+    return a->type == FM_NODE_ADAPTER && b->type == FM_NODE_ADAPTER &&
+           !fm_node_has_factory_name(a) && !fm_node_has_factory_name(b) &&
+           strcmp(fm_node_host(a).text, fm_node_host(b).text) == 0;
 }
 
 static void describe_one(const struct diff *diff, const struct group *group)
 {
     const struct fm_node *node = group->nodes.items[0];
     bool lost = group->time == BEFORE;
-    fm_findings_append(diff->findings, "%s is %s", node->name, lost ? "gone" : "new");
+    fm_findings_append(diff->findings, "%s is %s", fm_node_label(node).text, lost ? "gone" : "new");
     if (group->entry && node->type != FM_NODE_SWITCH)
         fm_findings_append(diff->findings, "; it %s on %s", lost ? "was" : "is",
                            fm_port_label(group->entry).text);
@@ -104,11 +115,17 @@ static void describe_one(const struct diff *diff, const struct group *group)
 static void describe_many(const struct diff *diff, const struct group *group)
 {
     size_t count = group->switches + group->others;
-    fm_findings_append(diff->findings, "%zu switch%s and %zu other node%s are %s", group->switches,
-                       group->switches == 1 ? "" : "es", group->others,
-                       group->others == 1 ? "" : "s", group->time == BEFORE ? "gone" : "new");
+    const struct fm_node *first = group->nodes.items[0];
+    if (is_same_host(first, group->nodes.items[count - 1]))
+        fm_findings_append(diff->findings, "%zu adapters of %s", count, fm_node_host(first).text);
+    else
+        fm_findings_append(diff->findings, "%zu switch%s and %zu other node%s", group->switches,
+                           group->switches == 1 ? "" : "es", group->others,
+                           group->others == 1 ? "" : "s");
+    fm_findings_append(diff->findings, " are %s", group->time == BEFORE ? "gone" : "new");
     for (size_t i = 0; i < count && i < LISTED_NAMES; i++)
-        fm_findings_append(diff->findings, "%s %s", i ? "," : ":", group->nodes.items[i]->name);
+        fm_findings_append(diff->findings, "%s %s", i ? "," : ":",
+                           fm_node_label(group->nodes.items[i]).text);
     if (count > LISTED_NAMES)
         fm_findings_append(diff->findings, " and %zu more", count - LISTED_NAMES);
 }
@@ -117,11 +134,14 @@ static void report_group(const struct diff *diff, const struct group *group)
 {
     size_t count = group->switches + group->others;
     bool lost = group->time == BEFORE;
+    if (diff->only_losses &&
+        (!count || group->hidden || (group->entry && !group->has_enabled_entry)))
+        return;
     if (group->hidden) {
-        fm_findings_add_unread(diff->findings, "whether %s%s %s", group->nodes.items[0]->name,
-                               count > 1 ? fm_label_format(", with %zu more nodes,", count - 1).text
-                                         : "",
-                               lost ? "is still there" : "was there before");
+        fm_findings_add_unread(
+            diff->findings, "whether %s%s %s", fm_node_label(group->nodes.items[0]).text,
+            count > 1 ? fm_label_format(", with %zu more nodes,", count - 1).text : "",
+            lost ? "is still there" : "was there before");
         return;
     }
     fm_findings_add(diff->findings, lost ? "node-lost" : "node-added",
@@ -136,19 +156,44 @@ static void report_group(const struct diff *diff, const struct group *group)
     add_places(diff, group);
 }
 
-static bool report_groups(struct diff *diff, enum moment time)
+static bool is_beyond_gap(const struct diff *diff, enum moment time, const struct fm_node *node)
 {
+    for (unsigned number = 1; number <= node->port_count; number++) {
+        const struct fm_port *peer = fm_node_port(node, number)->peer;
+        if (peer && !diff_counterpart_was_read(diff, time, peer))
+            return true;
+    }
+    return false;
+}
+
+/* Starts at the first of the nodes, which are sorted, and takes in the others of its host. */
+static bool report_from(struct diff *diff, enum moment time, const struct fm_node **nodes,
+                        size_t count)
+{
+    struct group group = {.time = time};
+    bool ok = gather(diff, &group, nodes[0]);
+    for (size_t i = 1; ok && i < count && is_same_host(nodes[0], nodes[i]); i++)
+        if (!diff_node(diff, time, nodes[i])->grouped &&
+            is_beyond_gap(diff, time, nodes[i]) == group.hidden)
+            ok = gather(diff, &group, nodes[i]);
+    if (ok)
+        report_group(diff, &group);
+    free(group.nodes.items);
+    return ok;
+}
+
+bool diff_report_nodes(struct diff *diff, enum moment time)
+{
+    ARRAY(const struct fm_node *) nodes = {0};
     bool ok = true;
     const struct fm_node *node;
-    for (size_t i = 0; ok && (node = fm_fabric_node(diff->match.fabric[time], i)); i++) {
-        if (match_node(&diff->match, time, node) || diff_node(diff, time, node)->grouped)
-            continue;
-        struct group group = {.time = time};
-        ok = gather(diff, &group, node);
-        if (ok)
-            report_group(diff, &group);
-        free(group.nodes.items);
-    }
+    for (size_t i = 0; ok && (node = fm_fabric_node(diff->match.fabric[time], i)); i++)
+        ok = match_node(&diff->match, time, node) || ARRAY_PUSH(nodes, node);
+    ARRAY_SORT(nodes, compare_members);
+    for (size_t i = 0; ok && i < nodes.count; i++)
+        ok = diff_node(diff, time, nodes.items[i])->grouped ||
+             report_from(diff, time, &nodes.items[i], nodes.count - i);
+    free(nodes.items);
     return ok;
 }
 
@@ -179,7 +224,7 @@ static bool was_renamed(const struct fm_node *before, const struct fm_node *afte
            strcmp(before->name, after->name) != 0;
 }
 
-bool diff_report_nodes(struct diff *diff)
+void diff_report_replacements(struct diff *diff)
 {
     const struct fm_node *node;
     for (size_t i = 0; (node = fm_fabric_node(diff->match.fabric[AFTER], i)); i++) {
@@ -195,5 +240,4 @@ bool diff_report_nodes(struct diff *diff)
             fm_findings_at_node(diff->findings, node);
         }
     }
-    return report_groups(diff, BEFORE) && report_groups(diff, AFTER);
 }

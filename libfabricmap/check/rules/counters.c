@@ -1,6 +1,6 @@
 /* Rules about counters. All that both ends of a link show makes one finding. */
-#include "check/groups.h"
 #include "check/rules/signs.h"
+#include "check/rules/vacancies.h"
 
 #include <sys/param.h>
 
@@ -21,7 +21,7 @@ struct review {
     uint64_t usual_downs;
     struct suspects links[SYMPTOM_FLAPPING + 1];
     struct suspects notes; /* ports whose counters are high, as those of a busy fabric are */
-    struct suspects restarts;
+    struct suspects restarts, down_links;
     size_t unread, without_baseline, without_error_rate;
 };
 
@@ -112,8 +112,8 @@ static void take_notes(struct review *review, const struct fm_port *end, const s
             suspect(review->check, &review->notes,
                     (struct suspect){
                         end, kind_of(sign.symptom, sign.severity, counter), sign.amount.value,
-                        keep_evidence(review->check, "%s", amount_text(review, sign.amount).text),
-                        NULL});
+                        .evidence = keep_evidence(review->check, "%s",
+                                                  amount_text(review, sign.amount).text)});
     }
 }
 
@@ -151,7 +151,45 @@ static void judge_link(struct review *review, const struct fm_port *port)
     if (diagnosis.symptom)
         suspect(review->check, &review->links[diagnosis.symptom],
                 (struct suspect){port, kind_of(diagnosis.symptom, diagnosis.severity, 0),
-                                 diagnosis.weight, diagnosis.evidence, NULL});
+                                 diagnosis.weight, .evidence = diagnosis.evidence});
+}
+
+/* A port that is down drops whatever is sent to it, so only the link's own faults count. */
+static void judge_down_link(struct review *review, const struct fm_port *port)
+{
+    struct diagnosis diagnosis = {.evidence = ""};
+    struct link_signs signs;
+    signs_read(&signs, review->period, review->usual_downs, port,
+               facts_at(review->check, port)->far);
+    for (size_t i = 0; signs.ends[i]; i++) {
+        FOR_EACH_COUNTER (counter) {
+            struct sign *sign = &signs.at[i].of[counter];
+            enum counter_kind kind = counter_facts(counter)->kind;
+            if (sign->symptom)
+                sign->symptom = kind == COUNTS_DOWNS    ? SYMPTOM_FLAPPING
+                                : kind == COUNTS_ERRORS ? SYMPTOM_ERRORS
+                                                        : SYMPTOM_NONE;
+        }
+        examine(review, &diagnosis, signs.ends[i], &signs.at[i]);
+    }
+    if (!diagnosis.symptom)
+        return;
+    explain_cable(review->check, port);
+    suspect(review->check, &review->down_links,
+            (struct suspect){port, kind_of(diagnosis.symptom, diagnosis.severity, 0),
+                             diagnosis.weight, .evidence = diagnosis.evidence});
+}
+
+static void report_down_link(struct check *check, struct group group)
+{
+    const struct suspect *one = group.members;
+    struct fm_label far = former_end_label(check, one->port);
+    fm_findings_add(check->findings, symptom_code((uint8_t)one->kind), (uint8_t)(one->kind >> 8),
+                    "%s%s%s is down now, and %s: %s", fm_port_label(one->port).text,
+                    *far.text ? " to " : "", far.text, wording_of(group)->one, one->evidence);
+    advise_settling(check, "Reseat both ends, then replace the cable.",
+                    symptom_code((uint8_t)one->kind), group);
+    place_down_link(check, one->port);
 }
 
 static void report_links(struct check *check, struct group group)
@@ -223,6 +261,7 @@ static void report(struct review *review)
         bool spreads = symptom == SYMPTOM_CONGESTION && links->list.count >= MANY;
         (spreads ? report_by_kind : report_by_cause)(check, links, report_links);
     }
+    report_singly(check, &review->down_links, report_down_link);
     report_by_kind(check, &review->notes, report_note);
     report_by_kind(check, &review->restarts, report_restarts);
     report_unknowns(review);
@@ -231,10 +270,12 @@ static void report(struct review *review)
 void check_counters(struct check *check)
 {
     struct review review = {check, check->period, .usual_downs = usual_downs(check->period)};
-    if (check->options.baseline)
-        check_lost_links(check->period);
-    FOR_EACH_PORT (port, check->fabric)
+    FOR_EACH_PORT (port, check->fabric) {
+        const struct port_facts *facts = facts_at(check, port);
         if (leads_link(port) && fm_port_is_up(port))
             judge_link(&review, port);
+        else if (is_open_vacancy(check, port) && !(facts->far && facts->lead == LEADS_DOWN))
+            judge_down_link(&review, port);
+    }
     report(&review);
 }

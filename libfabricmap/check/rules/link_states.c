@@ -1,7 +1,11 @@
 /* Rules about links that carry nothing: disabled, looped back, or not Active. */
 #include "check/rules/link_states.h"
 
-#include "check/groups.h"
+#include "check/rules/period.h"
+#include "check/rules/vacancies.h"
+#include "model/findings.h"
+
+#include <private/panel.h>
 
 bool link_is_disabled(const struct fm_port *port)
 {
@@ -39,19 +43,48 @@ static const struct fm_port *disabled_end(const struct fm_port *port)
     return port->physical_state == FM_PHYSICAL_DISABLED ? port : port->peer;
 }
 
+/* Returns whether any is over its limit, as when a fabric manager has turned off a bad link. */
+static bool append_counts(struct check *check, const struct fm_port *port)
+{
+    bool is_bad = false;
+    const char *lead = "; it has counted";
+    FOR_EACH_COUNTER (counter) {
+        struct fm_count count = fm_port_counter(port, counter);
+        struct amount total = {count.value, .known = true, .saturated = count.saturated};
+        struct sign sign = sign_of(
+            counter, total, &(struct circumstances){.thresholds = check->options.thresholds});
+        if (counter_facts(counter)->kind < COUNTS_ERRORS || !sign.symptom)
+            continue;
+        fm_findings_append(check->findings, "%s %s %s", lead, fm_counter_name(counter),
+                           amount_label(total, 0).text);
+        lead = ",";
+        is_bad = true;
+    }
+    return is_bad;
+}
+
 static void report_disabled_port(struct check *check, const struct fm_port *port)
 {
     fm_findings_add(check->findings, "port-disabled", FM_SEVERITY_WARNING, "%s is disabled",
                     fm_port_label(port).text);
+    struct fm_label former = former_end_label(check, port);
     if (port->peer)
         fm_findings_append(check->findings, "; it leads to %s", fm_port_label(port->peer).text);
+    else if (*former.text)
+        fm_findings_append(check->findings, "; it %sled to %s",
+                           former_peer(check->period, port) ? "" : "probably ", former.text);
     struct fm_label lid =
         fm_port_has_lid(port) ? fm_label_format("%d", port->lid) : fm_label_format("LID");
-    fm_findings_advise(check->findings,
-                       "An administrator or a fabric manager turned it off. If it should be in "
-                       "use: ibportstate %s %u enable",
-                       lid.text, port->number);
+    fm_findings_advise(
+        check->findings, "%s: ibportstate %s %u enable",
+        append_counts(check, port)
+            ? "It was probably turned off for these faults. Reseat or replace the cable first, and "
+              "only then"
+            : "An administrator or a fabric manager turned it off. If it should be in use",
+        lid.text, port->number);
     fm_findings_at_link(check->findings, port);
+    if (facts_at(check, port)->host)
+        findings_affect(check->findings, facts_at(check, port)->host);
 }
 
 /* Sites that turn off their unused ports have many on each switch. */
@@ -62,9 +95,8 @@ static void report_disabled(struct check *check, struct group group)
     if (group.count < MANY)
         return;
     fm_findings_add(check->findings, "port-disabled", FM_SEVERITY_WARNING,
-                    "%s has %zu disabled ports: ", group.members->port->node->name, group.count);
-    for (size_t i = 0; i < group.count; i++)
-        fm_findings_append(check->findings, "%s%u", i ? ", " : "", group.members[i].port->number);
+                    "%zu ports are disabled: ", group.count);
+    append_ports(check, group);
     fm_findings_advise(check->findings, "If they should be in use: ibportstate LID PORT enable. If "
                                         "they are off on purpose: --ignore port-disabled");
     place_links(check, group);
@@ -73,12 +105,12 @@ static void report_disabled(struct check *check, struct group group)
 static void report_loopback(struct check *check, struct group group)
 {
     const struct fm_port *port = group.members->port;
-    fm_findings_add(check->findings, "link-loopback", FM_SEVERITY_WARNING,
-                    "%s port %u is cabled back to ", port->node->name, port->number);
+    fm_findings_add(check->findings, "link-loopback", FM_SEVERITY_WARNING, "%s is cabled back to ",
+                    fm_port_label(port).text);
     if (port->peer == port)
         fm_findings_append(check->findings, "itself");
     else
-        fm_findings_append(check->findings, "its own port %u", port->peer->number);
+        fm_findings_append(check->findings, "its own port %s", port_number_label(port->peer).text);
     fm_findings_advise(check->findings, "Move one end to where it belongs, or remove the cable.");
     place_links(check, group);
 }
@@ -124,6 +156,17 @@ static void judge_waiting(struct check *check)
                                                                            report_waiting);
 }
 
+/* A port that flapped is not to be lost among the spare ones. */
+static void suspect_disabled(struct check *check, struct suspects *disabled,
+                             const struct fm_port *port)
+{
+    explain_cable(check, port);
+    bool has_faults = fm_port_counter(port, FM_COUNTER_LINK_DOWNED).value >
+                      counter_facts(FM_COUNTER_LINK_DOWNED)->limits.total;
+    suspect(check, disabled,
+            (struct suspect){port, has_faults ? port->number : 0, .cause = port->node});
+}
+
 void check_link_states(struct check *check)
 {
     struct suspects disabled = {0};
@@ -132,8 +175,7 @@ void check_link_states(struct check *check)
         if (!leads_link(port))
             continue;
         if (link_is_disabled(port))
-            suspect(check, &disabled,
-                    (struct suspect){disabled_end(port), .cause = disabled_end(port)->node});
+            suspect_disabled(check, &disabled, disabled_end(port));
         else if (link_is_loopback(port))
             suspect(check, &loops, (struct suspect){.port = port});
     }

@@ -2,22 +2,13 @@
 
 #include "model/growth.h"
 
-static bool share_a_node(const struct fm_fabric *a, const struct fm_fabric *b)
-{
-    const struct fm_node *node;
-    for (size_t i = 0; (node = fm_fabric_node(a, i)); i++)
-        if (fm_fabric_next_with_guid(b, node->guid, NULL))
-            return true;
-    return false;
-}
-
 bool period_start(struct period *period, struct check *check, struct fm_error *error)
 {
     const struct fm_fabric *baseline = check->options.baseline;
     *period = (struct period){.now = check, .before = {.fabric = baseline}};
     if (!baseline)
         return true;
-    if (!share_a_node(check->fabric, baseline))
+    if (!match_is_one_fabric(baseline, check->fabric))
         return fm_fail(error, FM_ERROR_INPUT,
                        "the baseline has no node in common with this fabric; take a new snapshot");
     int64_t start = fm_fabric_time(baseline);
@@ -45,15 +36,16 @@ const struct fm_port *earlier_port(const struct period *period, const struct fm_
     return period->before.fabric ? match_counted_port(&period->match, port) : NULL;
 }
 
+const struct fm_port *former_peer(const struct period *period, const struct fm_port *port)
+{
+    const struct fm_port *earlier =
+        period->before.fabric ? match_port(&period->match, AFTER, port) : NULL;
+    return earlier ? earlier->peer : NULL;
+}
+
 bool was_reset(const struct period *period, const struct fm_port *port)
 {
-    const struct fm_port *earlier = earlier_port(period, port);
-    FOR_EACH_COUNTER (counter)
-        if (earlier &&
-            count_growth(fm_port_counter(earlier, counter), fm_port_counter(port, counter))
-                .was_reset)
-            return true;
-    return false;
+    return counters_were_reset(earlier_port(period, port), port);
 }
 
 struct amount amount_of(const struct period *period, const struct fm_port *port,

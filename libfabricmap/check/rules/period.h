@@ -21,6 +21,9 @@ void period_free(struct period *period);
 /* The port of the baseline whose counters this one carries on, or NULL. */
 const struct fm_port *earlier_port(const struct period *period, const struct fm_port *port);
 
+/* The port of the baseline that this one was linked to, or NULL. */
+const struct fm_port *former_peer(const struct period *period, const struct fm_port *port);
+
 /* Whether any of a port's counters is lower than in the baseline. */
 bool was_reset(const struct period *period, const struct fm_port *port);
 
@@ -29,8 +32,5 @@ struct amount amount_of(const struct period *period, const struct fm_port *port,
 
 /* Bit errors per bit before correction, from the growth of the FEC counters; 0 if unknown. */
 double raw_error_rate(const struct period *period, const struct fm_port *port);
-
-/* lost_links.c: reports the links that were up in a recent baseline, and are down now. */
-void check_lost_links(const struct period *period);
 
 #endif

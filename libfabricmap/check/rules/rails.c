@@ -21,11 +21,6 @@ static const struct fm_node *adapter_at(const struct check *check, const struct 
     return facts->device && check->nodes[facts->machine].links > 1 ? port->peer->node : NULL;
 }
 
-static const char *device_name(const struct fm_node *adapter)
-{
-    return strchr(adapter->name, ' ') + 1;
-}
-
 /* Counts the adapters on a leaf with the device name of one node, and the host name of another. */
 static struct key stem_key(const struct check *check, const struct fm_node *leaf,
                            const struct fm_node *device, const struct fm_node *host)

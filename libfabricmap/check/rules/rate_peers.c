@@ -1,7 +1,6 @@
 /*
- * Links are alike if they have the same models at both ends. Among those, hosts form classes by
- * name, by which of their adapters it is, and by leaf. A class that is slow throughout was built
- * so.
+ * Links are alike if they have the same models at both ends. Among those, twins have the same role:
+ * they join the same tiers, or lead to hosts that are named alike.
  */
 #include "check/rules/rate_peers.h"
 
@@ -11,7 +10,7 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
-enum likeness { BY_MODELS, BY_STEM, BY_DEVICE, BY_LEAF, LIKENESS_COUNT };
+enum likeness { BY_MODELS, BY_ROLE, BY_DEVICE, BY_LEAF, LIKENESS_COUNT };
 
 struct spread {
     size_t same, faster, all;
@@ -42,10 +41,10 @@ static bool is_host_link(const struct fm_port *port)
     return is_switch(port->node) && !is_switch(port->peer->node);
 }
 
-/* Where a file gives no model, a switch's fastest link says which generation it is. */
+/* Where a file gives no model, a switch's highest speed says which generation it is. */
 static uint64_t generation_of(const struct rate_peers *peers, const struct fm_node *node)
 {
-    unsigned best = is_switch(node) && !model_of(node) ? rate_number(peers->best[node->index]) : 0;
+    unsigned best = is_switch(node) && !model_of(node) ? peers->best[node->index].speed : 0;
     return model_of(node) << 16 | node->type << 8 | best;
 }
 
@@ -54,7 +53,8 @@ static struct key key_of(const struct rate_peers *peers, const struct fm_port *p
 {
     const struct node_facts *host = facts_of(peers->check, port->peer->node);
     const uint64_t classes[LIKENESS_COUNT] = {
-        [BY_STEM] = host->stem,
+        [BY_ROLE] = is_host_link(port) ? host->stem
+                                       : MAX(host->tier, facts_of(peers->check, port->node)->tier),
         [BY_DEVICE] = (uint64_t)host->stem << 32 | host->device,
         [BY_LEAF] = port->node->index,
     };
@@ -98,7 +98,7 @@ static struct key switch_key(const struct rate_peers *peers, const struct fm_nod
     return KEY(COUNTED_BEST_RATES, model_of(node), rate_number(peers->best[node->index]));
 }
 
-/* A leaf or several spines can be slow throughout by design, but hardly one spine alone. */
+/* A leaf or several spines can have been given slower cables, but hardly one spine alone. */
 static bool is_in_slow_part(const struct rate_peers *peers, const struct fm_port *end)
 {
     const struct node_facts *facts = facts_of(peers->check, end->node);
@@ -136,12 +136,12 @@ bool rate_peers_count(struct rate_peers *peers, struct check *check)
     for (size_t i = 0; (node = fm_fabric_node(check->fabric, i)); i++)
         count_up(check, switch_key(peers, node));
     FOR_EACH_LINK (port, check->fabric) {
-        enum likeness last = is_host_link(port) ? BY_LEAF : BY_MODELS;
+        enum likeness last = is_host_link(port) ? BY_LEAF : BY_ROLE;
         for (enum likeness likeness = BY_MODELS; is_compared(port) && likeness <= last; likeness++)
             count_up(check, key_of(peers, port, likeness, fm_link_rate(port)));
     }
     FOR_EACH_LINK (port, check->fabric)
-        if (is_compared(port) && is_host_link(port) && is_class(peers, port, BY_STEM))
+        if (is_compared(port) && is_host_link(port) && is_class(peers, port, BY_ROLE))
             peers->class_rates |= UINT64_C(1) << rate_number(fm_link_rate(port));
     return true;
 }
@@ -168,28 +168,58 @@ static struct rate_comparison weigh(struct spread spread, const struct fm_port *
     return result;
 }
 
+/* Adapters of one model are also sold with fewer lanes. */
+static bool is_built_narrow(const struct fm_port *port, struct fm_rate usual)
+{
+    uint32_t widths = fm_port_rates_supported(port->peer).widths;
+    return is_host_link(port) && widths && !(widths >> usual.lanes);
+}
+
+/* For a link that is not odd among those like it. */
+static struct rate_comparison weigh_twins(struct rate_comparison result, struct spread twins,
+                                          const struct fm_port *port)
+{
+    if (twins.faster > twins.same / MANY && !is_built_narrow(port, twins.usual))
+        return (struct rate_comparison){RATE_OUTRUN, twins.usual, twins.at_usual};
+    result.standing = RATE_MIXED;
+    return result;
+}
+
+static struct rate_comparison compare_host_link(const struct rate_peers *peers,
+                                                const struct fm_port *port,
+                                                struct rate_comparison by_models,
+                                                struct spread twins)
+{
+    /* One of a kind, such as mds01 beside oss01 to oss04, may share the rate of any class. */
+    bool joins_class = !twins.faster && peers->class_rates >> rate_number(fm_link_rate(port)) & 1;
+    /* Where a rail is one leaf, one adapter of every host is also all the hosts of that leaf. */
+    bool is_one_leaf = is_class(peers, port, BY_LEAF) && spread_of(peers, port, BY_DEVICE).same <=
+                                                             spread_of(peers, port, BY_LEAF).same;
+    if (joins_class || (is_class(peers, port, BY_DEVICE) && !is_one_leaf)) {
+        by_models.standing = by_models.standing > RATE_USUAL ? RATE_MIXED : RATE_USUAL;
+        return by_models;
+    }
+    struct rate_comparison result = twins.faster ? weigh(twins, port) : by_models;
+    if (result.standing == RATE_ALONE)
+        result = by_models;
+    if (result.standing == RATE_MIXED ||
+        (result.standing == RATE_ODD &&
+         (is_class(peers, port, BY_LEAF) || is_in_slow_part(peers, port))))
+        return weigh_twins(result, twins, port);
+    return result;
+}
+
 struct rate_comparison rate_peers_compare(const struct rate_peers *peers,
                                           const struct fm_port *port)
 {
-    struct rate_comparison by_models = weigh(spread_of(peers, port, BY_MODELS), port);
-    if (!is_host_link(port)) {
-        if (by_models.standing == RATE_ODD &&
-            (is_in_slow_part(peers, port) || is_in_slow_part(peers, port->peer)))
-            by_models.standing = RATE_MIXED;
-        return by_models;
-    }
-    struct spread kin = spread_of(peers, port, BY_STEM);
-    /* One of a kind, such as mds01 beside oss01 to oss04, may share the rate of any class. */
-    bool joins_class = !kin.faster && peers->class_rates >> rate_number(fm_link_rate(port)) & 1;
-    if (joins_class || is_class(peers, port, BY_DEVICE)) {
-        by_models.standing = RATE_USUAL;
-        return by_models;
-    }
-    struct rate_comparison result = kin.faster ? weigh(kin, port) : by_models;
-    if (result.standing == RATE_ALONE)
-        result = by_models;
-    if (result.standing == RATE_ODD &&
-        (is_class(peers, port, BY_LEAF) || is_in_slow_part(peers, port)))
-        result.standing = RATE_MIXED;
+    struct rate_comparison result = weigh(spread_of(peers, port, BY_MODELS), port);
+    struct spread twins = spread_of(peers, port, BY_ROLE);
+    if (is_host_link(port))
+        return compare_host_link(peers, port, result, twins);
+    if (result.standing == RATE_MIXED ||
+        (result.standing == RATE_ODD &&
+         (is_in_slow_part(peers, port) || is_in_slow_part(peers, port->peer) ||
+          (!twins.faster && twins.same >= MANY))))
+        return weigh_twins(result, twins, port);
     return result;
 }

@@ -12,9 +12,10 @@ struct rate_peers {
 };
 
 enum rate_standing {
-    RATE_ALONE, /* too few links are like it to say */
-    RATE_USUAL, /* it belongs to a class that runs at this rate */
-    RATE_MIXED, /* links like it are faster, but too many are as slow for it to be odd */
+    RATE_ALONE,  /* too few links are like it to say */
+    RATE_USUAL,  /* it belongs to a class that runs at this rate */
+    RATE_MIXED,  /* other links between such models are faster, but its class is not */
+    RATE_OUTRUN, /* its twins are faster, but too many are as slow for one cable to be the cause */
     RATE_ODD,
 };
 

@@ -3,6 +3,8 @@
 #include "check/groups.h"
 #include "check/rules/link_states.h"
 #include "check/rules/rate_peers.h"
+#include "model/findings.h"
+#include "model/hardware.h"
 
 static const uint8_t full_width = 4;
 
@@ -10,7 +12,7 @@ struct slow_links {
     const struct expectation *expected;
     struct rate_peers peers;
     struct suspects faults; /* each on its own account */
-    struct suspects classes_below_expected, classes_noted;
+    struct suspects outrun, classes_below_expected, classes_crawling, classes_noted;
     size_t unknown, unknown_codes;
 };
 
@@ -63,13 +65,29 @@ static const char *evidence_of_peers(struct check *check, const struct fm_port *
                          limit_text(port, (struct stated_rate){.rate = peers.usual}).text);
 }
 
-/* No cable below NDR is built with one lane. */
+/* From XDR on, a cable is made of planes that have one lane each. */
 static bool lost_all_but_one_lane(const struct fm_port *port)
 {
     struct fm_rate rate = fm_link_rate(port);
     uint32_t widths =
         both(fm_port_rates_supported(port), fm_port_rates_supported(port->peer)).widths;
-    return rate.lanes == 1 && rate.speed < FM_SPEED_NDR && widths != 1U << 1;
+    return rate.lanes == 1 && rate.speed < FM_SPEED_XDR && widths != 1U << 1;
+}
+
+/* Modern ports come up at SDR when they cannot agree on anything else. */
+static bool fell_to_sdr(const struct fm_port *port)
+{
+    return fm_link_rate(port).speed == FM_SPEED_SDR && is_modern_device(port->node) &&
+           is_modern_device(port->peer->node);
+}
+
+static struct suspects *list_for(struct slow_links *slow, enum rate_standing standing, bool crawls)
+{
+    if (standing == RATE_ODD || standing == RATE_ALONE || (crawls && standing == RATE_OUTRUN))
+        return &slow->faults;
+    if (standing == RATE_OUTRUN)
+        return &slow->outrun;
+    return crawls ? &slow->classes_crawling : &slow->classes_noted;
 }
 
 static void judge_unasked(struct check *check, struct slow_links *slow, struct suspect one,
@@ -79,16 +97,17 @@ static void judge_unasked(struct check *check, struct slow_links *slow, struct s
     struct fm_rate possible = best_in(both(allowed_at(one.port), allowed_at(one.port->peer)));
     bool below_ends = rate_number(possible) && !rate_meets(rate, possible);
     bool one_lane = lost_all_but_one_lane(one.port);
-    if (below_ends)
+    if (below_ends && peers.standing != RATE_OUTRUN)
         one.evidence = keep_evidence(check, "both ends can do %s", fm_rate_label(possible).text);
     else if (peers.standing >= RATE_MIXED)
         one.evidence = evidence_of_peers(check, one.port, peers);
     else if (one_lane)
         one.evidence = "cables of that speed have at least 2 lanes";
+    else if (fell_to_sdr(one.port))
+        one.evidence = "both ends are of models that are many times as fast";
     else
         return;
-    bool is_fault = one_lane || peers.standing == RATE_ODD || peers.standing == RATE_ALONE;
-    suspect(check, is_fault ? &slow->faults : &slow->classes_noted, one);
+    suspect(check, list_for(slow, peers.standing, one_lane || fell_to_sdr(one.port)), one);
 }
 
 static void judge_link(struct check *check, struct slow_links *slow, const struct fm_port *port)
@@ -109,7 +128,7 @@ static void judge_link(struct check *check, struct slow_links *slow, const struc
         one.kind = one.kind << 32 | (wanted.mbps ? wanted.mbps : rate_number(wanted.rate));
         one.evidence = keep_evidence(check, "%s is expected%s", stated_rate_label(wanted).text,
                                      limit_text(port, wanted).text);
-        bool in_class = peers.standing == RATE_USUAL || peers.standing == RATE_MIXED;
+        bool in_class = peers.standing != RATE_ALONE && peers.standing != RATE_ODD;
         suspect(check, in_class ? &slow->classes_below_expected : &slow->faults, one);
     } else if (!expected.named) {
         judge_unasked(check, slow, one, peers);
@@ -141,6 +160,23 @@ static void report_fault(struct check *check, struct group group)
         group.count == 1
             ? "Reseat both ends, then swap the cable to see whether the fault follows it."
             : "So many at one place point to its port settings, or to the type of cable used.");
+}
+
+static void report_suspicion(struct check *check, struct group group)
+{
+    describe(check, group, FM_SEVERITY_WARNING);
+    fm_findings_advise(check->findings,
+                       "Check their type of cable and their port settings; 'fabricmap links --rate "
+                       "%s' lists them. If they are meant to be so, add --expect NODES=RATE.",
+                       fm_rate_label(fm_link_rate(group.members->port)).text);
+}
+
+static void report_crawling(struct check *check, struct group group)
+{
+    report_suspicion(check, group);
+    for (size_t i = 0; i < group.count; i++)
+        if (is_host(group.members[i].port->peer->node))
+            findings_affect(check->findings, group.members[i].port->peer->node);
 }
 
 static void report_below_expected(struct check *check, struct group group)
@@ -186,6 +222,8 @@ bool check_rates(struct check *check, struct fm_error *error)
     rate_peers_free(&slow.peers);
     report_by_cause(check, &slow.faults, report_fault);
     report_by_kind(check, &slow.classes_below_expected, report_below_expected);
+    report_by_few_causes(check, &slow.outrun, report_suspicion);
+    report_by_kind(check, &slow.classes_crawling, report_crawling);
     report_by_kind(check, &slow.classes_noted, report_class);
     report_unknown(check, &slow);
     return true;

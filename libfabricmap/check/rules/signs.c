@@ -1,11 +1,12 @@
 #include "check/rules/signs.h"
 
+#include "model/growth.h"
+
 #include <sys/param.h>
 
 enum {
     HOSTS_FOR_A_MEDIAN = 8,
     MOST_USUAL_DOWNS = 100,
-    DOWNS_OF_A_RESTART = 3, /* the power, the boot firmware and the driver each drop the link */
     WEEK = 7 * 24 * 60 * 60,
 };
 
@@ -104,7 +105,9 @@ void signs_read(struct link_signs *signs, const struct period *period, uint64_t 
             circumstances.expected_downs = i ? DOWNS_OF_A_RESTART : of_restarts;
         else
             circumstances.expected_downs =
-                faces_host(end) && !earlier_port(period, end) ? 2 * usual_downs : 0;
+                lead_of(period->now, end) == LEADS_TO_HOST && !earlier_port(period, end)
+                    ? 2 * usual_downs
+                    : 0;
         read_end(&signs->at[i], period, end, &circumstances);
     }
     struct sign *downs = &signs->at[0].of[FM_COUNTER_LINK_DOWNED];

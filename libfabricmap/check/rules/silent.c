@@ -1,67 +1,25 @@
 /*
- * Links that are up, with a far end that does not answer. A dead switch shows at every port that
- * leads to it, and nothing says that those lead to one node, so that is told from where they are.
+ * Links that are up, with a far end that does not answer. A hung switch shows at every port that
+ * leads to it. Only a baseline can say that those lead to one node; else their place tells.
  */
-#include "check/groups.h"
+#include "check/rules/period.h"
+#include "check/rules/vacancies.h"
+#include "model/findings.h"
 
-/* Where each port number leads, over all switches that have hosts. */
-struct habits {
-    size_t to_switch[FM_MAX_PORT + 1], to_host[FM_MAX_PORT + 1], silent[FM_MAX_PORT + 1];
-};
-
-static bool nearest_link_is_to_switch(const struct fm_port *port)
+static void place_silent_link(struct check *check, const struct fm_port *port)
 {
-    for (unsigned distance = 1; distance < port->node->port_count; distance++) {
-        const struct fm_port *sides[] = {fm_node_port(port->node, port->number - distance),
-                                         fm_node_port(port->node, port->number + distance)};
-        bool to_switch = false;
-        for (size_t i = 0; i < COUNT_OF(sides); i++) {
-            const struct fm_port *peer = sides[i] ? sides[i]->peer : NULL;
-            if (peer && is_host(peer->node))
-                return false;
-            to_switch |= peer && is_switch(peer->node);
-        }
-        if (to_switch)
-            return true;
-    }
-    return false;
+    const struct fm_port *former = former_peer(check->period, port);
+    fm_findings_at_port(check->findings, port);
+    if (former)
+        findings_at_former_port(check->findings, former);
+    else if (facts_at(check, port)->host)
+        findings_affect(check->findings, facts_at(check, port)->host);
 }
 
-static bool leads_to_switch(const struct check *check, const struct habits *habits,
-                            const struct fm_port *port)
+static void place_silent_links(struct check *check, struct group group)
 {
-    unsigned number = port->number;
-    if (!is_switch(port->node))
-        return false;
-    if (!facts_of(check, port->node)->hosts)
-        return true;
-    if (habits->to_switch[number] != habits->to_host[number])
-        return habits->to_switch[number] > habits->to_host[number];
-    /* A spine that every leaf reaches by the same port leaves no example of that port. */
-    return (!habits->to_host[number] && habits->silent[number] > 1) ||
-           nearest_link_is_to_switch(port);
-}
-
-void mark_silent_peers(struct check *check)
-{
-    const struct fm_gap *gap;
-    for (size_t i = 0; (gap = fm_fabric_gap(check->fabric, i)); i++)
-        if (gap->attribute == FM_ATTR_NODE_INFO && gap->port && !gap->port->peer &&
-            fm_port_is_up(gap->port) && gap->cause != FM_ERROR_STOPPED &&
-            gap->cause != FM_ERROR_INPUT)
-            mark_port(check, gap->port, MARK_SILENT);
-
-    struct habits habits = {0};
-    FOR_EACH_PORT (port, check->fabric) {
-        if (!is_switch(port->node) || !facts_of(check, port->node)->hosts)
-            continue;
-        habits.silent[port->number] += is_marked(check, port, MARK_SILENT);
-        if (port->peer)
-            (is_switch(port->peer->node) ? habits.to_switch : habits.to_host)[port->number]++;
-    }
-    FOR_EACH_PORT (port, check->fabric)
-        if (is_marked(check, port, MARK_SILENT) && leads_to_switch(check, &habits, port))
-            mark_port(check, port, MARK_SILENT_SWITCH);
+    for (size_t i = 0; i < group.count; i++)
+        place_silent_link(check, group.members[i].port);
 }
 
 static void append_errors(struct check *check, const struct fm_port *port)
@@ -83,11 +41,16 @@ static void report_port(struct check *check, const struct fm_port *port)
     fm_findings_add(check->findings, "peer-silent", FM_SEVERITY_ERROR,
                     "%s is up, but the node at its far end does not answer",
                     fm_port_label(port).text);
+    struct fm_label former = former_end_label(check, port);
+    if (*former.text)
+        fm_findings_append(check->findings, "; it %s %s",
+                           former_peer(check->period, port) ? "was" : "is probably an adapter of",
+                           former.text);
     append_errors(check, port);
     fm_findings_advise(check->findings,
                        "Follow the cable: that node is hung or booting, or wants an M_Key (-y). "
                        "Restart it or its driver.");
-    fm_findings_at_port(check->findings, port);
+    place_silent_link(check, port);
 }
 
 static void report_hosts(struct check *check, struct group group)
@@ -98,12 +61,12 @@ static void report_hosts(struct check *check, struct group group)
         return;
     fm_findings_add(check->findings, "peer-silent", FM_SEVERITY_ERROR,
                     "%zu ports of %s are up, but the nodes at their far ends do not answer: ",
-                    group.count, group.members->port->node->name);
+                    group.count, fm_node_label(group.members->port->node).text);
     append_list(check, group, fm_port_label);
     fm_findings_advise(check->findings,
-                       "Those nodes are hung or booting, or want an M_Key (-y). If they are "
-                       "running, restart the switch.");
-    place_links(check, group);
+                       "Those nodes are hung or booting, or want an M_Key (-y). Look at their "
+                       "consoles first; suspect the switch only if they are all running.");
+    place_silent_links(check, group);
 }
 
 static void report_switches(struct check *check, struct group group)
@@ -112,15 +75,20 @@ static void report_switches(struct check *check, struct group group)
         report_port(check, group.members->port);
         return;
     }
-    fm_findings_add(check->findings, "peer-silent", FM_SEVERITY_ERROR,
-                    "%zu ports are up, but what they lead to does not answer; by their place, it "
-                    "is a switch, or several: ",
+    fm_findings_add(check->findings, "peer-silent", FM_SEVERITY_ERROR, "%zu ports are up, but ",
                     group.count);
-    append_list(check, group, fm_port_label);
+    if (group.members->cause)
+        fm_findings_append(check->findings, "%s, which they led to, does not answer: ",
+                           fm_node_label(group.members->cause).text);
+    else
+        fm_findings_append(
+            check->findings,
+            "what they lead to does not answer; by their place, it is a switch, or several: ");
+    append_ports(check, group);
     fm_findings_advise(check->findings,
                        "Follow one of the cables, and restart that switch if it is hung; it may "
                        "also want an M_Key (-y). Nodes that lie only behind it were not checked.");
-    place_links(check, group);
+    place_silent_links(check, group);
 }
 
 void check_silent_peers(struct check *check)
@@ -130,10 +98,16 @@ void check_silent_peers(struct check *check)
     FOR_EACH_PORT (port, check->fabric) {
         if (!is_marked(check, port, MARK_SILENT) || is_marked(check, port, MARK_EXPLAINED))
             continue;
+        const struct fm_port *former = former_peer(check->period, port);
+        struct fm_label name = former_end_label(check, port);
         if (is_marked(check, port, MARK_SILENT_SWITCH))
-            suspect(check, &switches, (struct suspect){.port = port});
+            suspect(check, &switches,
+                    (struct suspect){port, .cause = former ? former->node : NULL});
         else
-            suspect(check, &hosts, (struct suspect){port, .cause = port->node});
+            suspect(check, &hosts,
+                    (struct suspect){port, .cause = port->node,
+                                     .evidence = *name.text ? keep_evidence(check, "%s", name.text)
+                                                            : NULL});
     }
     report_by_kind(check, &switches, report_switches);
     report_by_kind(check, &hosts, report_hosts);

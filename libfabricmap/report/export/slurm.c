@@ -7,6 +7,7 @@
 
 #include "base/hash.h"
 #include "base/hostlist.h"
+#include "model/hardware.h"
 #include "report/order.h"
 
 #include <private/remedy.h>
@@ -23,6 +24,10 @@ struct entry {
     bool listed;      /* as a child of some switch */
     bool in_subnet, below_top;
     const struct fm_node *leaf; /* set on the one adapter that stands for its host */
+    /* An adapter's host, and that host's links. */
+    struct entry *host;
+    unsigned links;
+    struct entry *next_guest; /* from a leaf on, the hosts below it whose link to it is down */
     UT_hash_handle hh;
 };
 
@@ -101,6 +106,62 @@ static bool place_host(struct tree *tree, const struct fm_node *adapter)
     return true;
 }
 
+static const struct fm_node *adapter_on(const struct tree *tree, const struct fm_node *leaf,
+                                        const struct entry *host)
+{
+    for (unsigned port = 1; port <= leaf->port_count; port++)
+        if (neighbour(leaf, port) && entry_of(tree, neighbour(leaf, port))->host == host)
+            return neighbour(leaf, port);
+    return NULL;
+}
+
+static const char *device_of(const struct fm_node *adapter)
+{
+    return adapter->name + strcspn(adapter->name, " ");
+}
+
+/* Whether a host is cabled like the owner of another adapter on its leaf, but for its first rail.
+ */
+static bool lacks_first_rail(const struct tree *tree, const struct fm_node *adapter,
+                             const struct fm_node *other)
+{
+    const struct entry *host = entry_of(tree, adapter);
+    const struct entry *full = entry_of(tree, other)->host;
+    return full && full->links > host->links && !adapter_on(tree, full->leaf, host) &&
+           (2 * host->links > full->links || strcmp(device_of(adapter), device_of(other)) == 0) &&
+           strcmp(name_stem(fm_node_host(adapter)).text, name_stem(fm_node_host(other)).text) == 0;
+}
+
+/* A host stays with its neighbours while a cable is out, or its jobs would be placed elsewhere. */
+static void keep_with_neighbours(struct tree *tree, const struct fm_node *adapter)
+{
+    struct entry *host = entry_of(tree, adapter);
+    for (unsigned port = 1; host->leaf && port <= host->leaf->port_count; port++) {
+        const struct fm_node *other = neighbour(host->leaf, port);
+        if (!other || !lacks_first_rail(tree, adapter, other))
+            continue;
+        host->leaf = entry_of(tree, other)->host->leaf;
+        host->next_guest = entry_of(tree, host->leaf)->next_guest;
+        entry_of(tree, host->leaf)->next_guest = host;
+        return;
+    }
+}
+
+static void find_hosts(struct tree *tree)
+{
+    for (size_t i = 0; i < tree->sorted.nodes.count; i++) {
+        const struct fm_node *node = tree->sorted.nodes.items[i];
+        struct entry *entry = entry_of(tree, node);
+        struct fm_label name = fm_node_host(node);
+        if (is_host_adapter(node))
+            HASH_FIND_STR(tree->hosts, name.text, entry->host);
+        for (unsigned port = 1; entry->host && port <= node->port_count; port++)
+            entry->host->links += neighbour(node, port) != NULL;
+    }
+    for (size_t i = 0; i < tree->sorted.nodes.count; i++)
+        keep_with_neighbours(tree, tree->sorted.nodes.items[i]);
+}
+
 static bool place(struct tree *tree, const struct fm_node *node, unsigned tier)
 {
     if (!node || node->type != FM_NODE_SWITCH || entry_of(tree, node)->tier)
@@ -118,6 +179,8 @@ static bool find_tiers(struct tree *tree)
         for (unsigned port = 1; ok && port <= node->port_count; port++)
             ok = !is_host_adapter(neighbour(node, port)) || place(tree, node, 1);
     }
+    if (ok)
+        find_hosts(tree);
     for (size_t i = 0; ok && i < tree->by_tier.nodes.count; i++) {
         const struct fm_node *node = tree->by_tier.nodes.items[i];
         for (unsigned port = 1; ok && port <= node->port_count; port++)
@@ -161,20 +224,23 @@ static void write_line(const struct tree *tree, const struct entry *entry, const
 
 static bool write_switch(struct tree *tree, const struct fm_node *node, size_t number)
 {
-    const char *children[FM_MAX_PORT];
-    size_t count = 0;
-    for (unsigned port = 1; port <= node->port_count; port++) {
+    struct entry *entry = entry_of(tree, node);
+    ARRAY(const char *) children = {0};
+    bool ok = true;
+    for (unsigned port = 1; ok && port <= node->port_count; port++) {
         const struct fm_node *child = neighbour(node, port);
         if (!is_child(tree, node, child))
             continue;
-        children[count++] = entry_of(tree, child)->name;
+        ok = ARRAY_PUSH(children, entry_of(tree, child)->name);
         entry_of(tree, child)->listed = true;
     }
-    if (count && !give_name(tree, entry_of(tree, node), switch_name(node).text, number))
-        return false;
-    if (count)
-        write_line(tree, entry_of(tree, node), children, count);
-    return true;
+    for (const struct entry *guest = entry->next_guest; ok && guest; guest = guest->next_guest)
+        ok = ARRAY_PUSH(children, guest->name);
+    ok = ok && (!children.count || give_name(tree, entry, switch_name(node).text, number));
+    if (ok && children.count)
+        write_line(tree, entry, children.items, children.count);
+    free(children.items);
+    return ok;
 }
 
 /* Lists the switches that are linked to `top` in any way or, if downwards, lie below it. */
