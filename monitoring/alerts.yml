@@ -73,3 +73,51 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: "{{ $labels.hca }} gets errors from {{ $labels.uplink }}"
+
+  # These need --phy.
+  - name: fabricmap-phy
+    rules:
+      - alert: InfiniBandWeakLight
+        expr: fabricmap_phy_fault{code="optics-power"}
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.node }} port {{ $labels.port }} has too little light; run 'fabricmap check --phy'"
+
+      - alert: InfiniBandHot
+        expr: fabricmap_phy_fault{code=~"module-hot|switch-hot|adapter-hot"}
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.node }} is near its limit of heat ({{ $labels.code }}); run 'fabricmap check --phy'"
+
+      - alert: InfiniBandFanOrSupplyFailed
+        expr: fabricmap_phy_fault{code=~"fan-failed|psu-failed"}
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.node }} has {{ $labels.code }}; run 'fabricmap switches'"
+
+      # Where a link retransmits, only what is left after that counts.
+      - alert: InfiniBandErrorsAfterFEC
+        expr: >
+          (increase(fabricmap_phy_symbol_errors_total[2h])
+           or increase(fabricmap_phy_effective_errors_total[2h])) >= 3
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.node }} port {{ $labels.port }} has errors that FEC cannot mend"
+
+      - alert: InfiniBandRawBitErrorRate
+        expr: >
+          increase(fabricmap_phy_raw_errors_total[30m])
+          / increase(fabricmap_phy_received_bits_total[30m]) > 1e-5
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.node }} port {{ $labels.port }} has nearly more errors than FEC can mend"
+
+      - alert: InfiniBandPhysicalLayerStale
+        expr: time() - fabricmap_phy_timestamp_seconds > 3600
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.instance }} last read the physical layer over an hour ago"

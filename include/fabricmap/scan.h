@@ -37,6 +37,7 @@ struct fm_physical_options {
     bool (*select)(const struct fm_port *port, void *user);
     void *select_user;
     bool only_errors; /* just the bit error counters, for a second reading soon after the first */
+    bool completes;   /* earlier calls have read all that this one does not select */
     void (*progress)(const struct fm_fabric *so_far, void *user);
     void *progress_user;
 };
@@ -44,8 +45,8 @@ struct fm_physical_options {
 /*
  * Reads the physical layer of a fabric that this context discovered, by LID and with Gets only, in
  * place of any earlier reading. A node that offers no registers is left out; any other failed read
- * is a gap. The fabric gains the parts only if all of it was asked for. options may be NULL. Fails
- * only if this host fails, or no SM has set up the local port.
+ * is a gap. The fabric gains the parts only once all of it has been read. options may be NULL.
+ * Fails only if this host fails, or no SM has set up the local port.
  */
 bool fm_read_physical(struct fm_context *context, struct fm_fabric *fabric,
                       const struct fm_physical_options *options, struct fm_error *error);

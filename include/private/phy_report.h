@@ -33,4 +33,8 @@ bool phy_listing_write_details(const struct phy_listing *listing, FILE *stream,
 bool write_switches(const struct fm_fabric *fabric, const struct selection *selection,
                     enum fm_format format, bool details, FILE *stream, struct fm_error *error);
 
+/* Prometheus's text format. findings are those of FM_RULES_PHY. */
+bool write_phy_metrics(const struct fm_fabric *fabric, const struct fm_findings *findings,
+                       FILE *stream, struct fm_error *error);
+
 #endif

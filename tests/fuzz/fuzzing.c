@@ -57,7 +57,8 @@ static void require_sound(const struct fm_fabric *fabric)
 
 static void judge(const struct fm_fabric *fabric)
 {
-    unsigned rules = FM_RULES_USUAL | FM_RULES_FIRMWARE | FM_RULES_PARTITIONS | FM_RULES_ROUTES;
+    unsigned rules =
+        FM_RULES_USUAL | FM_RULES_FIRMWARE | FM_RULES_PARTITIONS | FM_RULES_ROUTES | FM_RULES_PHY;
     struct fm_findings *findings =
         fm_check(fabric, &FM_INIT(fm_check_options, .rules = rules), NULL);
     REQUIRE(findings && fm_diff(fabric, fabric, findings, NULL));

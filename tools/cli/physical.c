@@ -78,16 +78,19 @@ bool cli_read_suspects(struct cli *cli, const struct fm_findings *findings, bool
     return ok;
 }
 
+bool cli_file_holds(struct cli *cli, const struct fm_fabric *saved, enum fm_part part)
+{
+    return fm_fabric_parts(saved) & part ||
+           fm_fail_at(
+               &cli->error, cli_value(cli, "from"), 0,
+               "it does not hold the physical layer; save one with 'fabricmap snapshot --phy'");
+}
+
 struct fm_fabric *cli_fabric_for_physical(struct cli *cli, enum fm_part part)
 {
-    const char *path = cli_value(cli, "from");
-    if (!cli_fabric(cli, path ? part : 0))
-        return NULL;
-    if (!path || fm_fabric_parts(cli->fabric) & part)
-        return cli->fabric;
-    fm_fail_at(&cli->error, path, 0,
-               "it does not hold the physical layer; save one with 'fabricmap snapshot --phy'");
-    return NULL;
+    if (!cli_flag(cli, "from"))
+        return cli_fabric(cli, 0);
+    return cli_fabric(cli, part) && cli_file_holds(cli, cli->fabric, part) ? cli->fabric : NULL;
 }
 
 bool cli_report_physical(const struct cli *cli, const struct fm_physical_options *options)

@@ -16,6 +16,9 @@ bool cli_read_down_ports(struct cli *cli);
  */
 bool cli_read_suspects(struct cli *cli, const struct fm_findings *findings, bool *has_more);
 
+/* Fails unless the fabric of --from has this part of the physical layer. */
+bool cli_file_holds(struct cli *cli, const struct fm_fabric *saved, enum fm_part part);
+
 /* The file of --from, which must have this part, or else the live fabric, with no part yet. */
 struct fm_fabric *cli_fabric_for_physical(struct cli *cli, enum fm_part part);
 

@@ -1,13 +1,15 @@
 #include "cli/files.h"
+#include "cli/physical.h"
 #include "native/counters/watch.h"
 
 #include <private/lost_links.h>
 
+#include <stdlib.h>
 #include <sys/ioctl.h>
 #include <sys/param.h>
 #include <unistd.h>
 
-enum { TOP_SECONDS = 2, TOP_ROWS = 10, TOP_OTHER_LINES = 7 };
+enum { PHY_SECONDS = 300, TOP_SECONDS = 2, TOP_ROWS = 10, TOP_OTHER_LINES = 7 };
 
 #define CLEAR_SCREEN "\033[H\033[2J"
 
@@ -112,6 +114,7 @@ static int show_sweep(struct watch *watch, uint64_t shown)
     if (!fabric || !select_ports(watch) || !show(watch, shown))
         return cli_fail(cli);
     bool whole = cli_flag(cli, "top") ? !fm_fabric_gap_count(fabric) : cli_report_gaps(cli, fabric);
+    whole &= !cli->fabric || cli_report_physical(cli, NULL);
     whole &= cli_report_absent(cli, watch->selection);
     bool lost = cli_flag(cli, "interval") && !cli_flag(cli, "top") && report_lost_links(watch);
     return whole && !lost && !watch->stale_topology ? EXIT_OK : EXIT_FINDINGS;
@@ -120,7 +123,7 @@ static int show_sweep(struct watch *watch, uint64_t shown)
 static int follow(struct watch *watch, struct schedule schedule)
 {
     double started = cli_now();
-    if (!cli_flag(watch->cli, "from") && !watch_sweep(watch))
+    if (!(cli_flag(watch->cli, "from") ? watch_read_physical : watch_sweep)(watch))
         return fail_sweep(watch);
     if (schedule.interval == 0)
         return show_sweep(watch, 0);
@@ -167,6 +170,8 @@ static bool read_schedule(struct cli *cli, struct schedule *schedule)
     *schedule = (struct schedule){.interval = top ? TOP_SECONDS : 0, .count = !top};
     if (cli_flag(cli, "count") && !top && !cli_flag(cli, "interval"))
         return cli_misuse(cli, "--count goes with --interval or --top");
+    if (cli_flag(cli, "phy-interval") && !(cli_flag(cli, "phy") && cli_flag(cli, "listen")))
+        return cli_misuse(cli, "--phy-interval goes with --phy and --listen");
     if (cli->operand_count && (cli_flag(cli, "prometheus") || cli_flag(cli, "listen")))
         return cli_misuse(cli, "metrics cover the whole fabric, so give no NODES");
     return cli_seconds(cli, "interval", &schedule->interval) &&
@@ -181,6 +186,7 @@ static bool start_monitor(struct watch *watch, bool keep_growth)
                 .progress = cli_progress_draw, .progress_user = &watch->progress,
                 .ports = cli->operand_count ? cli->operands[1] : NULL);
     if (!cli_seconds(cli, "rediscover", &options.rediscover_seconds) ||
+        !cli_seconds(cli, "phy-interval", &watch->phy.interval) ||
         !cli_seconds(cli, "deadline", &watch->deadline) || !cli_load_name_map(cli))
         return false;
     options.names = cli->name_map;
@@ -202,7 +208,7 @@ static bool start_monitor(struct watch *watch, bool keep_growth)
 
 static int run(struct cli *cli)
 {
-    struct watch watch = {.cli = cli};
+    struct watch watch = {.cli = cli, .phy.interval = PHY_SECONDS};
     struct schedule schedule;
     const char *address = cli_value(cli, "listen");
     bool ok = check_usage(cli) && read_schedule(cli, &schedule) && watch_read_judge(&watch) &&
@@ -213,6 +219,7 @@ static int run(struct cli *cli)
         status = follow(&watch, schedule);
     selection_free(watch.selection);
     fm_monitor_free(watch.monitor);
+    free(watch.phy.metrics);
     judge_free(&watch.judge);
     return status;
 }
@@ -241,10 +248,12 @@ const struct command counters_command = {
             {"listen", 0, "ADDRESS", "serve metrics on [HOST:]PORT; loopback without a HOST"},
             {"topology", 0, "FILE", "take nodes and LIDs from FILE, and skip discovery"},
             {"rediscover", 0, "SECONDS", "while watching, discover anew this often (60)"},
+            {"phy", 0, NULL, "add metrics of optics, bit errors, temperatures and fans"},
+            {"phy-interval", 0, "SECONDS", "with --listen, read those this often (300)"},
             JUDGE_OPTIONS,
             IGNORE_OPTIONS,
             {0},
         },
-    .shared = OPTIONS_FABRIC | OPTIONS_JSON,
+    .shared = OPTIONS_FABRIC | OPTIONS_VS_KEYS | OPTIONS_JSON,
     .run = run,
 };

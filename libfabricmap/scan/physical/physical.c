@@ -126,7 +126,7 @@ bool fm_read_physical(struct fm_context *context, struct fm_fabric *fabric,
     if (!local_port_check(fm_context_port(context), true, error) ||
         !physical_read(context, fabric, &ours, true, error))
         return false;
-    if (!ours.select && !ours.only_errors)
+    if ((!ours.select || ours.completes) && !ours.only_errors)
         fabric->parts |= ours.parts;
     return true;
 }

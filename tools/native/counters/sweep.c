@@ -22,6 +22,7 @@ bool watch_sweep(struct watch *watch)
     }
     if (ok && !cli->has_noted_subnets && !cli->operand_count)
         cli_note_subnets(cli, sweep->fabric, NULL);
+    ok = ok && watch_read_physical(watch);
     if (!ok && cli->error.kind == FM_ERROR_LOCAL) {
         fm_context_close(cli->context);
         cli->context = NULL;
@@ -36,7 +37,8 @@ bool watch_read_judge(struct watch *watch)
         site_note(cli);
     if (cli_flag(cli, "listen") || cli_flag(cli, "prometheus"))
         return judge_read(&watch->judge, cli, FM_RULES_USUAL);
-    static const struct cli_option judging[] = {JUDGE_OPTIONS, IGNORE_OPTIONS, {0}};
+    static const struct cli_option judging[] = {
+        JUDGE_OPTIONS, IGNORE_OPTIONS, {.name = "phy"}, {0}};
     for (const struct cli_option *option = judging; option->name; option++)
         if (cli_flag(cli, option->name))
             return cli_misuse(cli, "--%s goes with --prometheus or --listen", option->name);
@@ -50,6 +52,8 @@ bool watch_write_metrics(struct watch *watch, FILE *stream)
     struct fm_findings *findings = fabric ? judge_fabric(&watch->judge, fabric, error) : NULL;
     site_print(watch->cli, "# ", stream);
     bool ok = (findings || !fabric) && fm_report_metrics(watch->monitor, findings, stream, error);
+    if (fabric && watch->phy.metrics)
+        fputs(watch->phy.metrics, stream);
     fm_findings_free(findings);
     return ok;
 }

@@ -7,6 +7,13 @@
 #include <fabricmap/metrics.h>
 #include <private/selection.h>
 
+/* The physical layer, which is read at a slower pace into cli->fabric. */
+struct phy_round {
+    double interval, due;
+    size_t next_node; /* 0 between rounds */
+    char *metrics;    /* of the last whole round, or NULL */
+};
+
 struct watch {
     struct cli *cli;
     struct fm_monitor *monitor;
@@ -14,6 +21,7 @@ struct watch {
     struct selection *selection; /* in the latest fabric; NULL for all */
     struct cli_progress progress;
     double deadline; /* of each sweep, in seconds; 0 for none */
+    struct phy_round phy;
     bool stale_topology;
 };
 
@@ -23,6 +31,9 @@ struct watch {
 bool watch_sweep(struct watch *watch);
 bool watch_read_judge(struct watch *watch);
 bool watch_write_metrics(struct watch *watch, FILE *stream);
+
+/* physical.c. Goes on with the round of --phy, or begins one if it is due. */
+bool watch_read_physical(struct watch *watch);
 
 /* server.c. Serves until SIGINT or SIGTERM. */
 bool watch_serve(struct watch *watch, const char *address);

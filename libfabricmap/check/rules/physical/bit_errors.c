@@ -1,19 +1,13 @@
 /* Bit errors that FEC could not mend, and those that it still mends but should not have to. */
+#include "check/ber_limits.h"
 #include "check/rules/period.h"
 #include "check/rules/physical/physical.h"
 
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
-/* docs/physical-layer.md says where these come from. */
-#define SPECIFIED_BER 1e-12
-#define ISOLATED_BER 1e-15
-#define WORST_RAW_BER 1e-5
-#define HIGH_RAW_BER 1e-6
-#define NOTABLE_RAW_BER 1e-8
-enum { FEWEST_ERRORS = 3, FAR_ABOVE = 100, VERY_FAR_ABOVE = 1000 };
+enum { FAR_ABOVE = 100, VERY_FAR_ABOVE = 1000 };
 
 enum { SPEEDS = FM_SPEED_XDR + 1, MEDIA = MEDIUM_TRANSCEIVER + 1 };
 
@@ -69,21 +63,14 @@ void learn_usual_rates(struct examination *exam)
     }
 }
 
-/* A device may give a rate and no count. */
-static bool is_above(double ber, int64_t count, double limit)
-{
-    return ber > limit && (count <= 0 || count >= FEWEST_ERRORS);
-}
-
 static struct verdict after_fec(const struct phy *phy, const struct phy_errors *errors)
 {
-    bool retransmits = strstr(phy->fec, "PLR") && !isnan(errors->symbol_ber);
-    bool of_symbols = is_above(errors->symbol_ber, errors->symbol, ISOLATED_BER) &&
-                      (retransmits || !(errors->effective_ber > errors->symbol_ber));
+    bool of_symbols = ber_is_above(errors->symbol_ber, errors->symbol, ISOLATED_BER) &&
+                      (retransmits(phy) || !(errors->effective_ber > errors->symbol_ber));
     double ber = of_symbols ? errors->symbol_ber : errors->effective_ber;
     int64_t count = of_symbols ? errors->symbol : errors->effective;
-    bool is_mended = retransmits && !of_symbols;
-    if (!is_above(ber, count, is_mended ? SPECIFIED_BER : ISOLATED_BER))
+    bool is_mended = retransmits(phy) && !of_symbols;
+    if (!ber_is_above(ber, count, of_symbols ? ISOLATED_BER : effective_ber_limit(phy)))
         return (struct verdict){0};
     struct fm_label amount = {""};
     if (count > 0)
