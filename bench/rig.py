@@ -30,18 +30,25 @@ class Run:
     counts: dict[str, int]  # madwire's; empty without it
 
 
+def wire_counts(errors: str) -> dict[str, int]:
+    line = "".join(re.findall(r"^madwire: .*", errors, re.MULTILINE)[-1:])
+    return {name: int(value) for name, value in re.findall(r"(\w+)=(\d+) ", line)}
+
+
 @dataclass
 class Fabric:
     folder: Path  # for files that a case makes
     topology: Path
     environment: dict[str, str]
 
+    def on_wire(self) -> dict[str, str]:
+        """The environment in which a program meets a wire's delays."""
+        return self.environment | {"LD_PRELOAD": f"{MADWIRE}:{self.environment['LD_PRELOAD']}"}
+
     def run(self, argv: Sequence[str], wire: bool = True, status: Optional[int] = 0,
             settings: Optional[dict[str, str]] = None) -> Run:
         """Fails unless the command exits with `status`, if any: a failed run is often a fast one."""
-        environment = self.environment | (settings or {})
-        if wire:
-            environment["LD_PRELOAD"] = f"{MADWIRE}:{environment['LD_PRELOAD']}"
+        environment = (self.on_wire() if wire else self.environment) | (settings or {})
         memory, output = self.folder / "memory", self.folder / "output"
         # A child of this process would count this process's memory as its own.
         timed = ["/usr/bin/time", "--quiet", "--format=%M", f"--output={memory}",
@@ -55,8 +62,7 @@ class Fabric:
             raise Crashed(f"{argv} crashed")
         if status not in (None, result.returncode):
             raise RuntimeError(f"{argv} exited with {result.returncode}:\n{result.stderr[-2000:]}")
-        line = "".join(re.findall(r"^madwire: .*", result.stderr, re.MULTILINE)[-1:])
-        counts = {name: int(value) for name, value in re.findall(r"(\w+)=(\d+) ", line)}
+        counts = wire_counts(result.stderr)
         return Run(seconds, int(memory.read_text()) * 1024 / 1e6, output.read_text(), counts)
 
     def ours(self, *arguments: str, wire: bool = True, status: Optional[int] = 0,

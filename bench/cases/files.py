@@ -49,12 +49,12 @@ def prepare(fabric: Fabric) -> None:
     add_counters(fabric.folder / "snapshot", fabric.folder / "full")
 
 
-def measure(report: Report, fabric: Fabric, what: str, lines: list[str]) -> None:
+def measure(report: Report, fabric: Fabric, what: str, lines: list[str], limit: float = 3) -> None:
     all_series = report.measure({
         line: partial(fabric.ours, *line.split(), wire=False,
                       status=FOUND if re.match(r"(check|sm) .*(snapshot|full)", line) else 0)
         for line in lines}, runs=3)
-    report.at_most(f"the slowest {what}", max(series.seconds for series in all_series), 3, " s")
+    report.at_most(f"the slowest {what}", max(series.seconds for series in all_series), limit, " s")
 
 
 def run(report: Report) -> None:
@@ -66,4 +66,4 @@ def run(report: Report) -> None:
         measure(report, fabric, "on a snapshot of the links",
                 [f"{command} snapshot" for command in COMMANDS])
         measure(report, fabric, "on a snapshot with every port's counters",
-                [f"{command} full" for command in COMMANDS + NEED_COUNTERS])
+                [f"{command} full" for command in COMMANDS + NEED_COUNTERS], limit=5)

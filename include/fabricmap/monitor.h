@@ -32,6 +32,7 @@ struct fm_sweep {
     double seconds;
     uint64_t mads, timeouts;
     uint64_t sweeps, failures; /* since the monitor was made */
+    uint64_t smps;             /* those among the MADs */
 };
 
 struct fm_monitor;

@@ -177,6 +177,7 @@ bool fm_monitor_sweep(struct fm_monitor *monitor, struct fm_context *context,
         paths_expire(context);
     latest->seconds = (double)(context_now_us(context) - started) / 1e6;
     latest->mads = now->smps + now->gmps - before.smps - before.gmps;
+    latest->smps = now->smps - before.smps;
     latest->timeouts = now->timeouts - before.timeouts;
     latest->sweeps++;
     latest->failures += !ok;

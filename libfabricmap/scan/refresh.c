@@ -251,6 +251,39 @@ static void read_doubtful_links(struct scan *scan)
             scan_read_port(scan, &link_state, refresh->vacant.items[i]);
 }
 
+static bool go_by_route(struct scan *scan, const struct job *job, struct fm_request *request)
+{
+    request->modifier = job->port->number;
+    request->to.directed = true;
+    return fm_fabric_route(scan->fabric, job->port, &request->to.route);
+}
+
+static bool lid_answered(struct scan *scan, const struct job *job, const struct fm_reply *reply)
+{
+    int32_t lid = (int32_t)fm_field_get(reply->data, FM_PORT_INFO_LID);
+    return lid == job->port->lid ||
+           note_change(scan, fm_label_format("%s has LID %d, no longer %d",
+                                             fm_port_label(job->port).text, lid, job->port->lid));
+}
+
+/* A LID that is silent behind a link that is up may have moved. Only a directed route can tell. */
+static void look_for_moved_lids(struct scan *scan)
+{
+    static const struct reading lid = {.attribute = FM_ATTR_PORT_INFO,
+                                       .extra = true,
+                                       .tries = 1,
+                                       .prepare = go_by_route,
+                                       .answered = lid_answered};
+    const struct fm_port *origin = scan->fabric->origin;
+    if (!origin || origin->guid != fm_context_port(scan->context)->guid)
+        return;
+    const struct fm_gap *gap;
+    for (size_t i = 0; (gap = fm_fabric_gap(scan->fabric, i)); i++)
+        if (gap->attribute == FM_ATTR_PORT_COUNTERS && gap->cause == FM_ERROR_NO_ANSWER &&
+            gap->port && !is_verified(scan, gap->node) && (!gap->port->number || gap->port->peer))
+            scan_read_port(scan, &lid, gap->port);
+}
+
 static bool is_about_the_map(const struct fm_gap *gap)
 {
     return FM_ATTRIBUTE_CLASS(gap->attribute) != FM_CLASS_PMA &&
@@ -284,6 +317,8 @@ bool scan_refresh(struct fm_context *context, struct fm_fabric *fabric, struct r
     read_end_ports(scan);
     if (scan_run(scan))
         read_doubtful_links(scan);
+    if (scan_run(scan))
+        look_for_moved_lids(scan);
     if (scan_run(scan))
         counters_drop_ambiguous(scan);
     for (const struct fm_port *port = NULL; (port = fm_fabric_next_port(fabric, port));)

@@ -202,6 +202,21 @@ def test_the_server_follows_cables_and_its_own_port():
         assert link("fabricmap_link_up") == [1] and link("fabricmap_link_flaps_total") == [1]
 
 
+def test_a_pulled_uplink_and_a_moved_lid_show_in_the_next_scrape():
+    with Sim(LEAF_SPINE) as sim, serving(sim, "--rediscover", "3600") as server:
+        get(server.url)
+        # One for each node, for the local port and for the SM, and none for a link.
+        assert values(get(server.url), "fabricmap_sweep_smps") == [20 + 2]
+        sim.control("unplug", "leaf02", "22")
+        text = get(server.url)
+        assert values(text, "fabricmap_link_up").count(0) == 1
+        assert values(text, "fabricmap_sweep_discovered") == [0]
+        sim.control("stop-sm")
+        get(server.url)
+        sim.control("set-lid", "node02", "99")
+        assert values(get(server.url), "infiniband_hca_info", "node02", 'lid="99"') == [1]
+
+
 def footprint(pid):
     resident = re.search(r"RssAnon:\s+(\d+)", Path(f"/proc/{pid}/status").read_text())
     return int(resident[1]), len(os.listdir(f"/proc/{pid}/fd"))

@@ -90,9 +90,9 @@ static void carry_traffic(void)
 
 static uint64_t links_read_in_a_sweep(void)
 {
-    uint64_t smps = fm_context_statistics(rig.context)->smps;
-    assert_false(sweep_after(1)->discovered);
-    return fm_context_statistics(rig.context)->smps - smps - 1 - 18;
+    const struct fm_sweep *sweep = sweep_after(1);
+    assert_false(sweep->discovered);
+    return sweep->smps - 1 - 18;
 }
 
 static size_t links_down(void)
@@ -154,6 +154,22 @@ TEST(a_lid_with_a_new_owner_brings_discovery)
     assert_true(sweep->discovered);
     assert_string_equal(sweep->change,
                         "LID 1281 belongs to 0x0000000000abc000, no longer to host5");
+}
+
+static void leave_old_lid_of_host5(struct scripted_fabric *wire, struct exchange *exchange)
+{
+    (void)wire;
+    exchange->lost |= exchange->envelope.lid == 1281;
+}
+
+TEST(a_lid_that_moved_to_a_free_number_brings_discovery)
+{
+    sweep_after(0);
+    fm_field_set(rig_node("host5")->ports[1].info, FM_PORT_INFO_LID, 1280);
+    rig.wire->script = leave_old_lid_of_host5;
+    const struct fm_sweep *sweep = sweep_after(1);
+    assert_string_equal(sweep->change, "host5 has LID 1280, no longer 1281");
+    assert_int_equal(fm_fabric_gap_count(sweep->fabric), 0);
 }
 
 TEST(many_silent_lids_bring_discovery_and_are_not_waited_for)
@@ -223,6 +239,7 @@ int main(void)
         MONITOR_TEST(a_busy_link_that_goes_down_shows_at_once_whichever_end_counts_it),
         MONITOR_TEST(a_host_link_that_comes_back_narrower_brings_discovery),
         MONITOR_TEST(a_lid_with_a_new_owner_brings_discovery),
+        MONITOR_TEST(a_lid_that_moved_to_a_free_number_brings_discovery),
         MONITOR_TEST(many_silent_lids_bring_discovery_and_are_not_waited_for),
         MONITOR_TEST(each_flap_counts_once_and_a_link_long_down_is_kept),
         MONITOR_TEST(an_agent_that_falls_silent_leaves_no_old_counts),

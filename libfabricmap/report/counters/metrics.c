@@ -24,6 +24,7 @@ static void write_sweep(struct exposition *out, const struct fm_sweep *sweep)
     single(out, "sweep_discovered", "Whether the sweep discovered the fabric anew",
            sweep->discovered);
     single(out, "sweep_mads", "MADs that the sweep sent", (double)sweep->mads);
+    single(out, "sweep_smps", "SMPs among those MADs", (double)sweep->smps);
     single(out, "sweep_timeouts", "MADs of the sweep that got no answer", (double)sweep->timeouts);
     single(out, "sweeps_total", "Sweeps", (double)sweep->sweeps);
     single(out, "sweep_failures_total", "Sweeps that could not run", (double)sweep->failures);
