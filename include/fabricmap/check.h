@@ -11,6 +11,7 @@
 
 #include <fabricmap/counters.h>
 #include <fabricmap/findings.h>
+#include <fabricmap/plan.h>
 
 FM_BEGIN_DECLS
 
@@ -27,6 +28,7 @@ enum fm_rules {
     FM_RULES_ROUTES = 1 << 7,
     /* Without it, what a fabric has of the physical layer only adds causes to other findings. */
     FM_RULES_PHY = 1 << 8,
+    FM_RULES_CABLING = 1 << 9, /* these need a plan, and run whenever there is one */
     FM_RULES_USUAL =
         FM_RULES_SM | FM_RULES_LINKS | FM_RULES_IDENTITY | FM_RULES_COUNTERS | FM_RULES_SHAPE,
 };
@@ -49,6 +51,9 @@ struct fm_check_options {
     bool names_may_be_absent;
     /* The baseline only measures growth, and does not settle the ports that were already down. */
     bool baseline_is_first_reading;
+    /* Adds the findings of fm_cabling_check, and gives all findings its locations and cable IDs. */
+    const struct fm_plan *plan;
+    bool plan_is_partial;
 };
 
 /* Tells, before a fabric is read, whether the options are well formed and the baseline usable. */

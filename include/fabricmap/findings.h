@@ -23,12 +23,14 @@ const char *fm_severity_name(enum fm_severity severity);
 struct fm_place {
     const struct fm_place *next;
     const char *node;
-    uint64_t guid;      /* 0 for a node that is absent */
-    uint64_t port_guid; /* an adapter's or router's; else 0 */
-    int32_t port;       /* FM_UNKNOWN for the whole node */
-    int32_t node_index; /* in the fabric that was judged; else FM_UNKNOWN */
-    const char *panel;  /* "19/1" where the switch's panel does not show the number; else NULL */
-    const char *label;  /* the node for people to read: see fm_node_label */
+    uint64_t guid;        /* 0 for a node that is absent */
+    uint64_t port_guid;   /* an adapter's or router's; else 0 */
+    int32_t port;         /* FM_UNKNOWN for the whole node */
+    int32_t node_index;   /* in the fabric that was judged; else FM_UNKNOWN */
+    const char *panel;    /* "19/1" where the switch's panel does not show the number; else NULL */
+    const char *label;    /* the node for people to read: see fm_node_label */
+    const char *location; /* "rack 7, U12", where a plan says; else NULL */
+    const char *cable; /* the ID of the planned cable, unless the port holds another; else NULL */
 };
 
 struct fm_finding {

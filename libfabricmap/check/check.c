@@ -148,6 +148,7 @@ static bool run_rules(struct check *check, struct short_hosts *short_hosts, stru
     if (can_run(check, FM_RULES_ROUTES))
         check_routes(check->fabric, check->findings);
     check_physical(check, can_run(check, FM_RULES_PHY));
+    check_plan(check);
     return true;
 }
 

@@ -200,6 +200,7 @@ void check_names(struct check *check);
 void check_counters(struct check *check);
 void check_uplinks(struct check *check);
 void check_rails(struct check *check);
+void check_plan(struct check *check); /* the last, since it adds to the findings of the others */
 void check_firmware(struct check *check);
 void check_partitions(struct check *check);
 /* Comes last, since it gives the causes of other findings. of_all is for FM_RULES_PHY. */

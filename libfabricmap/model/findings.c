@@ -223,6 +223,15 @@ void fm_findings_at(struct fm_findings *findings, const char *node, uint64_t gui
         append_place(findings, &entry->finding.places, &entry->last_place, place);
 }
 
+void findings_locate(struct fm_findings *findings, const struct fm_place *place,
+                     const char *location, const char *cable)
+{
+    /* The list owns its places, and only the public view of them is const. */
+    struct fm_place *own = (struct fm_place *)place;
+    own->location = location ? keep_copy(findings, location) : NULL;
+    own->cable = cable ? keep_copy(findings, cable) : NULL;
+}
+
 void fm_findings_skip(struct fm_findings *findings, const char *rule, const char *format, ...)
 {
     va_list args;

@@ -4,6 +4,10 @@
 
 #include <fabricmap/findings.h>
 
+/* For a place of any finding in the list. location and cable may be NULL. */
+void findings_locate(struct fm_findings *findings, const struct fm_place *place,
+                     const char *location, const char *cable);
+
 /* A node or port of an earlier fabric, which the one being judged lacks. */
 void findings_at_former_node(struct fm_findings *findings, const struct fm_node *node);
 void findings_at_former_port(struct fm_findings *findings, const struct fm_port *port);

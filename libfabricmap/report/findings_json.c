@@ -8,6 +8,10 @@ static void write_place(const struct fm_place *place, struct fm_json *json)
     fm_json_integer(json, "port", place->port);
     if (place->panel)
         fm_json_text(json, "panel", place->panel);
+    if (place->location)
+        fm_json_text(json, "location", place->location);
+    if (place->cable)
+        fm_json_text(json, "cable", place->cable);
     if (place->port_guid)
         fm_json_guid(json, "port_guid", place->port_guid);
     fm_json_end(json);

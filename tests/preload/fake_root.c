@@ -1,6 +1,7 @@
 /*
- * Shows a program $FAKE_ROOT/sys/class/infiniband* and $FAKE_ROOT/dev/infiniband in place of the
- * real ones. A file with mode 0 cannot be opened, not even by root.
+ * Shows a program $FAKE_ROOT/sys/class/infiniband*, $FAKE_ROOT/dev/infiniband and
+ * $FAKE_ROOT/etc/fabricmap in place of the real ones. A file with mode 0 cannot be opened, not even
+ * by root.
  */
 #undef _FORTIFY_SOURCE
 #include <dirent.h>
@@ -22,7 +23,8 @@ static const char *moved(const char *path, char buffer[PATH_MAX])
 {
     const char *root = getenv("FAKE_ROOT");
     if (!root ||
-        (strstr(path, "/sys/class/infiniband") != path && strstr(path, "/dev/infiniband") != path))
+        (strstr(path, "/sys/class/infiniband") != path && strstr(path, "/dev/infiniband") != path &&
+         strstr(path, "/etc/fabricmap") != path))
         return path;
     snprintf(buffer, PATH_MAX, "%s%s", root, path);
     return buffer;
@@ -42,6 +44,12 @@ int open(const char *path, int flags, ...)
         return -1;
     }
     return openat(AT_FDCWD, path, flags, mode);
+}
+
+int lstat(const char *path, struct stat *status)
+{
+    char buffer[PATH_MAX];
+    return fstatat(AT_FDCWD, moved(path, buffer), status, AT_SYMLINK_NOFOLLOW);
 }
 
 DIR *opendir(const char *path)

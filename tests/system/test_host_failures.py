@@ -24,6 +24,7 @@ PRINTING = [
     "counters --prometheus", "cabling --plan plan.csv", "cabling --plan plan.xlsx --json",
     "diff good.json", f"links --from {FABRIC}", "ibnetdiscover", "iblinkinfo", "ibqueryerrors",
     "dump_fts", "ibtracert 9 12", "saquery", "sminfo", "perfquery 3 1", "smpquery portinfo 3 1",
+    "check --site site.conf", "local --site site.conf",
 ]
 # Times, and counts that the queries themselves raise.
 CHANGING = re.compile(r"[0-9a-f]{32,}| *[\d.e-]*\d(?: ?[kMG]?B)? *")
@@ -42,6 +43,7 @@ def sim(folder):
         (folder / "plan.csv").write_text(plan)
         (folder / "plan.xlsx").write_bytes(
             workbook({"Cables": [row.split(",") for row in plan.splitlines()]}))
+        (folder / "site.conf").write_text("expect = node*=4xHDR\nallow-sm = sm02\nplan = plan.csv\nignore = pcie-*\n")
         sim.control("unplug", "node05")
         sim.control("set-counter", "node01", "SymbolErrorCounter=5000")
         yield sim

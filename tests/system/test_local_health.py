@@ -5,7 +5,7 @@ import subprocess
 from functools import partial
 
 import pytest
-from harness import FABRICMAP, fabricmap
+from harness import FABRICMAP, ROOT, fabricmap, run
 from hosts import EDR, POLLING, ROCE, findings, run_local, seen_at, write_host
 
 HOST = socket.gethostname().partition(".")[0]
@@ -113,9 +113,9 @@ def test_growth_that_could_not_be_told_is_told_again(again, state, tmp_path):
 def test_of_several_runs_at_once_one_tells_of_the_growth(again, state, tmp_path):
     again(counts(symbol_error=0))
     write_host(tmp_path, counts(symbol_error=1))
-    runs = [subprocess.Popen([FABRICMAP, "local", "--sysfs", tmp_path, "--state", state], stdout=subprocess.DEVNULL)
-            for _ in range(6)]
-    assert sorted(run.wait() for run in runs) == [0, 0, 0, 0, 0, 1]
+    racers = [subprocess.Popen([FABRICMAP, "local", "--sysfs", tmp_path, "--state", state], stdout=subprocess.DEVNULL)
+              for _ in range(6)]
+    assert sorted(racer.wait() for racer in racers) == [0, 0, 0, 0, 0, 1]
 
 
 @pytest.mark.parametrize("text", ["root:x:0:0\n", "expect=4xNDR\n", "# notes\n", "fabricmap-local-state=2\n"])
@@ -166,3 +166,22 @@ def test_the_host_goes_by_its_own_name(tmp_path):
         ["port-missing", "link-degraded"]
     assert codes(f"--expect-ports=not-{HOST}=2", f"--expect=not-{HOST}=NDR") == []
     assert codes("--expect-ports=2", "--expect=NDR", f"--ignore=*:{HOST}") == []
+
+
+def test_the_prolog_of_the_manual(tmp_path):
+    [script] = re.findall(r"```sh\n(#!/bin/sh\n.*?)```", (ROOT / "docs/everyday.md").read_text(), re.DOTALL)
+    script = script.replace("/usr/local/bin", str(FABRICMAP.parent)).replace("/run/", f"{tmp_path}/")
+
+    def prolog():
+        result = run(["sh", "-c", 'scontrol() { echo "$@"; }\n' + script.replace(" local ", " local --sysfs . ")],
+                     env={"SLURMD_NODENAME": "gpu07"}, cwd=tmp_path)
+        return result.status, result.out
+
+    healthy = {"ports/1/rate": "400 Gb/sec (4X NDR)", "device/current_link_speed": "32.0 GT/s PCIe"}
+    write_host(tmp_path, *[healthy | counts(link_downed=2)] * 8)
+    assert prolog() == prolog() == (0, "")
+    write_host(tmp_path, healthy | counts(link_downed=3))
+    status, drained = prolog()
+    assert status == 1 and re.fullmatch(
+        r"update nodename=gpu07 state=drain reason=FABRICMAP LOCAL CRITICAL - 1 error: mlx5_0:1 has been going down: "
+        r"LinkDownedCounter up by 1 in .* (s|minutes)\n", drained)

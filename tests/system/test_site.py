@@ -1,7 +1,7 @@
 """The site file: how it is read, which commands obey it, and what the command line overrules."""
 import pytest
 from harness import TOPOLOGIES, Sim, fabricmap
-from hosts import EDR, findings, run_local
+from hosts import EDR, findings, run_local, seen_at
 from verdicts import codes, message
 
 LEAF_SPINE = TOPOLOGIES / "leaf-spine.topo"
@@ -90,6 +90,21 @@ def test_which_file_is_read(saved, site):
     assert fabricmap("sm", "--site", site.parent / "absent").status == 2
 
 
+def test_the_usual_file_need_not_exist_but_must_be_readable(saved, tmp_path):
+    def sm():
+        return fabricmap("sm", "--from", saved / "now.json", env=seen_at(tmp_path) | {"FABRICMAP_SITE": None})
+
+    assert sm().status == 0
+    usual = tmp_path / "etc/fabricmap/site.conf"
+    usual.parent.mkdir(parents=True)
+    usual.symlink_to("shared.conf")
+    assert sm().status == 2
+    usual.write_text("allow-sm = sm01\n")
+    assert sm().out.endswith("Settings from /etc/fabricmap/site.conf: allow-sm.\n")
+    usual.chmod(0)
+    assert sm().status == 2
+
+
 @pytest.mark.parametrize("text, typed, expected", [
     ("allow-sm = sm*,node07", "--allow-sm sm*", ["link-errors", "sm-unexpected"]),
     ("expect-master = sm02", "--expect-master sm01", ["link-errors"]),
@@ -120,7 +135,8 @@ def test_nodes_that_have_gone_do_not_stop_the_check(under):
 
 @pytest.mark.parametrize("line", [
     "ignore=link-errors:leaf02", "--ignore 'link-errors:leaf02 port 21'  # known", '\tIgnore = "link-*"\r',
-    "\ufeff# a comment\n\nignore link-errors # known", "ignore = link-errors:a#1,leaf02", "--ignore=link-errors"])
+    "\ufeff# a comment\n\nignore link-errors # known", "ignore = link-errors:a#1,leaf02", "--ignore=link-errors",
+    "ignore\xa0=\xa0link-errors"])
 def test_ways_to_write_a_line(under, line):
     assert under(line, "check", "--json").json["silenced"] == 1
 

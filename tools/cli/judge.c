@@ -36,7 +36,8 @@ bool judge_read(struct judge *judge, struct cli *cli, unsigned rules)
 {
     judge->filter = fm_filter_new(&cli->error);
     if (!cli_read_filter(cli, judge->filter) || !read_expectations(judge, cli) ||
-        !cli_read_thresholds(cli, &judge->thresholds) || !read_baseline(judge, cli))
+        !cli_read_thresholds(cli, &judge->thresholds) || !read_baseline(judge, cli) ||
+        !cli_read_plan(cli, &judge->plan))
         return false;
     /* A site file must not keep a command from running just when the nodes in it have gone. */
     judge->options =
@@ -44,7 +45,8 @@ bool judge_read(struct judge *judge, struct cli *cli, unsigned rules)
                 .expected_master = cli_value(cli, "expect-master"),
                 .allowed_sms = judge->allowed_sms, .expected_rates = judge->expected_rates,
                 .names_may_be_absent = site_gave(cli, "expect") || cli_flag(cli, "listen"),
-                .thresholds = &judge->thresholds, .baseline = judge->baseline);
+                .thresholds = &judge->thresholds, .baseline = judge->baseline, .plan = judge->plan,
+                .plan_is_partial = cli_flag(cli, "partial"));
     return fm_check_options_validate(&judge->options, &cli->error);
 }
 
@@ -60,6 +62,7 @@ struct fm_findings *judge_fabric(const struct judge *judge, const struct fm_fabr
 
 void judge_free(struct judge *judge)
 {
+    fm_plan_free(judge->plan);
     fm_fabric_free(judge->baseline);
     fm_filter_free(judge->filter);
     free(judge->expected_rates);

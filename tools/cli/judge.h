@@ -3,6 +3,7 @@
 #define CLI_JUDGE_H
 
 #include "cli/filter.h"
+#include "cli/plan.h"
 
 /* clang-format off */
 #define SM_OPTIONS                                                                                 \
@@ -16,7 +17,8 @@
     {"expect", 0, "[NODES=]RATE", "links must run at this rate or faster: 4xNDR, NDR or 400G"},      \
     SM_OPTIONS,                                                                                    \
     {"baseline", 0, "SNAPSHOT", "judge only the growth of counters since this snapshot"},          \
-    THRESHOLDS_OPTION
+    THRESHOLDS_OPTION,                                                                             \
+    PLAN_OPTIONS
 /* clang-format on */
 
 struct judge {
@@ -26,6 +28,7 @@ struct judge {
     char *allowed_sms;
     struct fm_filter *filter;
     struct fm_fabric *baseline;
+    struct fm_plan *plan;
 };
 
 /* rules is a set of enum fm_rules, to which --only may add. Free the judge even after a failure. */

@@ -142,6 +142,9 @@ static bool add_setting(struct site *site, struct site_setting setting, const ch
 /* "expect = 4xNDR" or, as it would be typed, "--expect 4xNDR". */
 static bool take_line(struct site *site, char *line, unsigned number, struct fm_error *error)
 {
+    /* Text that is copied from a web page has no-break spaces. */
+    for (char *at = line; (at = strstr(at, "\u00a0"));)
+        at[0] = at[1] = ' ';
     line = text_trim(line);
     if (!*line || *line == '#')
         return true;

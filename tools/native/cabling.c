@@ -38,7 +38,7 @@ static int run(struct cli *cli)
     double interval = DEFAULT_INTERVAL;
     int status;
     if (!check_usage(cli) || !cli_seconds(cli, "interval", &interval) ||
-        !session_read_plans(&session) || !session_check(&session))
+        !session_read_options(&session) || !session_check(&session))
         status = cli_fail(cli);
     else if (cli_flag(cli, "watch"))
         status = session_watch(&session, interval);
@@ -46,6 +46,7 @@ static int run(struct cli *cli)
         status = session_print(&session);
     session_free_outcome(&session);
     fm_plan_free(session.plan);
+    fm_filter_free(session.filter);
     return status;
 }
 
@@ -63,13 +64,8 @@ const struct command cabling_command = {
                 "fabricmap cabling --plan ours.csv --columns 'Leaf,Leaf port,Host,HCA' --lint",
     .options =
         (const struct cli_option[]){
-            {"plan", 0, "FILE", "the plan; repeat it for a plan in several files"},
-            {"columns", 0, "LIST", "a table's NODE,PORT,NODE,PORT[,RATE], by heading or number"},
-            {"labels", 0, "LIST", "what port labels mean, as in HCA1=mlx5_0,HCA2=mlx5_3"},
-            {"encoding", 0, "NAME",
-             "the encoding of a plan that is not UTF-8, such as windows-1252"},
-            {"sheet", 0, "NAME", "read only this sheet of a workbook"},
-            {"partial", 0, NULL, "the plan covers part of the fabric: judge only its ports"},
+            PLAN_OPTIONS,
+            IGNORE_OPTIONS,
             {"lint", 0, NULL, "check the plan alone, with no fabric"},
             {"watch", 0, NULL, "check again until Ctrl-C, and show what changes"},
             {"interval", 0, "SECONDS", "with --watch, the pause between checks (5)"},

@@ -1,5 +1,6 @@
 /* Runs the steps of a cabling check, and reports the cables that the plan lacks. */
 #include "check/cabling/words.h"
+#include "check/check.h"
 
 #include <fabricmap/planes.h>
 
@@ -30,7 +31,8 @@ static void find_blind_spots(struct wiring *wiring, bool partial)
     for (size_t i = 0; (gap = fm_fabric_gap(wiring->fabric, i)); i++) {
         bool hides = gap_may_hide_cable(gap);
         wiring->has_blind_spots |= hides;
-        if ((hides && !partial) || gap->attribute == FM_ATTR_NODE_DESCRIPTION)
+        if (!wiring->joins_check &&
+            ((hides && !partial) || gap->attribute == FM_ATTR_NODE_DESCRIPTION))
             fm_findings_add_unread(wiring->findings, "%s", fm_gap_label(gap).text);
     }
     for (const struct fm_port *port = NULL; (port = fm_fabric_next_port(wiring->fabric, port));)
@@ -169,6 +171,9 @@ static void report_remarks(const struct fm_plan *plan, struct fm_findings *findi
 
 static bool run(struct wiring *wiring, bool partial)
 {
+    size_t earlier = 0;
+    while (fm_findings_get(wiring->findings, earlier))
+        earlier++;
     report_remarks(wiring->plan, wiring->findings);
     wiring->cables = arena_alloc(&wiring->arena, wiring->cable_count * sizeof *wiring->cables);
     if (!wiring->cables || (wiring->fabric && !index_fabric(wiring)) ||
@@ -187,8 +192,28 @@ static bool run(struct wiring *wiring, bool partial)
         report_unplanned(wiring, partial);
         wiring_report_inferences(wiring);
         wiring_report_label_meanings(wiring);
+        (wiring->joins_check ? wiring_join_findings : wiring_locate)(wiring, earlier);
     }
     return !wiring->out_of_memory;
+}
+
+/* NULL when memory runs out. */
+static struct fm_cabling *lay_over(struct wiring wiring, bool partial)
+{
+    wiring.result = calloc(1, sizeof *wiring.result);
+    wiring.cable_count = wiring.plan->cables.count;
+    bool ok = wiring.result && run(&wiring, partial) && work_list_finish(wiring.result);
+    HASH_CLEAR(hh, wiring.units);
+    HASH_CLEAR(hh, wiring.boxes);
+    free(wiring.wrong.items);
+    node_index_free(&wiring.index);
+    arena_free(&wiring.arena);
+    if (ok) {
+        wiring.result->has_fabric = wiring.fabric != NULL;
+        return wiring.result;
+    }
+    fm_cabling_free(wiring.result);
+    return NULL;
 }
 
 struct fm_cabling *fm_cabling_check(const struct fm_plan *plan, const struct fm_fabric *fabric,
@@ -200,21 +225,25 @@ struct fm_cabling *fm_cabling_check(const struct fm_plan *plan, const struct fm_
     struct fm_fabric *joined = NULL;
     if (fabric && !fm_fabric_join_planes(fabric, &joined, error))
         return NULL;
-    struct wiring wiring = {plan, joined ? joined : fabric, findings,
-                            calloc(1, sizeof(struct fm_cabling)),
-                            .cable_count = plan->cables.count};
-    bool ok = wiring.result && run(&wiring, given.partial) && work_list_finish(wiring.result);
-    HASH_CLEAR(hh, wiring.units);
-    HASH_CLEAR(hh, wiring.boxes);
-    free(wiring.wrong.items);
-    node_index_free(&wiring.index);
-    arena_free(&wiring.arena);
+    struct fm_cabling *cabling = lay_over(
+        (struct wiring){.plan = plan, .fabric = joined ? joined : fabric, .findings = findings},
+        given.partial);
     fm_fabric_free(joined);
-    if (ok) {
-        wiring.result->has_fabric = fabric != NULL;
-        return wiring.result;
+    if (!cabling)
+        fm_fail_memory(error);
+    return cabling;
+}
+
+void check_plan(struct check *check)
+{
+    if (!check->options.plan) {
+        if (check->options.rules & FM_RULES_CABLING)
+            fm_findings_skip(check->findings, "cabling", "no plan was given");
+        return;
     }
-    fm_cabling_free(wiring.result);
-    fm_fail_memory(error);
-    return NULL;
+    struct wiring wiring = {check->options.plan, check->fabric, check->findings,
+                            .joins_check = true};
+    struct fm_cabling *cabling = lay_over(wiring, check->options.plan_is_partial);
+    check_allocated(check, cabling);
+    fm_cabling_free(cabling);
 }

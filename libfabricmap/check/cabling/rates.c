@@ -12,6 +12,7 @@ static void report_rate(struct wiring *wiring, struct cable *cable, struct fm_ra
 {
     const struct end *end = leading_end(cable);
     bool slower = !stated_rate_is_met(cable->rate, rate);
+    cable->is_too_slow = slower;
     fm_findings_add(wiring->findings, slower ? "link-degraded" : "rate-unplanned",
                     slower ? FM_SEVERITY_ERROR : FM_SEVERITY_WARNING, "%s to %s runs at %s",
                     cable_from_words(wiring, end).text, end_words(wiring, end->far).text,

@@ -70,6 +70,7 @@ struct cable {
     struct stated_rate rate;
     const char *id;
     enum cable_outcome outcome;
+    bool is_too_slow;
     struct end ends[2];
     struct end *anchor; /* of a miswired or swapped cable: the end that stays where it is */
 };
@@ -101,6 +102,7 @@ struct wiring {
     struct fm_findings *findings;
     struct fm_cabling *result;
     bool out_of_memory;
+    bool joins_check; /* the findings are those of fm_check, and already tell of the gaps */
     bool has_labels;
     bool has_blind_spots; /* some link may lead where the scan did not see */
 
@@ -199,6 +201,11 @@ void wiring_read_labels(struct wiring *wiring);
 
 /* plan.c: merges cables that are listed twice, and reports rows that conflict. */
 bool wiring_check_plan(struct wiring *wiring);
+
+/* locate.c. Gives the places of findings, from this index on, their locations and cable IDs. */
+void wiring_locate(struct wiring *wiring, size_t first);
+/* The same for all, of which so many at the start come from other rules and say none of it yet. */
+void wiring_join_findings(struct wiring *wiring, size_t others);
 
 /* notes.c */
 void wiring_report_doubts(struct wiring *wiring);

@@ -2,38 +2,32 @@
 
 #include "cli/verdict.h"
 
-#include <stdlib.h>
-
-/* Each --labels adds to the list. The caller frees it; it stays NULL if there is none. */
-static bool join_labels(struct cli *cli, char **list)
-{
-    for (int i = 0; i < cli_flag(cli, "labels"); i++) {
-        char *longer;
-        int length = asprintf(&longer, "%s%s%s", *list ? *list : "", *list ? "," : "",
-                              cli_value_at(cli, "labels", i));
-        free(*list);
-        *list = length < 0 ? NULL : longer;
-        if (!*list)
-            return fm_fail_memory(&cli->error);
-    }
-    return true;
-}
-
-bool session_read_plans(struct session *session)
+bool session_read_options(struct session *session)
 {
     struct cli *cli = session->cli;
-    char *labels = NULL;
-    if (!join_labels(cli, &labels))
-        return false;
-    struct fm_plan_options options = FM_INIT(fm_plan_options, .columns = cli_value(cli, "columns"),
-                                             .sheet = cli_value(cli, "sheet"), .labels = labels,
-                                             .encoding = cli_value(cli, "encoding"));
-    session->plan = fm_plan_new(&cli->error);
-    bool ok = session->plan != NULL;
-    for (int i = 0; ok && i < cli_flag(cli, "plan"); i++)
-        ok = fm_plan_read(session->plan, cli_value_at(cli, "plan", i), &options, &cli->error);
-    free(labels);
-    return ok;
+    session->filter = fm_filter_new(&cli->error);
+    return cli_read_filter(cli, session->filter) && cli_read_plan(cli, &session->plan);
+}
+
+/* With no fabric, a finding is silenced only if each of its places is named. */
+static bool keep_of_plan(const struct fm_finding *finding, void *filter)
+{
+    for (const struct fm_place *place = finding->places; place; place = place->next) {
+        struct fm_place alone = *place;
+        alone.next = NULL;
+        if (!fm_filter_ignores(filter, finding->code, &alone))
+            return true;
+    }
+    return !finding->places && !fm_filter_ignores(filter, finding->code, NULL);
+}
+
+static bool silence(struct session *session)
+{
+    struct cli *cli = session->cli;
+    if (cli->fabric)
+        return fm_filter_apply(session->filter, session->findings, cli->fabric, &cli->error);
+    fm_findings_filter(session->findings, keep_of_plan, session->filter);
+    return true;
 }
 
 bool session_check(struct session *session)
@@ -48,7 +42,8 @@ bool session_check(struct session *session)
         return false;
     session->cabling =
         fm_cabling_check(session->plan, cli->fabric, &options, session->findings, &cli->error);
-    return session->cabling && fm_findings_finish(session->findings, &cli->error);
+    return session->cabling && silence(session) &&
+           fm_findings_finish(session->findings, &cli->error);
 }
 
 static bool write_summary(struct cli *cli, void *cabling)

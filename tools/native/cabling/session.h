@@ -2,18 +2,21 @@
 #ifndef NATIVE_CABLING_SESSION_H
 #define NATIVE_CABLING_SESSION_H
 
-#include "cli/cli.h"
+#include "cli/filter.h"
+#include "cli/plan.h"
 
 #include <fabricmap/cabling.h>
 
 struct session {
     struct cli *cli;
     struct fm_plan *plan;
+    struct fm_filter *filter;
     struct fm_findings *findings;
     struct fm_cabling *cabling;
 };
 
-bool session_read_plans(struct session *session);
+/* The plan and the filter, which the caller frees even after a failure. */
+bool session_read_options(struct session *session);
 
 /* Reads the fabric afresh, unless --lint is given. Free the outcome even after a failure. */
 bool session_check(struct session *session);

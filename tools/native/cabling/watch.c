@@ -51,7 +51,7 @@ int session_watch(struct session *session, double interval)
     int status = session_print(session);
     bool failing = false;
     while (goes_on(cli, status) && wait_for_next(cli, interval)) {
-        struct session other = {.cli = cli, .plan = session->plan};
+        struct session other = {.cli = cli, .plan = session->plan, .filter = session->filter};
         bool checked = session_check(&other);
         /* A scan that was cut short shows nothing about the cables. */
         if (checked && !cli->stopped) {
