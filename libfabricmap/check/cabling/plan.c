@@ -1,6 +1,7 @@
 /* Checks a plan against itself. With a fabric, this sees through different names for one port. */
 #include "check/cabling/words.h"
 
+#include <stdio.h>
 #include <string.h>
 
 struct absent_socket {
@@ -25,7 +26,8 @@ static struct socket *find_socket(struct wiring *wiring, struct absent_socket **
     wanted.key.far = end->unit->namesakes && end->unit->may_be_many ? end->far->port : NULL;
     wanted.key.label = end->planned->port.depth ? end->planned->port : (struct panel_label){1, {1}};
     if (end->label)
-        strncpy(wanted.key.text, name_fold(end->label).text, PLAN_MAX_LABEL);
+        snprintf(wanted.key.text, sizeof wanted.key.text, "%.*s", PLAN_MAX_LABEL,
+                 name_fold(end->label).text);
     struct absent_socket *found;
     HASH_FIND(hh, *absent, &wanted.key, sizeof wanted.key, found);
     if (found)
