@@ -18,4 +18,11 @@ foreach(source IN LISTS targets)
     add_test(NAME replay_${name} COMMAND fuzz_${name} ${inputs})
   endif()
 endforeach()
+
+# These parsers belong to the commands, and not to a library.
+set(tools ${PROJECT_SOURCE_DIR}/tools)
+target_include_directories(fuzz_support INTERFACE ${tools})
+target_sources(fuzz_site_file PRIVATE ${tools}/cli/site_file.c)
+target_sources(fuzz_state_file PRIVATE ${tools}/native/local/state.c ${tools}/cli/clock.c)
+
 add_custom_target(fuzzers DEPENDS ${fuzzers})

@@ -85,3 +85,19 @@ struct fm_context *cli_context(struct cli *cli)
         fm_context_set_deadline(cli->context, (uint64_t)(deadline * 1000));
     return cli->context;
 }
+
+bool cli_wait_for_second_reading(struct cli *cli, double moment)
+{
+    if (cli->stopped)
+        return fm_fail(&cli->error, FM_ERROR_STOPPED,
+                       "the first reading was stopped, so there is no growth to judge");
+    if (isatty(STDERR_FILENO) || cli_flag(cli, "verbose"))
+        cli_warn(cli, "read the counters; reading them again after %s s",
+                 cli_value(cli, "interval"));
+    while (cli_now() < moment)
+        cli_sleep_until(moment);
+    double deadline = 0;
+    cli_seconds(cli, "deadline", &deadline);
+    fm_context_set_deadline(cli->context, (uint64_t)(deadline * 1000));
+    return true;
+}
