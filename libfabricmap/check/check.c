@@ -124,6 +124,7 @@ static bool run_rules(struct check *check, struct short_hosts *short_hosts, stru
         report_lost_switches(check, short_hosts);
         check_silent_peers(check);
         check_link_states(check);
+        check_planes(check);
         if (!check_rates(check, error))
             return false;
     }
@@ -147,7 +148,8 @@ static bool run_rules(struct check *check, struct short_hosts *short_hosts, stru
         check_partitions(check);
     if (can_run(check, FM_RULES_ROUTES))
         check_routes(check->fabric, check->findings);
-    check_physical(check, can_run(check, FM_RULES_PHY));
+    /* Each plane has its own light and its own bit errors. */
+    check_physical(check->of_planes ? check->of_planes : check, can_run(check, FM_RULES_PHY));
     check_plan(check);
     return true;
 }
@@ -170,6 +172,7 @@ static bool judge(struct check *check, struct period *period, struct fm_error *e
     free(short_hosts.list.items);
     if (!ok)
         return false;
+    check->out_of_memory |= check->of_planes && check->of_planes->out_of_memory;
     return check->out_of_memory ? fm_fail_memory(error)
                                 : fm_findings_finish(check->findings, error);
 }
@@ -185,16 +188,16 @@ bool fm_check_options_validate(const struct fm_check_options *options, struct fm
     return expectations_validate(ours.expected_rates, error);
 }
 
-struct fm_findings *fm_check(const struct fm_fabric *fabric, const struct fm_check_options *options,
-                             struct fm_error *error)
+static struct fm_findings *check_joined(const struct fm_fabric *fabric,
+                                        const struct fm_check_options *options,
+                                        struct check *of_planes, struct fm_error *error)
 {
-    if (!fm_check_options_validate(options, error))
-        return NULL;
     struct period period = {0};
     struct check check = {.fabric = fabric, .findings = fm_findings_new(error), .period = &period};
-    sized_copy(&check.options, sizeof check.options, options);
-    if (!check.options.rules)
-        check.options.rules = FM_RULES_USUAL;
+    check.options = *options;
+    check.of_planes = of_planes;
+    if (of_planes)
+        of_planes->findings = check.findings;
     bool ok = check.findings && judge(&check, &period, error);
     period_free(&period);
     facts_free(&check);
@@ -202,4 +205,43 @@ struct fm_findings *fm_check(const struct fm_fabric *fabric, const struct fm_che
         return check.findings;
     fm_findings_free(check.findings);
     return NULL;
+}
+
+static struct fm_findings *check_with_planes(const struct fm_fabric *fabric,
+                                             const struct fm_fabric *joined,
+                                             const struct fm_check_options *options,
+                                             const struct fm_fabric *baseline,
+                                             struct fm_error *error)
+{
+    struct period period = {0};
+    struct check planes = {.fabric = fabric, .options = *options, .period = &period};
+    planes.options.baseline = baseline;
+    bool ok =
+        (facts_gather(&planes) || fm_fail_memory(error)) && period_start(&period, &planes, error);
+    struct fm_findings *findings = ok ? check_joined(joined, options, &planes, error) : NULL;
+    period_free(&period);
+    facts_free(&planes);
+    return findings;
+}
+
+struct fm_findings *fm_check(const struct fm_fabric *fabric, const struct fm_check_options *options,
+                             struct fm_error *error)
+{
+    struct fm_check_options ours;
+    sized_copy(&ours, sizeof ours, options);
+    ours.rules = ours.rules ? ours.rules : FM_RULES_USUAL;
+    const struct fm_fabric *baseline = ours.baseline;
+    struct fm_fabric *joined = NULL;
+    struct fm_fabric *joined_baseline = NULL;
+    struct fm_findings *findings = NULL;
+    if (fm_check_options_validate(options, error) &&
+        fm_fabric_join_planes(fabric, &joined, error) &&
+        (!baseline || fm_fabric_join_planes(baseline, &joined_baseline, error))) {
+        ours.baseline = joined_baseline ? joined_baseline : baseline;
+        findings = joined ? check_with_planes(fabric, joined, &ours, baseline, error)
+                          : check_joined(fabric, &ours, NULL, error);
+    }
+    fm_fabric_free(joined_baseline);
+    fm_fabric_free(joined);
+    return findings;
 }

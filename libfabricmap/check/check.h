@@ -65,7 +65,8 @@ struct node_facts {
 };
 
 struct check {
-    const struct fm_fabric *fabric;
+    const struct fm_fabric *fabric; /* with XDR planes joined, as is the baseline in the options */
+    struct check *of_planes;        /* the same check on the planes themselves; NULL with none */
     struct fm_check_options options;
     struct fm_findings *findings;
     struct arena arena;
@@ -194,6 +195,7 @@ void check_managers(struct check *check);
 void check_losses(struct check *check);
 void check_silent_peers(struct check *check);
 void check_link_states(struct check *check);
+void check_planes(struct check *check);
 bool check_rates(struct check *check, struct fm_error *error);
 void check_addresses(struct check *check);
 void check_names(struct check *check);

@@ -277,9 +277,16 @@ static bool sift(const struct fm_filter *filter, struct fm_findings *findings,
 bool fm_filter_apply(const struct fm_filter *filter, struct fm_findings *findings,
                      const struct fm_fabric *fabric, struct fm_error *error)
 {
+    if (!filter->terms.count)
+        return true;
+    struct fm_fabric *joined;
+    if (!fm_fabric_join_planes(fabric, &joined, error))
+        return false;
+    fabric = joined ? joined : fabric;
     bool added_absence = false;
-    return !filter->terms.count ||
-           (sift(filter, findings, fabric, &added_absence, error) &&
-            (!added_absence || sift(filter, findings, fabric, NULL, error)) &&
-            fm_findings_finish(findings, error));
+    bool ok = sift(filter, findings, fabric, &added_absence, error) &&
+              (!added_absence || sift(filter, findings, fabric, NULL, error)) &&
+              fm_findings_finish(findings, error);
+    fm_fabric_free(joined);
+    return ok;
 }

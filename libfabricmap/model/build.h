@@ -53,6 +53,7 @@ struct fm_fabric {
     int64_t time;
     /* Only in a view with XDR planes joined: its node for each of the fabric beneath, by index. */
     const struct fm_node **joined_nodes;
+    size_t nodes_beneath;
 };
 
 struct fm_fabric *fabric_new(struct fm_error *error);

@@ -62,6 +62,21 @@ static void add_node(struct directory *directory, const struct fm_node *node, co
     directory->node_count++;
 }
 
+/* In a view, a switch also goes by the name and the addresses of each of its chips. */
+static void add_chips(struct directory *directory, const struct fm_node *node)
+{
+    for (unsigned plane = 0; planes_of(node) && plane < planes_of(node)->count; plane++) {
+        const struct fm_node *chip = planes_of(node)->nodes[plane];
+        if (!chip || chip_plane(chip) < 0)
+            continue;
+        add_name(directory, node, chip->name, true);
+        add_name(directory, node, chip->file_id, true);
+        add_address(directory, node, chip->guid, 1);
+        const struct fm_port *port = fm_node_port(chip, 0);
+        add_address(directory, node, (uint64_t)port->lid, lid_count(port));
+    }
+}
+
 bool directory_open(struct directory *directory, const struct fm_fabric *fabric,
                     struct fm_error *error)
 {
@@ -74,6 +89,8 @@ bool directory_open(struct directory *directory, const struct fm_fabric *fabric,
             add_name(directory, node,
                      fm_label_format("%.*s", (int)chassis_name_length(node), node->name).text,
                      true);
+    for (size_t i = 0; (node = fm_fabric_node(fabric, i)); i++)
+        add_chips(directory, node);
     for (const struct fm_port *port = NULL; (port = fm_fabric_next_port(fabric, port));) {
         if (port != fm_port_end_port(port))
             continue;

@@ -2,6 +2,7 @@
 #include "model/match.h"
 
 #include "base/memory.h"
+#include "model/planes.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -38,6 +39,13 @@ bool match_was_replaced(const struct match *match, const struct fm_node *after)
     const struct fm_node *before = match_node(match, AFTER, after);
     if (!before)
         return false;
+    /* A joined switch has the GUID of its first chip, which may be the one that is gone. */
+    for (unsigned plane = 0; planes_of(before) && planes_of(after) && plane < FM_PLANES; plane++) {
+        const struct fm_node *was = planes_of(before)->nodes[plane];
+        const struct fm_node *is = planes_of(after)->nodes[plane];
+        if (was && is && was->guid && was->guid == is->guid)
+            return false;
+    }
     if (before->guid && after->guid)
         return before->guid != after->guid;
     const struct fm_port *port = port_with_guid(before);

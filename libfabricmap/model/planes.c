@@ -50,6 +50,23 @@ const struct fm_port *port_beneath(const struct fm_port *port)
     return best;
 }
 
+bool is_joined_view(const struct fm_fabric *fabric)
+{
+    return fabric->joined_nodes != NULL;
+}
+
+const struct fm_node *node_by_index_beneath(const struct fm_fabric *fabric, size_t index)
+{
+    if (!is_joined_view(fabric))
+        return fm_fabric_node(fabric, index);
+    return index < fabric->nodes_beneath ? fabric->joined_nodes[index] : NULL;
+}
+
+const struct fm_port *port_by_number_beneath(const struct fm_node *node, unsigned number)
+{
+    return fm_node_port(node, planes_of(node) && is_planar_adapter(node) ? 1 : number);
+}
+
 const struct fm_node *node_in_view(const struct fm_fabric *view, const struct fm_node *node)
 {
     return view ? view->joined_nodes[node->index] : node;
@@ -60,7 +77,7 @@ const struct fm_port *port_in_view(const struct fm_fabric *view, const struct fm
     const struct fm_node *node = node_in_view(view, port->node);
     if (!view || !node)
         return view ? NULL : port;
-    return fm_node_port(node, is_planar_adapter(node) ? 1 : port->number);
+    return port_by_number_beneath(node, port->number);
 }
 
 unsigned lacking_planes(const struct fm_port *port)

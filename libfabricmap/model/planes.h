@@ -38,6 +38,14 @@ const struct node_planes *planes_of(const struct fm_node *node);
 const struct fm_node *node_beneath(const struct fm_node *node);
 const struct fm_port *port_beneath(const struct fm_port *port);
 
+bool is_joined_view(const struct fm_fabric *fabric);
+
+/* The node that has this index in the fabric, or that stands for it if `fabric` is a view. */
+const struct fm_node *node_by_index_beneath(const struct fm_fabric *fabric, size_t index);
+
+/* The port that has this number on the node or, in a view, on the node beneath. */
+const struct fm_port *port_by_number_beneath(const struct fm_node *node, unsigned number);
+
 /* The other way. view may be NULL, and the node or port is then returned. */
 const struct fm_node *node_in_view(const struct fm_fabric *view, const struct fm_node *node);
 const struct fm_port *port_in_view(const struct fm_fabric *view, const struct fm_port *port);

@@ -231,6 +231,7 @@ static bool build_view(struct join *join)
     struct fm_fabric *view = join->view;
     size_t count = fm_fabric_node_count(join->fabric);
     view->joined_nodes = arena_alloc(&view->arena, count * sizeof(struct fm_node *));
+    view->nodes_beneath = count;
     join->unread = arena_alloc(&view->arena, count * sizeof *join->unread);
     bool ok = view->joined_nodes && join->unread && add_nodes(join) && note_unreached(join);
     const struct fm_port *port = NULL;

@@ -34,7 +34,7 @@ def xdr(without=lambda switch, port, plane: False, planes=PLANES, more=(), names
                   for leaf in range(1, LEAVES + 1) for host in (1, 2)}
     text = topology(*cables, *more, names=described | (names or {}))
     text = text.replace("switchguid", "devid=0xd2f4\nswitchguid").replace("caguid", "devid=0x1023\ncaguid")
-    return text.replace("Switch 40", "Switch 149").replace("Ca 2", "Ca 4")
+    return text.replace("devid", "vendid=0x2c9\ndevid").replace("Switch 40", "Switch 149").replace("Ca 2", "Ca 4")
 
 
 def lacking(*lost):
@@ -148,3 +148,70 @@ def test_the_counters_of_a_port_are_those_of_all_its_planes(sim):
     assert symbol_errors(sim, f"{chassis('leaf2')}/U4", "1") == [4]
     [port] = sim.fabricmap("counters", "--json", "--interval", "0.01", "gpu21").json["ports"]
     assert (port["width"], port["growth"]["symbol_error"]) == ("4x", "0")
+
+
+def told(result):
+    return [(finding["code"], finding["message"]) for finding in result.json["findings"]
+            if finding["severity"] != "info"]
+
+
+def without_chip(switch, plane):
+    return xdr(lambda *end: end[::2] == (switch, plane))
+
+
+def diff(tmp_path, new):
+    (tmp_path / "old").write_text(xdr())
+    return fabricmap("diff", "--json", tmp_path / "old", "-", input=new)
+
+
+def test_check_counts_switches_and_cables():
+    result = saved("check --json --expect 4xXDR", xdr())
+    assert (result.status, result.json["fabric"]) == (0, {"switches": 5, "adapters": 6, "links": 12})
+
+
+@pytest.mark.parametrize("port, plane", [(1, 1), (1, 2), (73, 4)])
+def test_a_cable_that_lacks_a_plane_is_one_finding(tmp_path, port, plane):
+    text = lacking(("leaf1", port, plane))
+    for result, code in (saved("check --json", text), "link-degraded"), (diff(tmp_path, text), "rate-changed"):
+        [finding] = told(result)
+        assert finding[0] == code and finding[1].endswith(f"lacks plane {plane}") and "/U" not in finding[1]
+    assert saved("check --hosts", text).out.split() == (["gpu11"] if port == 1 else [])
+
+
+@pytest.mark.parametrize("node", ["gpu11", "leaf1", "leaf1 port 1", f"{chassis('leaf1')}/U3"])
+def test_terms_name_a_cable_by_either_end_and_any_chip(node):
+    text = lacking(("leaf1", 1, 1))
+    assert saved("check", text, "--ignore", f"link-degraded:{node}").status == 0
+    assert [code for code, _ in told(saved("check --json", text, "--only", f"*:{node}"))] == ["link-degraded"]
+
+
+@pytest.mark.parametrize("plane", [1, 3])
+def test_a_switch_that_lacks_a_chip_is_one_finding_and_no_other_switch(tmp_path, plane):
+    text = without_chip("leaf2", plane)
+    assert told(saved("check --json", text)) == [
+        ("link-degraded", f"{chassis('leaf2')} has no chip on the fabric for plane {plane}, which narrows 4 cables")]
+    assert {code for code, _ in told(diff(tmp_path, text))} == {"rate-changed"}
+
+
+def test_check_and_diff_say_which_planes_were_not_reached(tmp_path):
+    for result in saved("check --json", xdr(planes=[1])), diff(tmp_path, xdr(planes=[1])):
+        assert (result.status, told(result)) == (1, []) and "planes 2, 3 and 4" in result.json["unread"][0]
+
+
+def test_a_plan_locates_the_cable_and_it_is_told_of_once(tmp_path):
+    (tmp_path / "plan.csv").write_text("Cable ID,A-Node,A-Port,A-Rack,Z-Node,Z-Port,Z-Rack\n"
+                                       "C-7,leaf3,sw1p1,R3,gpu31,mlx5_0,R9\n")
+    for command in "check", "cabling":
+        result = saved(f"{command} --json --partial", lacking(("leaf3", 1, 1)), "--plan", tmp_path / "plan.csv")
+        [finding] = result.json["findings"]
+        assert sorted((port["cable"], port["location"]) for port in finding["ports"]) == [
+            ("C-7", "rack R3"), ("C-7", "rack R9")]
+
+
+def test_a_live_check_judges_every_plane(sim):
+    sim.control("set-counter", "swleaf3u3", "73", "SymbolErrorCounter=9000")
+    sim.control("set-ber", "swleaf1u4", "2", "effective=1e-11")
+    sim.control("unplug", "swleaf3u2", "2")
+    result = sim.fabricmap("check", "--json", "--phy", "--routes", "--only", "*:leaf1,gpu32,leaf3 port 73")
+    assert {code for code, _ in told(result)} == {"ber-high", "link-degraded", "link-errors"}, result.out
+    assert any("XDR" in skip["reason"] for skip in result.json["skipped"] if skip["rule"] == "routes")

@@ -107,11 +107,14 @@ static void write_json(struct fm_json *json, void *fabric)
 
 static int print(struct cli *cli, struct fm_findings *findings)
 {
+    const struct fm_fabric *cabled = cli_join_planes(cli, cli->fabric);
+    if (!cabled)
+        return cli_fail(cli);
     return cli_print_verdict(cli, &(struct cli_verdict){.findings = findings,
                                                         .fabric = cli->fabric,
                                                         .write_text = write_text,
                                                         .write_json = write_json,
-                                                        .user = cli->fabric,
+                                                        .user = (void *)cabled,
                                                         .folds = !cli_flag(cli, "all")});
 }
 

@@ -34,6 +34,7 @@ static void report_rate(struct wiring *wiring, struct cable *cable, struct fm_ra
 static void report_lacking_planes(struct wiring *wiring, struct cable *cable)
 {
     const struct end *end = leading_end(cable);
+    cable->is_too_slow = true;
     fm_findings_add(wiring->findings, "link-degraded", FM_SEVERITY_ERROR, "%s to %s lacks %s",
                     cable_from_words(wiring, end).text, end_words(wiring, end->far).text,
                     planes_label(lacking_planes(end->port)).text);

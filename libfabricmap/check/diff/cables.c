@@ -1,5 +1,6 @@
 /* Cables that were moved, lost or added, and those whose rate changed. */
 #include "check/diff/diff.h"
+#include "model/planes.h"
 
 static bool is_switch(const struct fm_port *port)
 {
@@ -45,6 +46,9 @@ static void compare_rates(const struct diff *diff, const struct fm_port *before,
                     "%s to %s ran at %s and now runs at %s", fm_port_label(after).text,
                     fm_port_label(after->peer).text, fm_rate_label(was).text,
                     fm_rate_label(is).text);
+    if (lacking_planes(after))
+        fm_findings_append(diff->findings, "; it lacks %s",
+                           planes_label(lacking_planes(after)).text);
     fm_findings_advise(diff->findings, "%s",
                        fell ? "Reseat both ends, then try another cable." : DIFF_ACCEPT_ADVICE);
     diff_at_link(diff, AFTER, after);

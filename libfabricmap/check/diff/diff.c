@@ -3,6 +3,7 @@
 
 #include "base/memory.h"
 #include "model/findings.h"
+#include "model/planes.h"
 
 struct diff_node *diff_node(const struct diff *diff, enum moment time, const struct fm_node *node)
 {
@@ -70,7 +71,7 @@ static bool matters(const struct fm_gap *gap, unsigned parts)
         return parts & FM_PART_SMS;
     if (FM_ATTRIBUTE_CLASS(gap->attribute) == FM_CLASS_PMA)
         return parts & FM_PART_COUNTERS;
-    return hides_a_link(gap);
+    return hides_a_link(gap) || is_gap_of_planes(gap);
 }
 
 /* A scan that cannot read a switch's port 0 may try none of the others. */
@@ -140,6 +141,18 @@ bool diff_losses(const struct match *match, struct fm_findings *findings)
     return ok;
 }
 
+static bool diff_joined(const struct fm_fabric *before, const struct fm_fabric *after,
+                        struct fm_findings *findings)
+{
+    struct diff diff = {.findings = findings};
+    struct arena arena = {0};
+    bool ok = match_readings(&diff.match, before, after) && prepare(&diff, BEFORE, &arena) &&
+              prepare(&diff, AFTER, &arena) && compare(&diff);
+    match_free(&diff.match);
+    arena_free(&arena);
+    return ok;
+}
+
 bool fm_diff(const struct fm_fabric *before, const struct fm_fabric *after,
              struct fm_findings *findings, struct fm_error *error)
 {
@@ -147,11 +160,12 @@ bool fm_diff(const struct fm_fabric *before, const struct fm_fabric *after,
         return fm_fail(error, FM_ERROR_INPUT,
                        "the two fabrics have no node in common, so one is not an earlier state of "
                        "the other; check the file's name, and which local port is used");
-    struct diff diff = {.findings = findings};
-    struct arena arena = {0};
-    bool ok = match_readings(&diff.match, before, after) && prepare(&diff, BEFORE, &arena) &&
-              prepare(&diff, AFTER, &arena) && compare(&diff);
-    match_free(&diff.match);
-    arena_free(&arena);
+    struct fm_fabric *joined[2] = {0};
+    bool ok = fm_fabric_join_planes(before, &joined[BEFORE], error) &&
+              fm_fabric_join_planes(after, &joined[AFTER], error) &&
+              diff_joined(joined[BEFORE] ? joined[BEFORE] : before,
+                          joined[AFTER] ? joined[AFTER] : after, findings);
+    fm_fabric_free(joined[BEFORE]);
+    fm_fabric_free(joined[AFTER]);
     return ok || fm_fail_memory(error);
 }

@@ -5,6 +5,7 @@
 #include "check/rules/rate_peers.h"
 #include "model/findings.h"
 #include "model/hardware.h"
+#include "model/planes.h"
 
 static const uint8_t full_width = 4;
 
@@ -216,7 +217,7 @@ bool check_rates(struct check *check, struct fm_error *error)
         return false;
     if (check_allocated(check, rate_peers_count(&slow.peers, check))) {
         FOR_EACH_LINK (port, check->fabric)
-            if (!link_is_loopback(port) && !link_is_disabled(port))
+            if (!link_is_loopback(port) && !link_is_disabled(port) && !lacking_planes(port))
                 judge_link(check, &slow, port);
     }
     rate_peers_free(&slow.peers);

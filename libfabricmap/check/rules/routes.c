@@ -6,6 +6,7 @@
 #include "check/rules/routes.h"
 
 #include "check/rules/route_graph.h"
+#include "model/planes.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -210,6 +211,10 @@ void check_routes(const struct fm_fabric *fabric, struct fm_findings *findings)
 {
     if (!(fm_fabric_parts(fabric) & FM_PART_ROUTES)) {
         fm_findings_skip(findings, "routes", "the forwarding tables were not read");
+        return;
+    }
+    if (is_joined_view(fabric)) {
+        fm_findings_skip(findings, "routes", "the routes of XDR planes are not followed");
         return;
     }
     struct review review = {0};
