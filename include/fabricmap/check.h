@@ -54,6 +54,12 @@ struct fm_check_options {
     /* Adds the findings of fm_cabling_check, and gives all findings its locations and cable IDs. */
     const struct fm_plan *plan;
     bool plan_is_partial;
+    /*
+     * NODES: the hosts of a job. Only what touches them or the paths between them is reported, and
+     * each finding says whom it touches. Where a forwarding table is lacking, any shortest path
+     * counts.
+     */
+    const char *job;
 };
 
 /* Tells, before a fabric is read, whether the options are well formed and the baseline usable. */

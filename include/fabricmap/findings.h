@@ -42,6 +42,8 @@ struct fm_finding {
     const struct fm_place *affected; /* nodes that suffer from the fault, where those are known */
     /* The codes of the findings that it stands for, since it is their cause. Ends with NULL. */
     const char *const *explains;
+    /* If a job is judged, one adapter of each of its hosts whose links or paths have the fault. */
+    const struct fm_place *touched;
 };
 
 /* A rule that did not run. */

@@ -52,6 +52,15 @@ bool fm_read_physical(struct fm_context *context, struct fm_fabric *fabric,
                       const struct fm_physical_options *options, struct fm_error *error);
 
 /*
+ * Reads the unicast forwarding tables of the selected switches, for fm_switch_route, into a fabric
+ * that this context discovered. A table that cannot be read is a gap. The fabric does not gain
+ * FM_PART_ROUTES, which means every table. Fails if this host fails, or the fabric has no origin.
+ */
+bool fm_read_routes(struct fm_context *context, struct fm_fabric *fabric,
+                    bool (*select)(const struct fm_node *node, void *user), void *user,
+                    struct fm_error *error);
+
+/*
  * A shortest directed route from the origin of a discovered fabric to a switch, or to this very
  * port of an adapter. False if there is none.
  */

@@ -4,6 +4,7 @@
 #include "check/expectations.h"
 #include "check/groups.h"
 #include "check/kin.h"
+#include "check/paths/job.h"
 #include "check/rules/period.h"
 #include "check/rules/routes.h"
 #include "check/rules/vacancies.h"
@@ -81,8 +82,11 @@ static bool can_run(struct check *check, enum fm_rules family)
 }
 
 /* A snapshot may have gaps in parts that nobody asked about. */
-static bool gap_matters(const struct fm_gap *gap, unsigned rules)
+static bool gap_matters(const struct check *check, const struct fm_gap *gap)
 {
+    unsigned rules = check->options.rules | (check->job ? FM_RULES_ROUTES : 0);
+    if (check->job && !job_has_gap(check, gap))
+        return false;
     /* The rules about the SM say what a missing path means. */
     return gap->attribute != FM_ATTR_PATH_RECORD &&
            gap_part(gap) & parts_with_needs(fm_rules_parts(rules));
@@ -105,7 +109,7 @@ static void add_gaps(struct check *check, bool of_smps)
     const struct fm_gap *gap;
     for (size_t i = 0; (gap = fm_fabric_gap(check->fabric, i)); i++)
         if ((FM_ATTRIBUTE_CLASS(gap->attribute) == FM_CLASS_SMP) == of_smps &&
-            gap_matters(gap, check->options.rules))
+            gap_matters(check, gap))
             fm_findings_add_unread(check->findings, "%s", gap_text(check, gap).text);
 }
 
@@ -148,13 +152,16 @@ static bool run_rules(struct check *check, struct short_hosts *short_hosts, stru
         check_partitions(check);
     if (can_run(check, FM_RULES_ROUTES))
         check_routes(check->fabric, check->findings);
+    else if (check->job)
+        job_check_routes(check);
     /* Each plane has its own light and its own bit errors. */
     check_physical(check->of_planes ? check->of_planes : check, can_run(check, FM_RULES_PHY));
     check_plan(check);
     return true;
 }
 
-static bool judge(struct check *check, struct period *period, struct fm_error *error)
+static bool judge(struct check *check, struct period *period, struct job_paths *job,
+                  struct fm_error *error)
 {
     if (!facts_gather(check))
         return fm_fail_memory(error);
@@ -166,13 +173,18 @@ static bool judge(struct check *check, struct period *period, struct fm_error *e
     struct short_hosts short_hosts = {0};
     pair_cable_ends(check);
     short_hosts_find(&short_hosts, check);
-    add_gaps(check, true);
-    add_gaps(check, false);
-    bool ok = run_rules(check, &short_hosts, error);
+    bool ok = job_open(job, check, error);
+    if (ok) {
+        add_gaps(check, true);
+        add_gaps(check, false);
+        ok = run_rules(check, &short_hosts, error);
+    }
     free(short_hosts.list.items);
     if (!ok)
         return false;
     check->out_of_memory |= check->of_planes && check->of_planes->out_of_memory;
+    if (check->job)
+        job_narrow(check);
     return check->out_of_memory ? fm_fail_memory(error)
                                 : fm_findings_finish(check->findings, error);
 }
@@ -193,12 +205,14 @@ static struct fm_findings *check_joined(const struct fm_fabric *fabric,
                                         struct check *of_planes, struct fm_error *error)
 {
     struct period period = {0};
+    struct job_paths job = {0};
     struct check check = {.fabric = fabric, .findings = fm_findings_new(error), .period = &period};
     check.options = *options;
     check.of_planes = of_planes;
     if (of_planes)
         of_planes->findings = check.findings;
-    bool ok = check.findings && judge(&check, &period, error);
+    bool ok = check.findings && judge(&check, &period, &job, error);
+    job_close(&job);
     period_free(&period);
     facts_free(&check);
     if (ok)

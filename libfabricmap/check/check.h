@@ -73,6 +73,7 @@ struct check {
     struct node_facts *nodes; /* by index */
     struct count *counts;
     const struct period *period;
+    struct job_paths *job; /* NULL if the whole fabric is judged */
     bool lacks_master;
     bool out_of_memory;
 };
@@ -155,6 +156,9 @@ const struct fm_port *next_link_of_host(const struct check *check, const struct 
                                         const struct fm_port *previous);
 /* The same for nodes of one model, and 0 if the model is unknown. */
 uint64_t model_of(const struct fm_node *node);
+
+/* paths/job.c. False for a port off the paths of a job. What is unknown of it does not matter. */
+bool is_judged(const struct check *check, const struct fm_port *port);
 
 /* tree.c: tiers, families, and where each link leads. */
 bool tree_measure(struct check *check);

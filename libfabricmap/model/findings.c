@@ -11,7 +11,7 @@
 struct entry {
     struct fm_finding finding;
     size_t sequence;
-    struct fm_place *last_place, *last_affected;
+    struct fm_place *last_place, *last_affected, *last_touched;
     ARRAY(char) message;
 };
 
@@ -142,7 +142,7 @@ static void append_place(struct fm_findings *findings, const struct fm_place **f
     *last = place;
 }
 
-enum role { PLACE, FORMER_PLACE, AFFECTED };
+enum role { PLACE, FORMER_PLACE, AFFECTED, TOUCHED };
 
 /* port is NULL for the whole node. */
 static void add_place(struct fm_findings *findings, enum role role, const struct fm_node *node,
@@ -163,6 +163,8 @@ static void add_place(struct fm_findings *findings, enum role role, const struct
     };
     if (entry && role == AFFECTED)
         append_place(findings, &entry->finding.affected, &entry->last_affected, place);
+    else if (entry && role == TOUCHED)
+        append_place(findings, &entry->finding.touched, &entry->last_touched, place);
     else if (entry)
         append_place(findings, &entry->finding.places, &entry->last_place, place);
 }
@@ -190,6 +192,11 @@ void findings_at_former_port(struct fm_findings *findings, const struct fm_port 
 void findings_affect(struct fm_findings *findings, const struct fm_node *node)
 {
     add_place(findings, AFFECTED, node, NULL);
+}
+
+void findings_touch(struct fm_findings *findings, const struct fm_node *node)
+{
+    add_place(findings, TOUCHED, node, NULL);
 }
 
 void findings_explain(struct fm_findings *findings, const char *code)

@@ -15,6 +15,9 @@ void findings_at_former_port(struct fm_findings *findings, const struct fm_port 
 /* A node that suffers from the fault but is not where it lies: a host that a dead leaf cuts off. */
 void findings_affect(struct fm_findings *findings, const struct fm_node *node);
 
+/* A host of a job that meets the fault. It may itself be healthy. */
+void findings_touch(struct fm_findings *findings, const struct fm_node *node);
+
 /* A finding that this one stands for, since it is its cause. */
 void findings_explain(struct fm_findings *findings, const char *code);
 

@@ -29,14 +29,19 @@ void absent_names_free(struct absent_names *absent)
     arena_free(&absent->arena);
 }
 
-static bool add_absent(struct absent_names *absent, const char *name)
+bool absent_names_have(const struct absent_names *absent, const char *name)
 {
     struct absent_name *entry;
-    absent->mentions++;
     HASH_FIND_STR(absent->table, name, entry);
-    if (entry)
+    return entry != NULL;
+}
+
+static bool add_absent(struct absent_names *absent, const char *name)
+{
+    absent->mentions++;
+    if (absent_names_have(absent, name))
         return true;
-    entry = arena_alloc(&absent->arena, sizeof *entry);
+    struct absent_name *entry = arena_alloc(&absent->arena, sizeof *entry);
     name = arena_copy_text(&absent->arena, name, strlen(name));
     if (!entry || !name)
         return false;

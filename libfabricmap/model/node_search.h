@@ -27,6 +27,8 @@ struct absent_names {
 
 void absent_names_free(struct absent_names *absent);
 
+bool absent_names_have(const struct absent_names *absent, const char *name);
+
 /* "node05 is not in the fabric", "node05 and node06 are ...", and so on. */
 struct fm_label absent_names_label(const struct absent_names *absent,
                                    const struct fm_fabric *fabric);

@@ -35,6 +35,8 @@ static void write_finding(const struct fm_finding *finding, struct fm_json *json
     write_places("ports", finding->places, json);
     if (finding->affected)
         write_places("affects", finding->affected, json);
+    if (finding->touched)
+        write_places("touches", finding->touched, json);
     if (*finding->explains) {
         fm_json_array(json, "explains");
         for (const char *const *code = finding->explains; *code; code++)

@@ -118,15 +118,35 @@ static unsigned last_unicast_lid(const uint8_t *switch_info)
     return (unsigned)MIN(fm_field_get(switch_info, FM_SWITCH_INFO_LINEAR_TOP), FM_MAX_UNICAST_LID);
 }
 
+static void read_unicast_table(struct scan *scan, const struct fm_node *node)
+{
+    const uint8_t *info = fm_node_attribute(node, FM_ATTR_SWITCH_INFO, NULL);
+    if (info)
+        read_table(scan, (struct job){.reading = &unicast, .node = node},
+                   last_unicast_lid(info) + 1);
+}
+
 void sweep_forwarding(struct scan *scan)
 {
     const struct fm_node *node;
-    for (size_t i = 0; (node = fm_fabric_node(scan->fabric, i)); i++) {
-        const uint8_t *info = fm_node_attribute(node, FM_ATTR_SWITCH_INFO, NULL);
-        if (info)
-            read_table(scan, (struct job){.reading = &unicast, .node = node},
-                       last_unicast_lid(info) + 1);
-    }
+    for (size_t i = 0; (node = fm_fabric_node(scan->fabric, i)); i++)
+        read_unicast_table(scan, node);
+}
+
+bool fm_read_routes(struct fm_context *context, struct fm_fabric *fabric,
+                    bool (*select)(const struct fm_node *node, void *user), void *user,
+                    struct fm_error *error)
+{
+    if (!fabric->origin)
+        return fm_fail(error, FM_ERROR_INPUT, "the fabric was not discovered from a local port");
+    struct scan scan = {.context = context, .fabric = fabric};
+    scan_begin(&scan);
+    const struct fm_node *node;
+    for (size_t i = 0; !scan.abandoned && (node = fm_fabric_node(fabric, i)); i++)
+        if (node->type == FM_NODE_SWITCH && select(node, user))
+            read_unicast_table(&scan, node);
+    scan_run(&scan);
+    return scan_end(&scan, error);
 }
 
 static unsigned last_multicast_lid(const uint8_t *switch_info, bool all)

@@ -3,21 +3,12 @@ import re
 from collections import defaultdict
 
 from harness import fattree
-from topologies import topology
+from topologies import rail_pod
 
 
-def rail_pod():
-    """Two groups of 3 hosts, each with a leaf for each of 2 rails, under 2 spines with double links."""
-    names = {"sm": "ufm01 mlx5_0"}
-    cables = ["sm 1 swL1 10"]
-    for host in range(6):
-        for rail in range(2):
-            names[f"h{host}-{rail}"] = f"gpu{host + 1:03} mlx5_{rail}"
-            cables.append(f"h{host}-{rail} 1 swL{host // 3 * 2 + rail + 1} {host % 3 + 1}")
-    for leaf in range(4):
-        cables += [f"swL{leaf + 1} {21 + up} swS{up // 2 + 1} {2 * leaf + up % 2 + 1}" for up in range(4)]
-    names |= {f"swL{n}": f"leaf0{n}" for n in range(1, 5)} | {f"swS{n}": f"spine0{n}" for n in (1, 2)}
-    return topology(*cables, names=names).replace("Ca 2", "Ca 1")
+def small_pod():
+    """Two groups of 3 hosts, each with a leaf for each of 2 rails."""
+    return rail_pod(hosts=3, rails=2)
 
 
 def small_tree():

@@ -5,13 +5,13 @@ from collections import Counter
 import pytest
 
 from harness import TOPOLOGIES, Sim, fabricmap
-from paths import Map, host_of, rail_pod, small_tree, with_switches
+from paths import Map, host_of, small_pod, small_tree, with_switches
 from topologies import topology
 
 LEAF_SPINE = TOPOLOGIES / "leaf-spine.topo"
 
 
-@pytest.mark.parametrize("text, lids", [(rail_pod, 1), (rail_pod, 2), (small_tree, 1)])
+@pytest.mark.parametrize("text, lids", [(small_pod, 1), (small_pod, 2), (small_tree, 1)])
 def test_the_routes_on_every_link_are_those_of_ibtracert(text, lids, tmp_path):
     with Sim(with_switches(text(), adaptive=True), "--sm-set", f"lmc={lids - 1}") as sim:
         fabric = Map(sim)

@@ -1,3 +1,4 @@
+#include "cli/job.h"
 #include "cli/judge.h"
 #include "cli/physical.h"
 #include "cli/verdict.h"
@@ -44,10 +45,16 @@ static bool read_and_wait(struct cli *cli, struct job *job)
     return cli_wait_for_second_reading(cli, until);
 }
 
+static bool read_fabric(struct cli *cli, struct fm_check_options *options)
+{
+    unsigned parts = fm_rules_parts(options->rules);
+    options->job = cli_value(cli, "job");
+    return options->job ? cli_fabric_for_job(cli, parts, options->job) : cli_fabric(cli, parts);
+}
+
 static bool find(struct cli *cli, struct job *job)
 {
-    if ((job->interval > 0 && !read_and_wait(cli, job)) ||
-        !cli_fabric(cli, fm_rules_parts(job->judge.options.rules)))
+    if ((job->interval > 0 && !read_and_wait(cli, job)) || !read_fabric(cli, &job->judge.options))
         return false;
     job->findings = judge_fabric(&job->judge, cli->fabric, &cli->error);
     bool has_more = false;
@@ -135,11 +142,13 @@ const struct command check_command = {
              "nothing.\n" NODES_HELP
              "A TERM is CODES or CODES:NODES, such as factory-name or 'link-*:leaf01'.",
     .examples = "fabricmap check\n"
+                "fabricmap check --job 'gpu[001-032]'\n"
                 "fabricmap check --interval 60 --routes\n"
                 "fabricmap check --expect 4xNDR --expect 'stor*=2xNDR' --ignore factory-name\n"
                 "fabricmap check --from fabric.topo --html report.html",
     .options =
         (const struct cli_option[]){
+            {"job", 0, "HOSTS", "judge only these hosts, and the paths between them"},
             JUDGE_OPTIONS,
             {"interval", 0, "SECONDS", "read counters twice, and judge only their growth"},
             {"firmware", 0, NULL, "also compare firmware versions"},

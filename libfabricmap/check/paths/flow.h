@@ -8,7 +8,7 @@
 #include "check/paths/party.h"
 #include "check/rules/route_graph.h"
 
-enum { UNREACHED = UINT16_MAX };
+enum { UNREACHED = UINT16_MAX, NO_SWITCH = INT32_MAX };
 
 enum flow_options {
     /* Also all equally short paths, at switches that may route adaptively or have no table. */
@@ -64,22 +64,18 @@ static inline const struct fm_node *flow_switch(const struct flow *flow, uint32_
     return flow->graph.switches[place].channels->port->node;
 }
 
+/* NO_SWITCH unless the port has an active link to a switch. */
+static inline uint32_t flow_beyond(const struct flow *flow, uint32_t place, unsigned number)
+{
+    const struct route_switch *next = flow->graph.switches[place].channels[number].next;
+    return next ? (uint32_t)(next - flow->graph.switches) : NO_SWITCH;
+}
+
+/* Whether one member has traffic for another. */
+bool flow_sends_to(const struct flow *flow, size_t from, size_t to);
+
 /* Whether this step's traffic can leave a switch that it reaches by this port. */
 bool flow_leaves_by(const struct flow *flow, uint32_t place, unsigned number);
-
-/* Members, by their places in the party. The senders last until the flow is next used. */
-struct crossing {
-    const uint32_t *senders;
-    size_t sender_count, first_target, target_count;
-};
-
-/* Whose traffic leaves by a port in this step. Port 0 has what its switch drops. */
-struct crossing flow_through_port(struct flow *flow, const struct fm_port *port);
-struct crossing flow_through_switch(struct flow *flow, const struct fm_node *node);
-
-/* Adds a bit to the role of each sender's host, and another to that of each target's. */
-void crossing_mark(const struct flow *flow, struct crossing crossing, uint8_t *roles, unsigned from,
-                   unsigned to);
 
 /* Turns distances that are 0 at some switches, and UNREACHED elsewhere, into hops from those. */
 void flow_measure(struct flow *flow, uint16_t *distances);

@@ -49,15 +49,19 @@ static bool choose_named(struct party *party, const struct fm_fabric *fabric, co
 
 static int by_host(const void *left, const void *right)
 {
-    return fm_name_compare(((const struct adapter *)left)->host,
-                           ((const struct adapter *)right)->host);
+    const struct adapter *a = left;
+    const struct adapter *b = right;
+    int order = fm_name_compare(a->host, b->host);
+    order = order ? order : fm_name_compare(a->node->name, b->node->name);
+    return order ? order : COMPARE(a->node->index, b->node->index);
 }
 
 static bool add_adapter(struct party *party, const struct adapter *adapter)
 {
     size_t count = party->hosts.count;
     if ((!count || fm_name_compare(party->hosts.items[count - 1], adapter->host) != 0) &&
-        !ARRAY_PUSH(party->hosts, adapter->host))
+        !(ARRAY_PUSH(party->hosts, adapter->host) &&
+          ARRAY_PUSH(party->first_adapters, adapter->node)))
         return false;
     party->host_of[adapter->node->index] = (uint32_t)party->hosts.count;
     for (unsigned number = 1; number <= adapter->node->port_count; number++) {
@@ -118,6 +122,7 @@ void party_close(struct party *party)
 {
     free(party->members.items);
     free(party->hosts.items);
+    free(party->first_adapters.items);
     free(party->host_of);
     absent_names_free(&party->absent);
     arena_free(&party->arena);

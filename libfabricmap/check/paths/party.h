@@ -16,7 +16,8 @@ struct party {
     struct arena arena;
     ARRAY(struct member) members; /* those on one switch follow each other */
     ARRAY(const char *) hosts;    /* by name; an adapter with no name of its own is one host */
-    uint32_t *host_of;            /* by node index: 1 more than its host's place, or 0 */
+    ARRAY(const struct fm_node *) first_adapters; /* of each host */
+    uint32_t *host_of; /* by node index: 1 more than its host's place, or 0 */
     struct absent_names absent;
 };
 

@@ -121,7 +121,7 @@ static void count_unknowns(struct review *review, const struct fm_port *end)
 {
     const struct period *period = review->period;
     struct amount any = amount_of(period, end, FM_COUNTER_SYMBOL_ERRORS);
-    if (!fm_port_is_up(end))
+    if (!fm_port_is_up(end) || !is_judged(review->check, end))
         return;
     if (!any.known)
         review->unread++;

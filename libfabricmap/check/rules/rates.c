@@ -115,6 +115,8 @@ static void judge_link(struct check *check, struct slow_links *slow, const struc
 {
     struct fm_rate rate = fm_link_rate(port);
     if (!rate_number(rate)) {
+        if (!is_judged(check, port))
+            return;
         slow->unknown++;
         slow->unknown_codes += rate.width_code || rate.speed_code;
         return;

@@ -32,12 +32,29 @@ struct source {
 };
 
 struct review {
+    const struct party *party; /* NULL for every route */
     struct route_graph graph;
     ARRAY(struct source) sources;
     uint8_t *owners; /* by LID: 0, 1, or 2 for more */
     size_t shared_lids;
     struct tally tallies[FATE_UNKNOWN + 1];
 };
+
+static bool takes_part(const struct review *review, const struct fm_port *port)
+{
+    return route_reaches(port) && (!review->party || party_has(review->party, port->node));
+}
+
+static void count_only_the_party(struct review *review)
+{
+    for (size_t i = 0; i < review->graph.switch_count; i++)
+        review->graph.switches[i].host_count = 0;
+    for (size_t i = 0; i < review->party->members.count; i++) {
+        const struct fm_port *port = review->party->members.items[i].port;
+        if (route_is_host(port))
+            review->graph.by_node[port->peer->node->index]->host_count++;
+    }
+}
 
 static bool prepare(struct review *review, const struct fm_fabric *fabric)
 {
@@ -51,6 +68,8 @@ static bool prepare(struct review *review, const struct fm_fabric *fabric)
             if (review->owners[lid] < 2 && ++review->owners[lid] == 2)
                 review->shared_lids++;
     }
+    if (review->party)
+        count_only_the_party(review);
     for (size_t i = 0; i < review->graph.switch_count; i++) {
         struct source source = {.at = &review->graph.switches[i]};
         if (source.at->host_count && !ARRAY_PUSH(review->sources, source))
@@ -114,19 +133,20 @@ static void list_culprits(const struct route_graph *graph, enum fate fate,
         fm_findings_append(findings, " and %zu more", count - LISTED_PLACES);
 }
 
-static const struct fm_port *a_sender(const struct tally *tally)
+static const struct fm_port *a_sender(const struct review *review, const struct tally *tally)
 {
     for (const struct channel *channel = tally->start->channels;; channel++) {
         const struct fm_port *peer = channel->port->peer;
-        if (peer && peer != tally->target && route_is_host(peer))
+        if (peer && peer != tally->target && route_is_host(peer) && takes_part(review, peer))
             return peer;
     }
 }
 
-static void show_example(const struct tally *tally, struct fm_findings *findings)
+static void show_example(const struct review *review, const struct tally *tally,
+                         struct fm_findings *findings)
 {
     fm_findings_append(findings, ". For example, to %s (LID %u): %s", end_label(tally->target).text,
-                       tally->lid, fm_port_label(a_sender(tally)).text);
+                       tally->lid, fm_port_label(a_sender(review, tally)).text);
     struct route_end end = route_follow(tally->start, tally->lid, tally->target, false);
     const struct channel *hop = tally->start->exit;
     for (unsigned hops = 0; hop != end.last; hop = hop->next->exit, hops++)
@@ -161,7 +181,7 @@ static void report_broken(const struct review *review, enum fate fate, struct fm
     else
         fm_findings_append(findings, "; only management traffic is lost");
     route_start_over(&review->graph);
-    show_example(tally, findings);
+    show_example(review, tally, findings);
     fm_findings_advise(findings,
                        "Check with 'fabricmap sm' that a master is working, make it sweep (SIGHUP "
                        "for OpenSM) and check again. If the fault stays, read the SM's log.");
@@ -183,7 +203,7 @@ static void report_limits(const struct review *review, struct fm_findings *findi
     size_t adaptive = 0;
     for (size_t i = 0; i < review->graph.switch_count; i++)
         adaptive += review->graph.switches[i].may_adapt;
-    if (adaptive)
+    if (adaptive && !review->party)
         fm_findings_skip(findings, "adaptive-routing",
                          "%zu of the switches can route adaptively; where that is on, packets also "
                          "take paths that the forwarding tables do not show",
@@ -194,7 +214,7 @@ static bool judge(struct review *review, const struct fm_fabric *fabric,
                   struct fm_findings *findings)
 {
     for (const struct fm_port *port = NULL; (port = fm_fabric_next_port(fabric, port));) {
-        if (!route_reaches(port))
+        if (!takes_part(review, port))
             continue;
         for (unsigned lid = port->lid; lid <= route_last_lid(port); lid++)
             if (review->owners[lid] == 1)
@@ -207,20 +227,25 @@ static bool judge(struct review *review, const struct fm_fabric *fabric,
     return route_find_credit_loop(&review->graph, findings);
 }
 
-void check_routes(const struct fm_fabric *fabric, struct fm_findings *findings)
+void check_routes_among(const struct fm_fabric *fabric, const struct party *party,
+                        struct fm_findings *findings)
 {
-    if (!(fm_fabric_parts(fabric) & FM_PART_ROUTES)) {
-        fm_findings_skip(findings, "routes", "the forwarding tables were not read");
-        return;
-    }
     if (is_joined_view(fabric)) {
         fm_findings_skip(findings, "routes", "the routes of XDR planes are not followed");
         return;
     }
-    struct review review = {0};
+    struct review review = {.party = party};
     if (!prepare(&review, fabric) || !judge(&review, fabric, findings))
         fm_findings_add_unread(findings, "the routes: out of memory");
     route_graph_free(&review.graph);
     free(review.sources.items);
     free(review.owners);
+}
+
+void check_routes(const struct fm_fabric *fabric, struct fm_findings *findings)
+{
+    if (fm_fabric_parts(fabric) & FM_PART_ROUTES)
+        check_routes_among(fabric, NULL, findings);
+    else
+        fm_findings_skip(findings, "routes", "the forwarding tables were not read");
 }

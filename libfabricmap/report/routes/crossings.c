@@ -1,6 +1,6 @@
 #include <private/routes_report.h>
 
-#include "check/paths/flow.h"
+#include "check/paths/crossing.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
