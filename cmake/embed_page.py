@@ -1,6 +1,6 @@
 """Joins the sources of the HTML report into the C arrays that report/page.h declares.
 
-Usage: embed_page.py OUTPUT.c PAGE.html STYLE.css SCRIPT.js...
+Usage: embed_page.py OUTPUT.c PAGE.html STYLE.css... SCRIPT.js...
 """
 
 import base64
@@ -24,8 +24,9 @@ def c_array(name: str, text: str) -> str:
 
 
 def main(output: str, *sources: str) -> None:
-    page, style, *scripts = (Path(source).read_text(encoding="utf-8") for source in sources)
-    script = "\n".join(scripts)
+    page, style, script = (
+        "\n".join(Path(source).read_text(encoding="utf-8") for source in sources if source.endswith(ending))
+        for ending in (".html", ".css", ".js"))
     before, after = string.Template(page).substitute(
         style=style, style_hash=policy_hash(style),
         script=script, script_hash=policy_hash(script),

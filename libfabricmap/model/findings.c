@@ -8,6 +8,12 @@
 #include <stdlib.h>
 #include <string.h>
 
+struct kept_place {
+    struct fm_place place;
+    const struct fm_place *joined_to;
+    bool is_joined;
+};
+
 struct entry {
     struct fm_finding finding;
     size_t sequence;
@@ -130,10 +136,11 @@ void fm_findings_advise(struct fm_findings *findings, const char *format, ...)
 static void append_place(struct fm_findings *findings, const struct fm_place **first,
                          struct fm_place **last, struct fm_place given)
 {
-    struct fm_place *place = arena_alloc(&findings->arena, sizeof *place);
-    if (!succeeded(findings, place))
+    struct kept_place *kept = arena_alloc(&findings->arena, sizeof *kept);
+    if (!succeeded(findings, kept))
         return;
-    *place = given;
+    *kept = (struct kept_place){.place = given};
+    struct fm_place *place = &kept->place;
     place->node = keep_copy(findings, given.node);
     place->label =
         strcmp(given.label, given.node) == 0 ? place->node : keep_copy(findings, given.label);
@@ -142,7 +149,7 @@ static void append_place(struct fm_findings *findings, const struct fm_place **f
     *last = place;
 }
 
-enum role { PLACE, FORMER_PLACE, AFFECTED, TOUCHED };
+enum role { PLACE, FORMER_PLACE, AFFECTED, TOUCHED, JOINED_TO };
 
 /* port is NULL for the whole node. */
 static void add_place(struct fm_findings *findings, enum role role, const struct fm_node *node,
@@ -165,6 +172,9 @@ static void add_place(struct fm_findings *findings, enum role role, const struct
         append_place(findings, &entry->finding.affected, &entry->last_affected, place);
     else if (entry && role == TOUCHED)
         append_place(findings, &entry->finding.touched, &entry->last_touched, place);
+    else if (entry && role == JOINED_TO && entry->last_place)
+        append_place(findings, &((struct kept_place *)entry->last_place)->joined_to,
+                     &(struct fm_place *){NULL}, place);
     else if (entry)
         append_place(findings, &entry->finding.places, &entry->last_place, place);
 }
@@ -187,6 +197,28 @@ void findings_at_former_node(struct fm_findings *findings, const struct fm_node 
 void findings_at_former_port(struct fm_findings *findings, const struct fm_port *port)
 {
     add_place(findings, FORMER_PLACE, port->node, port);
+}
+
+void findings_join_ends(struct fm_findings *findings)
+{
+    struct entry *entry = newest(findings);
+    if (entry && entry->last_place != entry->finding.places)
+        ((struct kept_place *)entry->last_place)->is_joined = true;
+}
+
+bool place_is_joined(const struct fm_place *place)
+{
+    return ((const struct kept_place *)place)->is_joined;
+}
+
+void findings_join_to(struct fm_findings *findings, const struct fm_port *far)
+{
+    add_place(findings, JOINED_TO, far->node, far);
+}
+
+const struct fm_place *place_joined_to(const struct fm_place *place)
+{
+    return ((const struct kept_place *)place)->joined_to;
 }
 
 void findings_affect(struct fm_findings *findings, const struct fm_node *node)

@@ -12,6 +12,16 @@ void findings_locate(struct fm_findings *findings, const struct fm_place *place,
 void findings_at_former_node(struct fm_findings *findings, const struct fm_node *node);
 void findings_at_former_port(struct fm_findings *findings, const struct fm_port *port);
 
+/* The last two places are the ends of a cable that has no link, which a map can then draw. */
+void findings_join_ends(struct fm_findings *findings);
+/* Whether this place and the one before it were joined so. */
+bool place_is_joined(const struct fm_place *place);
+
+/* The same for a cable from the last place to a port that is not itself a place of the finding. */
+void findings_join_to(struct fm_findings *findings, const struct fm_port *far);
+/* That port, or NULL. */
+const struct fm_place *place_joined_to(const struct fm_place *place);
+
 /* A node that suffers from the fault but is not where it lies: a host that a dead leaf cuts off. */
 void findings_affect(struct fm_findings *findings, const struct fm_node *node);
 

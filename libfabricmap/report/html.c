@@ -1,100 +1,16 @@
 /* The data of the page. page/data.js reads it; nothing else may rely on its form. */
 #include <fabricmap/html.h>
 
+#include "base/memory.h"
+#include "model/findings.h"
 #include "model/planes.h"
-#include "model/tiers.h"
+#include "report/html_fabric.h"
 #include "report/page.h"
 
 #include <fabricmap/report.h>
-#include <private/panel.h>
 #include <stdlib.h>
 #include <string.h>
-
-static const char *state_of(const struct fm_port *port)
-{
-    return fm_port_is_up(port) ? fm_port_state_name(fm_link_state(port))
-                               : fm_physical_state_name(port->physical_state);
-}
-
-static void write_addresses(const struct fm_node *node, struct fm_json *json)
-{
-    fm_json_array(json, "addresses");
-    for (unsigned number = 0; number <= node->port_count; number++) {
-        const struct fm_port *port = fm_node_port(node, number);
-        if (!port || port != fm_port_end_port(port))
-            continue;
-        fm_json_array(json, NULL);
-        fm_json_integer(json, NULL, number);
-        fm_json_integer(json, NULL, fm_port_has_lid(port) ? port->lid : FM_UNKNOWN);
-        fm_json_guid(json, NULL, port->guid == node->guid ? 0 : port->guid);
-        fm_json_end(json);
-    }
-    fm_json_end(json);
-}
-
-/* The label of each port from 1 up, if the panel does not show their numbers. */
-static void write_panel(const struct fm_node *node, struct fm_json *json)
-{
-    if (!node->port_count || !*panel_text(fm_node_port(node, 1)).text)
-        return;
-    fm_json_array(json, "panel");
-    for (unsigned number = 1; number <= node->port_count; number++)
-        fm_json_text(json, NULL, panel_text(fm_node_port(node, number)).text);
-    fm_json_end(json);
-}
-
-static void write_node(const struct fm_node *node, unsigned tier, struct fm_json *json)
-{
-    fm_json_object(json, NULL);
-    fm_json_text(json, "name", fm_node_label(node).text);
-    fm_json_guid(json, "guid", node->guid);
-    fm_json_text(json, "type",
-                 fm_node_is_aggregation(node) ? "aggregation node" : fm_node_type_name(node->type));
-    fm_json_integer(json, "tier", tier);
-    fm_json_integer(json, "ports", node->port_count);
-    write_addresses(node, json);
-    write_panel(node, json);
-    fm_json_end(json);
-}
-
-/* A row is short, since there can be 100,000: node, port, state, rate and, if linked, the peer. */
-static void write_port(const struct fm_port *port, struct fm_json *json)
-{
-    struct fm_rate rate = fm_link_rate(port);
-    fm_json_array(json, NULL);
-    fm_json_integer(json, NULL, port->node->index);
-    fm_json_integer(json, NULL, port->number);
-    fm_json_text(json, NULL, state_of(port));
-    fm_json_text(json, NULL, rate.lanes || rate.speed ? fm_rate_label(rate).text : NULL);
-    if (port->peer) {
-        fm_json_integer(json, NULL, port->peer->node->index);
-        fm_json_integer(json, NULL, port->peer->number);
-    }
-    fm_json_end(json);
-}
-
-static bool write_fabric(const struct fm_fabric *fabric, struct fm_json *json,
-                         struct fm_error *error)
-{
-    uint8_t *tiers = fabric_tiers(fabric);
-    if (!tiers)
-        return fm_fail_memory(error);
-    fm_json_integer(json, "time", fm_fabric_time(fabric));
-    fm_json_array(json, "nodes");
-    for (size_t i = 0; i < fm_fabric_node_count(fabric); i++)
-        write_node(fm_fabric_node(fabric, i), tiers[i], json);
-    fm_json_end(json);
-    free(tiers);
-
-    fm_json_array(json, "ports");
-    for (const struct fm_port *port = NULL; (port = fm_fabric_next_link(fabric, port));)
-        write_port(port, json);
-    for (const struct fm_port *port = NULL; (port = fm_fabric_next_port(fabric, port));)
-        if (port->number && !port->peer && state_of(port))
-            write_port(port, json);
-    fm_json_end(json);
-    return true;
-}
+#include <time.h>
 
 /* A place may come from a plan or an older fabric, so its index counts only if the GUID agrees. */
 static const struct fm_node *node_at(const struct fm_fabric *fabric, const struct fm_place *place)
@@ -107,7 +23,21 @@ static const struct fm_node *node_at(const struct fm_fabric *fabric, const struc
     return node && !fm_fabric_next_with_guid(fabric, place->guid, node) ? node : NULL;
 }
 
-/* For each finding, the node of each of its places. */
+/* Its node's index or, if the fabric lacks that, its label; and its port. */
+static void write_place(const struct fm_place *place, const struct fm_fabric *fabric,
+                        const struct fm_fabric *joined, struct fm_json *json)
+{
+    const struct fm_node *node = fabric ? node_at(fabric, place) : NULL;
+    const struct fm_port *port = node ? fm_node_port(node, (unsigned)place->port) : NULL;
+    node = node ? node_in_view(joined, node) : NULL;
+    port = port ? port_in_view(joined, port) : NULL;
+    if (node)
+        fm_json_integer(json, NULL, node->index);
+    else
+        fm_json_text(json, NULL, place->label);
+    fm_json_integer(json, NULL, port ? port->number : place->port);
+}
+
 static void write_places(const struct fm_findings *findings, const struct fm_fabric *fabric,
                          const struct fm_fabric *joined, struct fm_json *json)
 {
@@ -116,17 +46,35 @@ static void write_places(const struct fm_findings *findings, const struct fm_fab
     for (size_t i = 0; (finding = fm_findings_get(findings, i)); i++) {
         fm_json_array(json, NULL);
         for (const struct fm_place *place = finding->places; place; place = place->next) {
-            const struct fm_node *node = fabric ? node_at(fabric, place) : NULL;
-            node = node ? node_in_view(joined, node) : NULL;
-            fm_json_integer(json, NULL, node ? (int64_t)node->index : FM_UNKNOWN);
+            fm_json_array(json, NULL);
+            write_place(place, fabric, joined, json);
+            fm_json_bool(json, NULL, place_is_joined(place));
+            if (place_joined_to(place))
+                write_place(place_joined_to(place), fabric, joined, json);
+            fm_json_end(json);
         }
         fm_json_end(json);
     }
     fm_json_end(json);
 }
 
+static void write_about(const struct fm_html_about *about, struct fm_json *json)
+{
+    fm_json_text(json, "title", about->title);
+    fm_json_text(json, "version", fm_version());
+    fm_json_text(json, "summary", about->summary);
+    fm_json_array(json, "about");
+    for (const struct fm_html_fact *fact = about->facts; fact && fact->name; fact++) {
+        fm_json_array(json, NULL);
+        fm_json_text(json, NULL, fact->name);
+        fm_json_text(json, NULL, fact->value);
+        fm_json_end(json);
+    }
+    fm_json_end(json);
+}
+
 static bool write_data(const struct fm_findings *findings, const struct fm_fabric *fabric,
-                       const char *title, FILE *stream, struct fm_error *error)
+                       const struct fm_html_about *about, FILE *stream, struct fm_error *error)
 {
     struct fm_fabric *joined = NULL;
     if (fabric && !fm_fabric_join_planes(fabric, &joined, error))
@@ -136,12 +84,13 @@ static bool write_data(const struct fm_findings *findings, const struct fm_fabri
         fm_fabric_free(joined);
         return false;
     }
-    fm_json_text(json, "title", title);
-    fm_json_text(json, "version", fm_version());
+    write_about(about, json);
+    fm_json_integer(json, "read_us", fabric ? fm_fabric_time(fabric) : FM_UNKNOWN);
+    fm_json_integer(json, "made_us", time(NULL) * INT64_C(1000000));
     fm_json_text(json, "verdict", fm_report_verdict(findings).text);
     fm_report_json(findings, json);
     write_places(findings, fabric, joined, json);
-    bool ok = !fabric || write_fabric(joined ? joined : fabric, json, error);
+    bool ok = !fabric || html_write_fabric(joined ? joined : fabric, json, error);
     fm_fabric_free(joined);
     return fm_json_close(json, error) && ok;
 }
@@ -156,15 +105,17 @@ static void put_script_text(const char *json, FILE *stream)
     fputs(json, stream);
 }
 
-bool fm_report_html(const struct fm_findings *findings, const struct fm_fabric *fabric,
-                    const char *title, FILE *stream, struct fm_error *error)
+bool fm_report_html_about(const struct fm_findings *findings, const struct fm_fabric *fabric,
+                          const struct fm_html_about *about, FILE *stream, struct fm_error *error)
 {
+    struct fm_html_about given;
+    sized_copy(&given, sizeof given, about);
     char *data = NULL;
     size_t length;
     FILE *memory = open_memstream(&data, &length);
     if (!memory)
         return fm_fail_memory(error);
-    bool ok = write_data(findings, fabric, title, memory, error);
+    bool ok = write_data(findings, fabric, &given, memory, error);
     bool lost = ferror(memory);
     if (fclose(memory) != 0 || lost || !data)
         ok = fm_fail_memory(error);
@@ -175,4 +126,11 @@ bool fm_report_html(const struct fm_findings *findings, const struct fm_fabric *
     }
     free(data);
     return ok;
+}
+
+bool fm_report_html(const struct fm_findings *findings, const struct fm_fabric *fabric,
+                    const char *title, FILE *stream, struct fm_error *error)
+{
+    return fm_report_html_about(findings, fabric, &FM_INIT(fm_html_about, .title = title), stream,
+                                error);
 }

@@ -122,7 +122,7 @@ def test_an_exported_plan_fits_its_fabric_and_the_map_has_whole_switches(tmp_pat
     data = json.loads(re.search(r'id="data"[^>]*>(.*?)</script>', page, re.DOTALL)[1])
     assert len(data["nodes"]) == 5 + 6
     [places] = data["places"]
-    assert sorted(data["nodes"][index]["name"] for index in places) == [chassis("leaf2"), chassis("spine1")]
+    assert sorted(data["nodes"][index]["name"] for index, *_ in places) == [chassis("leaf2"), chassis("spine1")]
 
 
 @pytest.fixture(scope="module")

@@ -43,7 +43,8 @@ TEST(a_place_from_another_fabric_is_found_by_its_guid)
     fm_findings_at(findings, "planned", 0, 0, 1);
     fm_findings_at_node(findings, fm_fabric_node(fabric, 0));
     char *page = page_of(findings, fabric);
-    assert_contains(page, "\"places\": [\n    [1, null, null, 0]\n");
+    assert_contains(page, "\"places\": [\n    [[1, 1, false], [\"lost\", 1, false], [\"planned\", "
+                          "1, false], [0, null, false]]\n");
     free(page);
     fm_fabric_free(fabric);
     fm_fabric_free(old);

@@ -2,10 +2,10 @@
 
 #include "cli/files.h"
 #include "cli/nagios.h"
+#include "cli/page.h"
 #include "cli/site.h"
 
 #include <fabricmap/check.h>
-#include <fabricmap/html.h>
 #include <fabricmap/junit.h>
 #include <private/findings_text.h>
 
@@ -69,6 +69,8 @@ static bool print_text(struct cli *cli, const struct cli_verdict *verdict)
 {
     if (verdict->fabric)
         print_viewpoint(cli, verdict->fabric);
+    if (verdict->summary)
+        puts(verdict->summary);
     if (verdict->write_text && !verdict->write_text(cli, verdict->user))
         return false;
     write_findings_text(verdict->findings, cli_colour(), verdict->folds ? "--all" : NULL, stdout);
@@ -105,7 +107,7 @@ static bool write_report(struct cli *cli, const struct cli_verdict *verdict, con
     struct fm_label title = fm_label_format("fabricmap %s", cli->command->name);
     FILE *stream = fm_output_stream(output);
     if (same_text(option, "html")
-            ? fm_report_html(verdict->findings, verdict->fabric, title.text, stream, &cli->error)
+            ? cli_write_page(cli, verdict, title.text, stream)
             : fm_report_junit(verdict->findings, title.text, stream, &cli->error))
         return fm_output_commit(output, &cli->error);
     fm_output_discard(output);

@@ -8,6 +8,7 @@ struct cli_verdict {
     struct fm_findings *findings;
     const struct fm_fabric *fabric; /* the one that was judged; may be NULL */
     /* Optional: what the command shows before the findings, as text and as more JSON keys. */
+    const char *summary; /* one line, which the page has too */
     bool (*write_text)(struct cli *cli, void *user);
     void (*write_json)(struct fm_json *json, void *user);
     void *user;

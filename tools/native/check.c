@@ -85,19 +85,22 @@ static struct size size_of(const struct fm_fabric *fabric)
     return size;
 }
 
-static bool write_text(struct cli *cli, void *fabric)
+static bool summarise(struct cli *cli, const struct fm_fabric *fabric, struct fm_label *summary)
 {
     struct fm_sm_list *sms = fm_sm_list_new(fabric, &cli->error);
     if (!sms)
         return false;
     struct size size = size_of(fabric);
-    printf("%zu switch%s, %zu adapter%s, %zu link%s", size.switches, size.switches == 1 ? "" : "es",
-           size.adapters, size.adapters == 1 ? "" : "s", size.links, size.links == 1 ? "" : "s");
+    struct fm_label counts = fm_label_format(
+        "%zu switch%s, %zu adapter%s, %zu link%s", size.switches, size.switches == 1 ? "" : "es",
+        size.adapters, size.adapters == 1 ? "" : "s", size.links, size.links == 1 ? "" : "s");
     const struct fm_sm *first = fm_sm_list_get(sms, 0);
     const struct fm_sm *second = fm_sm_list_get(sms, 1);
     if (first && first->state == FM_SM_MASTER && !(second && second->state == FM_SM_MASTER))
-        printf("; the master SM is on %s", fm_node_label(first->port->node).text);
-    puts(".");
+        *summary = fm_label_format("%s; the master SM is on %s.", counts.text,
+                                   fm_node_label(first->port->node).text);
+    else
+        *summary = fm_label_format("%s.", counts.text);
     fm_sm_list_free(sms);
     return true;
 }
@@ -115,11 +118,12 @@ static void write_json(struct fm_json *json, void *fabric)
 static int print(struct cli *cli, struct fm_findings *findings)
 {
     const struct fm_fabric *cabled = cli_join_planes(cli, cli->fabric);
-    if (!cabled)
+    struct fm_label summary;
+    if (!cabled || !summarise(cli, cabled, &summary))
         return cli_fail(cli);
     return cli_print_verdict(cli, &(struct cli_verdict){.findings = findings,
                                                         .fabric = cli->fabric,
-                                                        .write_text = write_text,
+                                                        .summary = summary.text,
                                                         .write_json = write_json,
                                                         .user = (void *)cabled,
                                                         .folds = !cli_flag(cli, "all")});

@@ -1,5 +1,6 @@
 /* Planned cables with no real one. Those of an absent switch or host are one finding. */
 #include "check/cabling/words.h"
+#include "model/findings.h"
 
 /* Whether what was read at this end rules the planned cable out. */
 static bool rules_out(const struct wiring *wiring, const struct end *end)
@@ -74,6 +75,14 @@ static void advise_cable(struct wiring *wiring, const struct end *end)
                       end->node && far->node ? "" : " and check that both nodes are on");
 }
 
+static void place_cable(struct wiring *wiring, const struct end *end)
+{
+    wiring_at_end(wiring, end);
+    wiring_at_end(wiring, end->far);
+    findings_join_ends(wiring->findings);
+    wiring_list_cable(wiring, end, CABLE_MISSING);
+}
+
 static void report_cable(struct wiring *wiring, const struct end *end)
 {
     fm_findings_add(wiring->findings, "cable-missing", FM_SEVERITY_ERROR,
@@ -82,9 +91,7 @@ static void report_cable(struct wiring *wiring, const struct end *end)
                     end_words(wiring, end).text, end_state_words(wiring, end).text,
                     end_words(wiring, end->far).text, end_state_words(wiring, end->far).text);
     advise_cable(wiring, end);
-    wiring_at_end(wiring, end);
-    wiring_at_end(wiring, end->far);
-    wiring_list_cable(wiring, end, CABLE_MISSING);
+    place_cable(wiring, end);
 }
 
 static void report_box(struct wiring *wiring, const struct box *box)
@@ -103,9 +110,7 @@ static void report_box(struct wiring *wiring, const struct box *box)
             fm_findings_append(wiring->findings, "%s%s to %s, which %s", listed == 1 ? ":" : ";",
                                cable_name(end->cable).text, end_words(wiring, end->far).text,
                                end_state_words(wiring, end->far).text);
-        wiring_at_end(wiring, end);
-        wiring_at_end(wiring, end->far);
-        wiring_list_cable(wiring, end, CABLE_MISSING);
+        place_cable(wiring, end);
     }
     wiring_append_more(wiring, listed);
 }

@@ -42,6 +42,8 @@ void diff_at_link(const struct diff *diff, enum moment time, const struct fm_por
     diff_at_port(diff, time, port);
     if (port->peer)
         diff_at_port(diff, time, port->peer);
+    if (port->peer && time == BEFORE)
+        findings_join_ends(diff->findings);
 }
 
 static bool prepare(struct diff *diff, enum moment time, struct arena *arena)

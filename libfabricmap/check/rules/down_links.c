@@ -19,10 +19,12 @@ void place_down_link(struct check *check, const struct fm_port *port)
 {
     const struct port_facts *facts = facts_at(check, port);
     fm_findings_at_port(check->findings, port);
-    if (facts->far)
+    if (facts->far) {
         fm_findings_at_port(check->findings, facts->far);
-    else if (facts->host)
+        findings_join_ends(check->findings);
+    } else if (facts->host) {
         findings_affect(check->findings, facts->host);
+    }
 }
 
 /* A node chooses its own name, and this is to be pasted into a shell. */

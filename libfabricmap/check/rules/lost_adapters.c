@@ -63,6 +63,7 @@ static void report_host(struct check *check, const struct short_host *host, stru
     for (size_t i = 0; i < ports.count; i++) {
         fm_findings_at_port(check->findings, ports.members[i].port);
         fm_findings_at(check->findings, absent.text, 0, 0, 1);
+        findings_join_ends(check->findings);
         mark_port(check, ports.members[i].port, MARK_EXPLAINED);
     }
     findings_affect(check->findings, host->node);

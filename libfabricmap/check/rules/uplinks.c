@@ -2,6 +2,7 @@
 #include "check/rules/link_states.h"
 #include "check/rules/lower_switches.h"
 #include "check/rules/vacancies.h"
+#include "model/findings.h"
 #include "model/tiers.h"
 
 #include <private/panel.h>
@@ -116,6 +117,8 @@ static void place_switch(struct check *check, const struct lower_switch *lower,
         if (!is_empty_socket(check, port, by))
             continue;
         fm_findings_at_port(check->findings, port);
+        if (facts_at(check, port)->far)
+            findings_join_to(check->findings, facts_at(check, port)->far);
         explain_cable(check, port);
         if (name_ports)
             fm_findings_append(check->findings, "%s%s", lead, port_number_label(port).text);

@@ -34,6 +34,16 @@ const counted = (count, one, many = `${one}s`) =>
 
 const largest = (numbers) => numbers.reduce((a, b) => Math.max(a, b), 0);
 
+const definitions = (pairs) =>
+  pairs.map(([name, value]) => html("div", {}, html("dt", {}, name), html("dd", {}, value)));
+
+const tableHead = (titles) =>
+  html("thead", {}, html("tr", {}, titles.map((title) => html("th", {}, title))));
+
+// Words in quotes stay together.
+const wordsOf = (text) => (text.toLowerCase().match(/"[^"]+"?|[^\s"]+/g) ?? [])
+  .map((word) => word.replaceAll('"', ""));
+
 function groupBy(items, keyOf) {
   const groups = new Map();
   for (const item of items) {

@@ -18,7 +18,7 @@ const ZOOMS = [
 const PANEL = { padding: 10, title: 26, gap: 10, minWidth: 190 };
 const COMFORTABLE_HEIGHT = 1100;
 
-function hostGrid(count, zoom) {
+function portGrid(count, zoom) {
   const columns = Math.min(Math.floor(zoom.width / zoom.dot), count);
   return { columns, height: count && (Math.ceil(count / columns) + 0.5) * zoom.dot };
 }
@@ -35,8 +35,8 @@ function placeRow(row, frame, top, boxes) {
   const perLine = Math.ceil(row.length / lines);
   const pitch = Math.min(room / perLine, 3 * (zoom.width + zoom.gap));
   const left = frame.x + (frame.width - pitch * (perLine - 1)) / 2;
-  const hosts = hostGrid(largest(row.map((node) => foldedHosts(node).length)), zoom);
-  const lineHeight = zoom.height + hosts.height + zoom.gap;
+  const grid = portGrid(largest(row.map((node) => foldedPorts(node).length)), zoom);
+  const lineHeight = zoom.height + grid.height + zoom.gap;
   row.forEach((node, index) => {
     const y = top + Math.floor(index / perLine) * lineHeight;
     const x = left + (index % perLine) * pitch;

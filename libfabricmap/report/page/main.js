@@ -1,107 +1,132 @@
-// The verdict, and what ties the table, the map and the inspector together.
+// What ties the table, the map and the inspector to the view.
 
-const MAX_HIGHLIGHTS = 2000;
+const adaptersOf = (node) => node.adapters ?? [node];
+const wholeNodes = (node) => adaptersOf(node).map((each) => ({ node: each }));
 
-// Null, a node, a finding, or an array of nodes that a search found.
-let selection = null;
-
-function highlightSelection() {
-  if (!selection) {
-    highlight([], []);
-  } else if (Array.isArray(selection)) {
-    highlight(selection.slice(0, MAX_HIGHLIGHTS), []);
-  } else if (selection.places) {
-    const { places } = selection;
-    highlight(places.map(({ node }) => node), places.map(({ port }) => port).filter(Boolean));
-  } else {
-    highlight([selection], linkedPorts(selection));
-  }
+// What the inspector and the map show: the target, or else what the search has found.
+function subject() {
+  if (view.target || !view.search.trim()) return view;
+  const matches = findNodes(view.search);
+  return matches.length === 1 ? { target: matches[0].node, port: matches[0].port } : { matches };
 }
 
-function select(target, port = null) {
-  selection = target;
+function drawInspector({ target, port, matches }) {
+  if (matches) inspectMatches(matches);
+  else if (!target) inspectOverview();
+  else if (isFinding(target)) inspectFinding(target);
+  else if (target.adapters) inspectHost(target);
+  else inspectNode(target, port);
   byId("inspector").scrollTop = 0;
+  byId("side").classList.toggle("open", Boolean(target || matches));
+}
+
+function highlightSubject({ target, port, matches }) {
   if (!target) {
-    inspectOverview();
-  } else if (Array.isArray(target)) {
-    inspectList(counted(target.length, "match", "matches"), target,
-      target.length ? "Enter opens the first." : "Try a part of a name or GUID, or a LID.");
-  } else if (target.places) {
-    inspectFinding(target);
+    highlight((matches ?? []).flatMap(({ node }) => wholeNodes(node)), []);
+  } else if (isFinding(target)) {
+    const { places } = target;
+    const ports = places.map((place) => place.port).filter(Boolean);
+    highlight(places, ports, [1, 2].includes(places.length));
+  } else if (port) {
+    const far = port.peer ? placeOf(port.peer) : port.wanted;
+    highlight([placeOf(port), far].filter(Boolean), [port], true);
   } else {
-    inspectNode(target, port);
+    highlight(wholeNodes(target), adaptersOf(target).flatMap(allPorts), !target.adapters);
   }
-  highlightSelection();
 }
 
-function revealSelection() {
-  (map.highlights.nodes.firstChild ?? byId("inspector")).scrollIntoView({ block: "nearest" });
+function drawView() {
+  updateFindings();
+  if (!hasFabric) return;
+  const hadFocus = byId("inspector").contains(document.activeElement);
+  const shown = subject();
+  byId("search").value = view.search;
+  drawInspector(shown);
+  highlightSubject(shown);
+  if (hadFocus) byId("inspector").focus({ preventScroll: true });
 }
 
-function search(openFirst) {
-  const query = byId("search").value;
-  if (!query.trim()) {
-    select(null);
-    return;
-  }
-  const found = findNodes(query);
-  select(found.length === 1 || (openFirst && found.length) ? found[0] : found);
-  if (openFirst) revealSelection();
+function revealSelection(block = "nearest") {
+  map.highlights?.nodes.firstChild?.scrollIntoView({ block });
+}
+
+// The search stays if the target is one of its results.
+function openTarget(target, port = null, search = "") {
+  select(target, port, search);
+  revealSelection();
+  byId("inspector").focus({ preventScroll: true });
+}
+
+// The keyboard and the page go back to where the selection came from.
+function closeSelection({ key }) {
+  const row = byId("findings-body").querySelector("[aria-current]");
+  select(null, null, view.target ? view.search : "");
+  if (row) row.focus();
+  else if (key) byId("search").focus({ preventScroll: true }); // a tap must not raise a keyboard
 }
 
 function redraw(zoom = map.zoom) {
   map.zoom = zoom;
   drawMap();
-  highlightSelection();
+  highlightSubject(subject());
+}
+
+// With no selection, the part of the map that is in the middle of the window stays there.
+function zoomBy(step) {
+  const before = byId("map").getBoundingClientRect();
+  const share = (innerHeight / 2 - before.top) / before.height;
+  redraw(map.zoom + step);
+  const after = byId("map").getBoundingClientRect();
+  if (map.highlights.nodes.firstChild) revealSelection("center");
+  else if (before.top < 0) scrollBy(0, after.top + share * after.height - innerHeight / 2);
+}
+
+function startSearch() {
+  const field = byId("search");
+  field.addEventListener("input", () =>
+    go({ search: field.value, target: null, port: null }, "search"));
+  field.addEventListener("keydown", ({ key }) => {
+    const first = key === "Enter" && view.search.trim() && findNodes(view.search)[0];
+    if (first) openTarget(first.node, first.port, view.search);
+  });
+  leadInto(field, byId("inspector"));
+  byId("close").addEventListener("click", closeSelection);
+  addEventListener("keydown", (event) => {
+    if (event.key === "Escape" && event.target !== byId("filter")) closeSelection(event);
+    if (event.key !== "/" || event.target.matches("input")) return;
+    event.preventDefault();
+    field.focus({ preventScroll: true });
+    field.select();
+  });
 }
 
 function startMap() {
-  byId("fabric").hidden = false;
+  byId("side").hidden = byId("fabric").hidden = false;
+  byId("legend-missing").hidden = !absentCables.length;
+  byId("legend-faint").hidden = !report.findings.some(({ mark }) => isFaint(mark));
   map.panels = makePanels();
-  redraw(bestZoom(map.panels, byId("canvas").clientWidth));
-  select(null);
-  byId("smaller").addEventListener("click", () => redraw(map.zoom - 1));
-  byId("larger").addEventListener("click", () => redraw(map.zoom + 1));
+  map.zoom = bestZoom(map.panels, byId("canvas").clientWidth);
+  drawMap();
+  byId("smaller").addEventListener("click", () => zoomBy(-1));
+  byId("larger").addEventListener("click", () => zoomBy(1));
   byId("map").addEventListener("click", () => select(null));
-  byId("search").addEventListener("input", () => search(false));
-  byId("search").addEventListener("keydown", (event) => event.key === "Enter" && search(true));
-  addEventListener("resize", () => byId("canvas").clientWidth !== map.layout.width && redraw());
+  addEventListener("resize", () => {
+    const width = byId("canvas").clientWidth; // 0 while the page is printed
+    if (width && width !== map.layout.width) redraw();
+  });
+  startSearch();
 }
 
-function drawBanner() {
-  const worst = largest(report.findings.map((finding) => finding.rank));
-  const trouble = Math.max(worst, report.complete ? 0 : SEVERITIES.indexOf("warning"));
-  const time = report.time && new Date(report.time / 1000).toISOString().slice(0, 19);
-  document.title = `${report.verdict} – ${report.title}`;
-  byId("banner").className = trouble > 1 ? SEVERITIES[trouble] : "pass";
-  byId("verdict").textContent = report.verdict;
-  byId("source").textContent =
-    [report.title, time && `read ${time.replace("T", " ")} UTC`, `version ${report.version}`]
-      .filter(Boolean).join(" · ");
-  if (!hasFabric) return;
-  const totals = {
-    Switches: switches.length,
-    Adapters: nodes.filter((node) => node.type === "adapter").length,
-    Links: nodes.flatMap(linkedPorts).filter(({ node, peer }) =>
-      !isAggregation(node) && !isAggregation(peer.node)).length / 2,
-  };
-  setChildren(byId("totals"), Object.entries(totals).map(([name, count]) =>
-    html("div", {}, html("dt", {}, name), html("dd", {}, formatNumber(count)))));
-}
-
-function drawLimits() {
-  const details = (title, lines, attributes) => lines.length
-    ? html("details", attributes,
-      html("summary", {}, `${title} (${formatNumber(lines.length)})`),
-      cappedList(lines, (line) => line))
-    : null;
-  const skipped = report.skipped.map(({ rule, reason }) => `${rule}: ${reason}`);
-  setChildren(byId("limits"),
-    details("Could not read", report.unread, { class: "card warning", open: "" }),
-    details("Not checked", skipped, { class: "card" }));
+function followAddress() {
+  readAddress();
+  drawView();
+  if (!isFinding(view.target)) revealSelection();
 }
 
 drawBanner();
 drawLimits();
-if (report.findings.length) startFindings();
+startFindings();
 if (hasFabric) startMap();
+followAddress();
+addEventListener("popstate", followAddress);
+addEventListener("beforeprint", drawPaper);

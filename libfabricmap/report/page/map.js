@@ -1,4 +1,4 @@
-// Draws the map. The hosts of a switch are joined into one path, which keeps it quick.
+// Draws the map. The squares of a switch are joined into few paths, which keeps it quick.
 
 const MAX_DRAWN_LINKS = 12000;
 
@@ -17,41 +17,43 @@ function linkPath(a, b) {
     `${lower.x + spread} ${peak} ${lower.x + spread} ${lower.top}`;
 }
 
-const isDrawnLink = (port) =>
-  port.peer && map.layout.boxes.has(port.node) && map.layout.boxes.has(port.peer.node);
+const areDrawn = (ends) => ends.every(({ node }) => map.layout.boxes.has(node));
 
-// Parallel links are drawn once.
-const linkPaths = (ports) =>
-  [...new Set(ports.filter(isDrawnLink).map((port) => linkPath(port.node, port.peer.node)))];
+// A cable is its two ends, each of which has a node. Parallel ones are drawn once.
+const cablePaths = (cables) =>
+  [...new Set(cables.filter(areDrawn).map(([a, b]) => linkPath(a.node, b.node)))];
 
-// Whether a link can be drawn without passing behind other switches.
-function isTidy({ node, peer }) {
-  const [a, b] = [node, peer.node].map((end) => boxOf(end).frame);
+// Whether a cable can be drawn without passing behind other switches.
+function isTidy(ends) {
+  const [a, b] = ends.map(({ node }) => boxOf(node).frame);
   return !a.wrapped && !b.wrapped && (a === b || map.layout.flat);
 }
 
-function faultStyle(port) {
-  const rank = Math.min(port.rank, port.peer.rank);
-  return rank ? `fault ${SEVERITIES[rank]} ${isTidy(port) ? "" : "far"}` : "";
+// Untidy cables would hide the map, so they appear only for a selection, or for one of few faults.
+function drawFaults(cables, kind) {
+  const shown = cables
+    .filter(({ ends, mark }) => mark && areDrawn(ends) && (!isFaint(mark) || isTidy(ends)))
+    .sort((a, b) => a.mark - b.mark);
+  const styleOf = ({ ends, mark }) => `${kind} ${MARKS[mark]} ${isTidy(ends) ? "" : "far"}`;
+  return [...groupBy(shown, styleOf)].map(([style, alike]) =>
+    svg("path", { class: style, d: cablePaths(alike.map(({ ends }) => ends)).join("") }));
 }
 
-// Untidy links would hide the map, so they appear only for a fault or a selection.
 function drawLinks() {
-  const ports = [...map.layout.boxes.keys()].flatMap(linkedPorts).filter(isDrawnLink);
-  const tidy = linkPaths(ports.filter(isTidy));
+  const links = [...map.layout.boxes.keys()].flatMap(linkedPorts)
+    .map((port) => ({ ends: [port, port.peer], mark: Math.min(port.mark, port.peer.mark) }));
+  const tidy = cablePaths(links.map(({ ends }) => ends).filter(areDrawn).filter(isTidy));
   const opacity = Math.max(0.12, Math.min(0.7, 6 / Math.sqrt(tidy.length)));
-  const faults = groupBy(ports.filter(faultStyle).sort((a, b) => a.rank - b.rank), faultStyle);
   return svg("g", { class: "links" },
     svg("g", { "stroke-opacity": opacity },
       tidy.length > MAX_DRAWN_LINKS ? null : tidy.map((d) => svg("path", { d }))),
-    [...faults].map(([style, ends]) => svg("path", { class: style, d: linkPaths(ends).join("") })));
+    drawFaults(links, "fault"), drawFaults(absentCables, "missing"));
 }
 
-// The squares under a switch: one for each port that leads to a host.
-function hostSquares(node) {
+function squaresOf(node) {
   const { x, bottom, zoom } = boxOf(node);
-  const ports = foldedHosts(node);
-  const { columns } = hostGrid(ports.length, zoom);
+  const ports = foldedPorts(node);
+  const { columns } = portGrid(ports.length, zoom);
   const size = zoom.dot * 0.75;
   const left = x - ((columns - 1) * zoom.dot + size) / 2;
   return ports.map((port, index) => ({
@@ -60,6 +62,12 @@ function hostSquares(node) {
     x: left + (index % columns) * zoom.dot,
     y: bottom + (Math.floor(index / columns) + 0.5) * zoom.dot,
   }));
+}
+
+// A fault at an adapter's other port says nothing about this link.
+function squareStyle({ port: { mark, peer } }) {
+  if (!peer) return `hollow ${MARKS[mark]}`;
+  return `hosts ${MARKS[Math.max(mark, peer.mark, peer.node.ownMark)]}`;
 }
 
 const squarePath = ({ x, y, size }) => `M${x} ${y}h${size}v${size}h${-size}z`;
@@ -80,7 +88,7 @@ function nodeLabel(node) {
   if (zoom.label) {
     return svg("text", { transform }, shorten(node.shortName, upright ? zoom.height : zoom.width));
   }
-  return node.rank > 1 ? svg("text", { transform, class: "mark" }, "!") : null;
+  return node.rank > 1 && !isFaint(node.mark) ? svg("text", { transform, class: "mark" }, "!") : null;
 }
 
 function nodeRect(node, margin = 0) {
@@ -94,30 +102,30 @@ function nodeRect(node, margin = 0) {
   };
 }
 
-function hostUnderPointer(node, event) {
+function portUnderPointer(node, event) {
   const origin = byId("map").getBoundingClientRect();
   const within = (offset) => offset >= 0 && offset < boxOf(node).zoom.dot;
-  return hostSquares(node).find(({ x, y }) =>
+  return squaresOf(node).find(({ x, y }) =>
     within(event.clientX - origin.x - x) && within(event.clientY - origin.y - y))?.port;
 }
 
 function drawNode(node) {
-  const title = svg("title", {}, node.name);
+  const title = svg("title", {}, node.label);
   const click = (event) => {
     event.stopPropagation();
-    select(node, hostUnderPointer(node, event));
+    select(node, portUnderPointer(node, event));
   };
   const pointermove = (event) => {
-    title.textContent = (hostUnderPointer(node, event)?.peer.node ?? node).name;
+    const port = portUnderPointer(node, event);
+    title.textContent = port ? `port ${portName(port)}: ${farEndText(port)}` : node.label;
   };
-  const hosts = groupBy(hostSquares(node), ({ port }) => port.peer.node.rank);
-  const kind = node.type === "absent" ? "absent" : `tier${node.tier}`;
+  const kind = isAbsent(node) ? "absent" : `tier${node.tier}`;
   const size = boxOf(node).zoom.label ? "named" : "small";
   return svg("g", { class: "node", click, pointermove }, title,
-    svg("g", { class: `box ${size} ${kind} ${SEVERITIES[node.rank]}` },
+    svg("g", { class: `box ${size} ${kind} ${MARKS[node.mark]}` },
       svg("rect", nodeRect(node)), nodeLabel(node)),
-    [...hosts].map(([rank, squares]) =>
-      svg("path", { class: `hosts ${SEVERITIES[rank]}`, d: squares.map(squarePath).join("") })));
+    [...groupBy(squaresOf(node), squareStyle)].map(([style, squares]) =>
+      svg("path", { class: style, d: squares.map(squarePath).join("") })));
 }
 
 function drawFrame({ x, y, width, height }) {
@@ -126,34 +134,21 @@ function drawFrame({ x, y, width, height }) {
 
 function drawTitle({ panel, zoom, x, y, width }) {
   const hint = panel.isTop && !map.layout.flat ? " · click one to see its links" : "";
-  const text = zoom.label || !panel.range ? panel.title + hint : panel.range;
+  const room = width - PANEL.padding;
+  const full = panel.title + hint;
+  const counts = shorten(full, room) === full ? full : full.replace(/ · [^·]*$/, "");
+  const text = zoom.label || !panel.range ? counts : panel.range;
   return svg("text", { class: "title", x: x + PANEL.padding, y: y + 17 },
-    shorten(text, width - PANEL.padding), svg("title", {}, panel.title));
+    shorten(text, room), svg("title", {}, panel.title));
 }
 
 function drawMap() {
   map.layout = layOut(map.panels, byId("canvas").clientWidth, ZOOMS[map.zoom]);
-  map.highlights = { links: svg("path", { class: "chosen-links" }), nodes: svg("g") };
+  map.highlights = { cables: svg("g"), nodes: svg("g") };
   const { width, height, frames, boxes } = map.layout;
   fill(byId("map"), { width, height }, []);
-  setChildren(byId("map"), frames.map(drawFrame), map.highlights.links, drawLinks(),
+  setChildren(byId("map"), frames.map(drawFrame), map.highlights.cables, drawLinks(),
     frames.map(drawTitle), [...boxes.keys()].map(drawNode), map.highlights.nodes);
   byId("smaller").disabled = map.zoom === 0;
   byId("larger").disabled = map.zoom === ZOOMS.length - 1;
-}
-
-// Rings the given nodes, and draws the links of the given ports.
-function highlight(chosen, ports) {
-  const { boxes } = map.layout;
-  const wanted = new Set(chosen);
-  const hidden = [...wanted].filter((node) => !boxes.has(node));
-  const holders = new Set(hidden.flatMap(switchPorts).map((port) => port.peer.node));
-  const squares = [...holders].flatMap(hostSquares)
-    .filter(({ port }) => wanted.has(port.peer.node));
-  setChildren(map.highlights.nodes,
-    [...wanted].filter((node) => boxes.has(node))
-      .map((node) => svg("rect", { class: "chosen", ...nodeRect(node, 2.5) })),
-    squares.map(({ x, y, size }) =>
-      svg("circle", { class: "chosen", cx: x + size / 2, cy: y + size / 2, r: size * 0.7 + 3 })));
-  map.highlights.links.setAttribute("d", linkPaths(ports).join(""));
 }

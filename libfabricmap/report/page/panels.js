@@ -27,8 +27,8 @@ function makePanel(members, traits) {
   const tiers = [...groupBy(members.sort(byName), (node) => node.tier)].sort(([a], [b]) => b - a);
   const rows = tiers.map(([, row]) => row);
   const counts = tiers.map(([tier, row]) => counted(row.length, ...tierNames(tier)));
-  const hosts = members.flatMap(foldedHosts).length;
-  if (hosts) counts.push(counted(hosts, "host link"));
+  const links = members.flatMap(hostLinks).length;
+  if (links) counts.push(counted(links, "host link"));
   return { rows, title: counts.join(" · "), ...traits };
 }
 

@@ -46,13 +46,6 @@ bool session_check(struct session *session)
            fm_findings_finish(session->findings, &cli->error);
 }
 
-static bool write_summary(struct cli *cli, void *cabling)
-{
-    (void)cli;
-    printf("%s.\n", fm_report_cabling_summary(cabling).text);
-    return true;
-}
-
 static void write_keys(struct fm_json *json, void *cabling)
 {
     fm_report_cabling_json(cabling, json);
@@ -82,9 +75,11 @@ int session_print(struct session *session)
 {
     if (cli_flag(session->cli, "csv"))
         return print_work_list(session);
+    struct fm_label summary =
+        fm_label_format("%s.", fm_report_cabling_summary(session->cabling).text);
     return cli_print_verdict(session->cli, &(struct cli_verdict){.findings = session->findings,
                                                                  .fabric = session->cli->fabric,
-                                                                 .write_text = write_summary,
+                                                                 .summary = summary.text,
                                                                  .write_json = write_keys,
                                                                  .user = session->cabling});
 }

@@ -60,6 +60,8 @@ static void add_finding(struct check *check, const struct fault *faults, size_t 
         fm_findings_at_port(check->findings, fault->port);
         if (fault->far)
             fm_findings_at_port(check->findings, fault->far);
+        if (fault->far && !fault->port->peer)
+            findings_join_ends(check->findings);
         for (size_t i = 0; fault->symptoms[i]; i++)
             findings_explain(check->findings, fault->symptoms[i]);
     }
