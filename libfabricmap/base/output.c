@@ -35,7 +35,8 @@ static int open_descriptor(const struct destination *destination)
         return fcntl(destination->descriptor, F_DUPFD_CLOEXEC, 0);
     if (destination->kind == TO_DEVICE)
         return open(destination->path, O_WRONLY | O_APPEND | O_CLOEXEC);
-    int draft = open(destination->folder, O_TMPFILE | O_RDWR | O_CLOEXEC, DEFFILEMODE);
+    /* Not open, whose replacement in ibsim loses the mode unless it sees O_CREAT. */
+    int draft = openat(AT_FDCWD, destination->folder, O_TMPFILE | O_RDWR | O_CLOEXEC, DEFFILEMODE);
     return draft < 0 && errno == EOPNOTSUPP ? memfd_create("draft", MFD_CLOEXEC) : draft;
 }
 
