@@ -5,6 +5,7 @@
 #include <stdbool.h>
 
 bool file_is_snapshot(const char *path);
+bool file_is_anonymous(const char *path); /* of a snapshot */
 bool file_is_cache(const char *path);
 
 #endif

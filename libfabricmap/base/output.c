@@ -59,7 +59,7 @@ struct fm_output *fm_output_open(const char *path, struct fm_error *error)
         fm_fail_memory(error);
         return NULL;
     }
-    memcpy(output->name, name, strlen(name));
+    memcpy(output->name, name, strlen(name) + 1);
     if (destination_find(&output->destination, path) &&
         (output->stream = open_stream(&output->destination)))
         return output;

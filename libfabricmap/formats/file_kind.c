@@ -22,6 +22,11 @@ bool file_is_snapshot(const char *path)
     return strstr(start_of(path).text, "\"" SNAPSHOT_FORMAT "\"") != NULL;
 }
 
+bool file_is_anonymous(const char *path)
+{
+    return strstr(start_of(path).text, "\"" SNAPSHOT_ANONYMOUS "\"") != NULL;
+}
+
 bool file_is_cache(const char *path)
 {
     uint32_t magic = htole32(CACHE_MAGIC);

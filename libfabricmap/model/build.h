@@ -51,6 +51,7 @@ struct fm_fabric {
     const struct fm_port *origin;
     unsigned parts;
     int64_t time;
+    bool is_anonymous;
     /* Only in a view with XDR planes joined: its node for each of the fabric beneath, by index. */
     const struct fm_node **joined_nodes;
     size_t nodes_beneath;

@@ -66,6 +66,8 @@ static void judge(const struct fm_fabric *fabric)
     REQUIRE(fm_report_junit(findings, "fuzz", fuzz_sink(), NULL));
     REQUIRE(fm_report_html(findings, fabric, "fuzz", fuzz_sink(), NULL));
     fm_findings_free(findings);
+    /* This fails where there is no host. */
+    fm_findings_free(fm_check(fabric, &FM_INIT(fm_check_options, .job = "*"), NULL));
 }
 
 /* Each writer may refuse a fabric that lacks what it shows. */
@@ -117,6 +119,10 @@ void exercise_fabric(struct fm_fabric *fabric)
     judge(fabric);
     write_every_format(fabric);
     require_snapshot_to_keep(fabric);
+    struct fm_fabric *anonymous = fm_fabric_anonymize(fabric, fuzz_sink(), NULL);
+    REQUIRE(anonymous);
+    require_snapshot_to_keep(anonymous);
+    fm_fabric_free(anonymous);
     struct fm_monitor *monitor = fm_monitor_new(NULL, fabric, NULL);
     REQUIRE(monitor && fm_report_metrics(monitor, NULL, fuzz_sink(), NULL));
     REQUIRE(fm_report_counters(monitor, &FM_INIT(fm_counter_view, .format = FM_FORMAT_TEXT),

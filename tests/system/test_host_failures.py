@@ -18,8 +18,10 @@ SAVING = [
     "export name-map --output saved", "check --html saved", "check --junit saved",
     "cabling --plan plan.csv --html saved", "diff good.json --html saved",
     "counters --prometheus --output saved", "ibnetdiscover saved", "ibnetdiscover --cache saved",
+    "snapshot --from good.json --anonymize saved",
 ]
 PRINTING = [
+    "check --job node[01-05]",
     "links", "links --json", "check", "check --json --routes --partitions", "sm", "counters",
     "counters --prometheus", "cabling --plan plan.csv", "cabling --plan plan.xlsx --json",
     "diff good.json", f"links --from {FABRIC}", "ibnetdiscover", "iblinkinfo", "ibqueryerrors",

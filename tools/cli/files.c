@@ -17,7 +17,7 @@ struct named_file {
 /* Any other option that takes a file is taken to read it, so that a new one is safe by default. */
 static enum file_use use_of(const struct cli_option *option)
 {
-    static const char *const outputs[] = {"output", "html", "junit", "cache", "state"};
+    static const char *const outputs[] = {"output", "html", "junit", "cache", "state", "mapping"};
     const char *argument = option->argument;
     if (!argument || (strcmp(argument, "FILE") != 0 && strcmp(argument, "SNAPSHOT") != 0))
         return NO_FILE;
@@ -81,12 +81,29 @@ static bool is_rewrite(const struct cli *cli, struct named_file output,
     return output.option && strcmp(output.option, "cache") == 0 && file_is_cache(output.path);
 }
 
+/* `snapshot --anonymize good.json` looks as if it read that file. Its names could not be had back.
+ */
+static bool loses_names(const struct cli *cli, struct named_file output,
+                        const struct destination *destination)
+{
+    if (destination->kind != TO_OLD_FILE || !cli_flag(cli, "anonymize") ||
+        !file_is_snapshot(output.path))
+        return false;
+    return !file_is_anonymous(output.path) ||
+           (output.option && strcmp(output.option, "mapping") == 0);
+}
+
 static bool check_output(struct cli *cli, struct named_file output, int own_index)
 {
     struct destination destination;
     /* If it cannot be written, that is said after the verdict. */
     if (!destination_find(&destination, output.path))
         return true;
+    if (loses_names(cli, output, &destination))
+        return cli_misuse(cli,
+                          "the output (%s) would destroy a snapshot: give it another file. To "
+                          "anonymize a saved fabric, name that with --from",
+                          label_of(output).text);
     struct named_file other;
     for (int i = 0; (other = file_at(cli, i)).path; i++) {
         if (other.use == FILE_READ && is_input_at(other.path, &destination) &&

@@ -1,5 +1,6 @@
 #include "cli/physical.h"
 #include "cli/save.h"
+#include "native/snapshot/anonymous.h"
 
 #include <fabricmap/check.h>
 
@@ -45,11 +46,17 @@ static int run(struct cli *cli)
         cli_misuse(cli, "give the file once: as FILE or with --output");
         return cli_fail(cli);
     }
+    bool anonymize = cli_flag(cli, "anonymize");
+    if (cli_flag(cli, "mapping") && !anonymize) {
+        cli_misuse(cli, "--mapping needs --anonymize");
+        return cli_fail(cli);
+    }
     if (!cli_at_most_one(cli, (const char *[]){"routes", "links-only", "from", NULL}) ||
         !cli_at_most_one(cli, (const char *[]){"phy", "links-only", "from", NULL}) ||
         !cli_fabric(cli, parts_wanted(cli)) || !read_suspects(cli))
         return cli_fail(cli);
-    return cli_save_fabric(cli, option ? option : cli->operands[0], write_snapshot);
+    return cli_save_fabric(cli, option ? option : cli->operands[0],
+                           anonymize ? write_anonymous_snapshot : write_snapshot);
 }
 
 const struct command snapshot_command = {
@@ -61,6 +68,7 @@ const struct command snapshot_command = {
     .notes = "Writes JSON to FILE, whole or not at all, or else to standard output.",
     .examples = "fabricmap snapshot good.json\n"
                 "fabricmap diff good.json\n"
+                "fabricmap snapshot --anonymize --mapping private.json for-support.json\n"
                 "fabricmap snapshot --routes | gzip > fabric.json.gz",
     .options =
         (const struct cli_option[]){
@@ -68,6 +76,8 @@ const struct command snapshot_command = {
             {"routes", 0, NULL, "also save each switch's forwarding table"},
             {"phy", 0, NULL, "also save modules, bit error rates, temperatures and fans"},
             {"links-only", 0, NULL, "save only nodes, ports and links; this needs no SM"},
+            {"anonymize", 0, NULL, "replace names, GUIDs, serial numbers and P_Keys"},
+            {"mapping", 0, "FILE", "with --anonymize, save what each stand-in stands for"},
             {0},
         },
     .shared = OPTIONS_FABRIC | OPTIONS_VS_KEYS,

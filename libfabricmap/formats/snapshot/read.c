@@ -225,6 +225,7 @@ static void read_top(struct reader *reader, const cJSON *top)
         field_refuse(fields, "nodes", "a list of at least one node");
     fabric->time = field_integer(fields, top, "time_us", LARGEST_EXACT_NUMBER);
     fabric->parts = read_parts(fields, top);
+    fabric->is_anonymous = cJSON_IsTrue(cJSON_GetObjectItemCaseSensitive(top, SNAPSHOT_ANONYMOUS));
     const cJSON *origin = field_of_type(fields, top, "origin", cJSON_Object);
     fabric->origin = port_at(reader, read_place(fields, origin));
     if (origin && !fabric->origin)

@@ -7,6 +7,7 @@
 #include <fabricmap/fabric.h>
 
 #define SNAPSHOT_FORMAT "fabricmap-snapshot"
+#define SNAPSHOT_ANONYMOUS "anonymous"
 
 /* Raise it only for a change that older releases would misread. They pass over unknown keys. */
 enum { SNAPSHOT_VERSION = 1 };

@@ -145,6 +145,8 @@ static void write_head(struct fm_json *json, const struct fm_fabric *fabric)
 {
     fm_json_text(json, "format", SNAPSHOT_FORMAT);
     fm_json_integer(json, "version", SNAPSHOT_VERSION);
+    if (fabric->is_anonymous)
+        fm_json_bool(json, SNAPSHOT_ANONYMOUS, true);
     fm_json_integer(json, "time_us", fabric->time);
     fm_json_array(json, "parts");
     for (const struct part_kind *kind = part_kinds; kind->part; kind++)
