@@ -36,6 +36,9 @@ bool port_keys_load(struct port_keys *keys, const char *path, struct fm_error *e
     bool ok = input_read_text(&input, path, error);
     for (char *line; ok && (line = input_next_line(&input));)
         ok = read_line(keys, &input, line, error);
+    /* Sending no key would only look like a dead fabric, and raise a trap at every node. */
+    if (ok && !keys->sorted.count)
+        ok = fm_fail_at(error, input.name, 0, "it lists no key; copy it from the SM's host again");
     input_free(&input);
     ARRAY_SORT(keys->sorted, by_guid);
     return ok;

@@ -72,6 +72,8 @@ static bool read_companion(struct m_keys *m_keys, const struct companion *file,
               fm_fail_while(error, "the M_Keys need OpenSM's file '%s' beside them", file->name);
     for (char *line; ok && (line = input_next_line(&input));)
         ok = read_line(m_keys, file, &input, line, error);
+    if (ok && !input.length)
+        ok = fm_fail_at(error, input.name, 0, "it is empty; copy it from the SM's host again");
     input_free(&input);
     return ok;
 }

@@ -141,11 +141,13 @@ def test_the_exporter_reads_the_m_keys_again(sim, keys):
 @pytest.mark.parametrize("name, text, message", [
     ("guid2mkey", "0x1 0xfffd36fc1 more\n", "guid2mkey:1: expected a port's GUID and its key"),
     ("neighbors", "\n0x1 0xfffd36fc1\n", "neighbors:2: expected GUID:PORT GUID:PORT"),
+    ("guid2mkey", "\n", "guid2mkey: it lists no key"),
+    ("neighbors", "", "neighbors: it is empty"),
     ("guid2lid", None, "need OpenSM's file 'guid2lid' beside them"),
 ])
 def test_a_bad_file_of_keys_is_named_and_not_quoted(sim, keys, name, text, message):
     keys.with_name(name).unlink()
-    if text:
+    if text is not None:
         keys.with_name(name).write_text(text)
     result = sim.fabricmap("links", "--m-key-file", keys)
     assert result.status == 2 and message in result.err and not KEY_IN_OUTPUT.search(result.err)
