@@ -124,7 +124,7 @@ static const struct {
 bool fm_host_write_text(const struct fm_host *host, FILE *stream, struct fm_error *error)
 {
     bool ok = true;
-    for (size_t i = 0; ok && i < COUNT_OF(tables); i++) {
+    for (size_t i = 0; ok && host->devices && i < COUNT_OF(tables); i++) {
         struct fm_table *table = fm_table_new(tables[i].headings, error);
         if (!table)
             return false;

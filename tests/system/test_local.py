@@ -156,3 +156,7 @@ def test_follows_a_simulated_port_and_the_locked_memory_limit():
     assert sorted(findings(result)) == [
         ("memlock-low", "warning" if os.geteuid() else "info", []),
         ("verbs-unusable", "info", ["ibsim0"])]
+
+
+def test_no_table_is_printed_for_a_device_that_is_missing(tmp_path):
+    assert run_local(tmp_path, {}, args=["mlx5_9"]).out.startswith("1 error.")
