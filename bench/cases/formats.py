@@ -41,7 +41,7 @@ def as_lst(nodes: list[Record]) -> Iterator[str]:
         node, port = end
         guid = node["guid"][2:]
         return (f"{{ {'SW' if node['type'] == 'switch' else 'CA'} Ports:{node['ports'][-1]['port']:02X} "
-                f"SystemGUID:{guid} NodeGUID:{guid} PortGUID:{port.get('guid', node['guid'])[2:]} VenID:000002C9 "
+                f"SystemGUID:{guid} NodeGUID:{guid} PortGUID:{(port.get('guid') or node['guid'])[2:]} VenID:000002C9 "
                 f"DevID:{node['device_id']:04X} Rev:000000A0 {{{node['name']}}} LID:{lid_of(end):04X} "
                 f"PN:{port['port']:02X} }}")
     for near, far in link_ends(nodes):

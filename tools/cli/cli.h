@@ -97,6 +97,8 @@ int cli_flag(const struct cli *cli, const char *name);
 /* Its last value, or its index-th; NULL if there is none. */
 const char *cli_value(const struct cli *cli, const char *name);
 const char *cli_value_at(const struct cli *cli, const char *name, int index);
+/* Each value in turn, and then NULL. *position starts at 0. */
+const char *cli_next_value(const struct cli *cli, const char *name, int *position);
 /* Adds each of its values to a list with commas, which may be NULL. The caller frees the list. */
 bool cli_join(struct cli *cli, const char *name, char **list);
 /* Leaves *value alone if the option was not given. */

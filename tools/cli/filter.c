@@ -4,10 +4,10 @@ static bool add_terms(struct cli *cli, struct fm_filter *filter, enum fm_filter_
                       const char *option, const char *file_option)
 {
     const char *text;
-    for (int i = 0; (text = cli_value_at(cli, option, i)); i++)
+    for (int at = 0; (text = cli_next_value(cli, option, &at));)
         if (!fm_filter_add(filter, action, text, &cli->error))
             return fm_fail_while(&cli->error, "--%s", option);
-    for (int i = 0; (text = cli_value_at(cli, file_option, i)); i++)
+    for (int at = 0; (text = cli_next_value(cli, file_option, &at));)
         if (!fm_filter_load(filter, action, text, &cli->error))
             return false;
     return true;

@@ -7,7 +7,7 @@
 bool cli_read_thresholds(struct cli *cli, struct fm_thresholds *thresholds)
 {
     const char *path;
-    for (int i = 0; (path = cli_value_at(cli, "thresholds", i)); i++)
+    for (int at = 0; (path = cli_next_value(cli, "thresholds", &at));)
         if (!fm_thresholds_load(thresholds, path, &cli->error))
             return false;
     return true;
@@ -19,8 +19,8 @@ static bool read_expectations(struct judge *judge, struct cli *cli)
     judge->expected_rates = calloc(count + 1, sizeof *judge->expected_rates);
     if (!judge->expected_rates)
         return fm_fail_memory(&cli->error);
-    for (int i = 0; i < count; i++)
-        judge->expected_rates[i] = cli_value_at(cli, "expect", i);
+    for (int i = 0, at = 0; i < count; i++)
+        judge->expected_rates[i] = cli_next_value(cli, "expect", &at);
     /* The node that should be master needs no other permission. */
     return cli_join(cli, "allow-sm", &judge->allowed_sms) &&
            (!judge->allowed_sms || cli_join(cli, "expect-master", &judge->allowed_sms));

@@ -200,6 +200,17 @@ int cli_flag(const struct cli *cli, const char *name)
     return count;
 }
 
+const char *cli_next_value(const struct cli *cli, const char *name, int *position)
+{
+    insist_on_option(name);
+    while (*position < cli->given_count) {
+        const struct given_option *given = &cli->given[(*position)++];
+        if (strcmp(given->option->name, name) == 0)
+            return given->value;
+    }
+    return NULL;
+}
+
 const char *cli_value_at(const struct cli *cli, const char *name, int index)
 {
     insist_on_option(name);
@@ -217,7 +228,7 @@ const char *cli_value(const struct cli *cli, const char *name)
 bool cli_join(struct cli *cli, const char *name, char **list)
 {
     const char *value;
-    for (int i = 0; (value = cli_value_at(cli, name, i)); i++) {
+    for (int at = 0; (value = cli_next_value(cli, name, &at));) {
         char *longer;
         if (asprintf(&longer, "%s%s%s", *list ? *list : "", *list ? "," : "", value) < 0)
             return fm_fail_memory(&cli->error);

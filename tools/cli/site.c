@@ -34,7 +34,7 @@ static bool is_overruled(const struct cli *cli, const struct site_key *key)
     if (!(key->traits & KEY_ADDS))
         return was_typed(cli, key->name);
     const char *value;
-    for (int i = 0; (value = cli_value_at(cli, key->name, i)); i++)
+    for (int at = 0; (value = cli_next_value(cli, key->name, &at));)
         if (strncmp(key->name, "expect", strlen("expect")) == 0 && !strchr(value, '='))
             return true;
     return false;
@@ -110,10 +110,11 @@ void site_free(struct site *site)
     free(site);
 }
 
+/* It looks backwards, so that asking this at every line of a long file stays quick. */
 static bool is_among_first(const struct site *site, size_t count, const char *name)
 {
-    for (size_t i = 0; i < count; i++)
-        if (strcmp(site->settings.items[i].key->name, name) == 0)
+    while (count--)
+        if (strcmp(site->settings.items[count].key->name, name) == 0)
             return true;
     return false;
 }

@@ -52,7 +52,7 @@ static const char *expectation_for(struct wishes *wishes, const char *option,
     const char *named = NULL;
     const char *general = NULL;
     const char *text;
-    for (int i = 0; (text = cli_value_at(wishes->cli, option, i)); i++) {
+    for (int at = 0; (text = cli_next_value(wishes->cli, option, &at));) {
         if (!strchr(text, '='))
             general = text;
         else if (is_named_by(wishes, text, places))
@@ -79,10 +79,10 @@ static bool read_expectations(struct wishes *wishes, struct fm_host_options *opt
 {
     struct cli *cli = wishes->cli;
     const char *text;
-    for (int i = 0; (text = cli_value_at(cli, "expect", i)); i++)
+    for (int at = 0; (text = cli_next_value(cli, "expect", &at));)
         if (!expected_rate_parse(text, &(struct stated_rate){0}, &cli->error))
             return false;
-    for (int i = 0; (text = cli_value_at(cli, "expect-ports", i)); i++)
+    for (int at = 0; (text = cli_next_value(cli, "expect-ports", &at));)
         if (!expected_ports_parse(text, &(unsigned){0}, &cli->error))
             return false;
     options->expected_rate = rate_for;
