@@ -215,3 +215,13 @@ def test_a_live_check_judges_every_plane(sim):
     result = sim.fabricmap("check", "--json", "--phy", "--routes", "--only", "*:leaf1,gpu32,leaf3 port 73")
     assert {code for code, _ in told(result)} == {"ber-high", "link-degraded", "link-errors"}, result.out
     assert any("XDR" in skip["reason"] for skip in result.json["skipped"] if skip["rule"] == "routes")
+
+
+def test_the_loss_of_a_chip_is_no_growth_of_old_errors(sim, tmp_path):
+    for plane in 1, 2:
+        sim.control("set-counter", f"swspine2u{plane}", "2", "PortRcvErrors=7000")
+    sim.fabricmap("snapshot", tmp_path / "good.json")
+    sim.control("unplug", "swspine2u1")
+    for command in "check --baseline", "diff":
+        text = sim.fabricmap(*command.split(), tmp_path / "good.json").out
+        assert "plane 1" in text and "PortRcvErrors" not in text and "link-errors" not in text

@@ -120,13 +120,13 @@ static struct growth growth_at(const struct diff *diff, const struct fm_port *po
         if (!counts_faults(counter))
             continue;
         struct fm_count is = fm_port_counter(port, counter);
-        struct fm_count was = is.value ? fm_port_counter(before, counter) : is;
-        struct count_growth grown = count_growth(was, is);
+        struct count_growth grown =
+            is.value ? port_growth(before, port, counter) : count_growth(is, is);
         if (!grown.known)
             continue;
         growth.amount[counter] = grown.amount;
         growth.at_least[counter] = grown.was_reset || is.saturated;
-        growth.stuck += was.saturated && is.saturated;
+        growth.stuck += is.saturated && fm_port_counter(before, counter).saturated;
         /* A counter that has a limit for its growth also grows on a healthy fabric. */
         bool is_routine = counter_facts(counter)->limits.growth ||
                           (counter == FM_COUNTER_LINK_DOWNED && grown.amount &&

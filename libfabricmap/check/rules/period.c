@@ -58,7 +58,7 @@ struct amount amount_of(const struct period *period, const struct fm_port *port,
     const struct fm_port *earlier = earlier_port(period, port);
     if (!earlier)
         return amount;
-    struct count_growth growth = count_growth(fm_port_counter(earlier, counter), now);
+    struct count_growth growth = port_growth(earlier, port, counter);
     amount.is_growth = growth.known;
     if (growth.known)
         amount.value = growth.amount;
