@@ -124,11 +124,14 @@ bool site_gave(const struct cli *cli, const char *name)
     return cli->site && is_among_first(cli->site, cli->site->settings.count, name);
 }
 
-/* NULL if an earlier setting has the same name. */
-static const char *new_name_at(const struct site *site, size_t index)
+static const char *name_at(const struct site *site, size_t index)
 {
-    const char *name = site->settings.items[index].key->name;
-    return is_among_first(site, index, name) ? NULL : name;
+    return site->settings.items[index].key->name;
+}
+
+static bool is_first_with_its_name(const struct site *site, size_t index)
+{
+    return !is_among_first(site, index, name_at(site, index));
 }
 
 void site_print(struct cli *cli, const char *prefix, FILE *stream)
@@ -140,8 +143,8 @@ void site_print(struct cli *cli, const char *prefix, FILE *stream)
     snprintf(path, sizeof path, "%s", site->path);
     fprintf(stream, "%sSettings from %s", prefix, fm_text_clean(path));
     for (size_t i = 0; i < site->settings.count; i++)
-        if (new_name_at(site, i))
-            fprintf(stream, "%s %s", i ? "," : ":", new_name_at(site, i));
+        if (is_first_with_its_name(site, i))
+            fprintf(stream, "%s %s", i ? "," : ":", name_at(site, i));
     fputs(".\n", stream);
     site->was_noted = true;
 }
@@ -164,8 +167,8 @@ void site_write_json(struct cli *cli, struct fm_json *json)
     fm_json_text(json, "file", cli->site->path);
     fm_json_array(json, "settings");
     for (size_t i = 0; i < cli->site->settings.count; i++)
-        if (new_name_at(cli->site, i))
-            fm_json_text(json, NULL, new_name_at(cli->site, i));
+        if (is_first_with_its_name(cli->site, i))
+            fm_json_text(json, NULL, name_at(cli->site, i));
     fm_json_end(json);
     fm_json_end(json);
     cli->site->was_noted = true;
