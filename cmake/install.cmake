@@ -43,7 +43,8 @@ install(DIRECTORY ${PROJECT_BINARY_DIR}/man/ DESTINATION ${CMAKE_INSTALL_MANDIR}
   COMPONENT program FILES_MATCHING PATTERN *.8 PATTERN CMakeFiles EXCLUDE)
 install(FILES packaging/completion.sh RENAME fabricmap
   DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions COMPONENT program)
-install(FILES monitoring/alerts.yml DESTINATION ${data_folder} COMPONENT program)
+install(FILES monitoring/alerts.yml monitoring/dashboard.json DESTINATION ${data_folder}
+  COMPONENT program)
 install(FILES monitoring/fabricmap-exporter.service DESTINATION lib/systemd/system COMPONENT program)
 install(FILES README.md LICENSE TYPE DOC COMPONENT program)
 install(DIRECTORY docs TYPE DOC COMPONENT program)

@@ -2,6 +2,14 @@
 groups:
   - name: fabricmap
     rules:
+      # Without its metrics, none of the other alerts can fire.
+      - alert: InfiniBandExporterDown
+        expr: up == 0 and on (instance, job) count_over_time(fabricmap_sweep_success[1d])
+        for: 5m
+        labels: {severity: critical}
+        annotations:
+          summary: "The exporter at {{ $labels.instance }} does not answer"
+
       - alert: InfiniBandSweepFailing
         expr: fabricmap_sweep_success == 0
         for: 5m

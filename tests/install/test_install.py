@@ -45,6 +45,11 @@ def test_classic_names_have_a_folder_of_their_own(prefix):
     assert "fabricmap-sminfo.8" in pages and all(page.startswith("fabricmap") for page in pages)
 
 
+def test_what_monitoring_needs_is_installed(prefix):
+    installed = os.listdir(prefix / "share/fabricmap") + os.listdir(prefix / "lib/systemd/system")
+    assert set(os.listdir(ROOT / "monitoring")) <= set(installed)
+
+
 def test_the_examples_build_with_cmake_and_run(prefix, tmp_path):
     succeed("cmake", "-G", "Ninja", "-S", prefix / "share/doc/fabricmap/examples", "-B", tmp_path,
             f"-DCMAKE_PREFIX_PATH={prefix}")

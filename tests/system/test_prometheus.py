@@ -2,11 +2,9 @@
 import contextlib
 import gzip
 import http.client
-import json
 import os
 import re
 import socket
-import subprocess
 import urllib.error
 import urllib.parse
 import urllib.request
@@ -16,7 +14,7 @@ from pathlib import Path
 import pytest
 
 from harness import ROOT, TIMEOUT, TOPOLOGIES, Sim, eventually, fattree, run
-from scraping import DIRECT, get, serving, values
+from scraping import DIRECT, get, prometheus, serving, values
 
 LEAF_SPINE = TOPOLOGIES / "leaf-spine.topo"
 LEAF01 = 'guid="0x0002c90300a00030"'
@@ -158,26 +156,11 @@ def test_concurrent_scrapes_share_a_sweep(sim):
 
 
 def test_prometheus_sees_a_planted_error(sim, tmp_path):
-    with socket.socket() as free:
-        free.bind(("127.0.0.1", 0))
-        address = f"127.0.0.1:{free.getsockname()[1]}"
-    query = urllib.parse.quote("infiniband_switch_port_symbol_error_total > 0")
-
-    def answer():
-        with contextlib.suppress(OSError):
-            return json.loads(get(f"http://{address}/api/v1/query?query={query}"))["data"]["result"]
-
     with serving(sim) as server:
-        (tmp_path / "prometheus.yml").write_text(json.dumps({"scrape_configs": [{
-            "job_name": "ib", "scrape_interval": "1s",
-            "static_configs": [{"targets": [urllib.parse.urlsplit(server.url).netloc]}]}]}))
-        with subprocess.Popen(["prometheus", "--config.file=prometheus.yml", "--log.level=error",
-                               "--storage.tsdb.path=data", f"--web.listen-address={address}"],
-                              cwd=tmp_path) as prometheus:
-            try:
-                [sample] = eventually(answer)
-            finally:
-                prometheus.terminate()
+        job = {"job_name": "ib", "scrape_interval": "1s",
+               "static_configs": [{"targets": [urllib.parse.urlsplit(server.url).netloc]}]}
+        with prometheus(tmp_path, {"scrape_configs": [job]}) as ask:
+            [sample] = eventually(lambda: ask("query", query="infiniband_switch_port_symbol_error_total > 0")["result"])
     assert (sample["metric"]["port"], sample["value"][1]) == ("2", "4321")
 
 
