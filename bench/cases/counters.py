@@ -33,13 +33,14 @@ def scrape(url: str) -> Run:
 
 @contextlib.contextmanager
 def exporter(report: Report, fabric: Fabric) -> Iterator[str]:
-    """Gives its URL, once its first sweep has discovered the fabric."""
+    """Gives its URL, once it has discovered the fabric and found which links are idle."""
     with subprocess.Popen([FABRICMAP, "counters", "--listen", "0", "--rediscover", "3600"],
                           env=fabric.on_wire(), stderr=subprocess.PIPE, text=True) as server:
         assert server.stderr
         try:
             url = re.findall(r"http://\S+", server.stderr.readline())[0]
-            scrape(url)
+            smps = [scrape(url).counts["smps"] for _ in range(3)]
+            print(f"  SMPs of the first three scrapes: {smps}")
             yield url
         finally:
             server.terminate()
@@ -57,7 +58,7 @@ def check_changes(report: Report, fabric: Fabric, url: str) -> None:
     fabric.control("unplug", "spine04-03", "32")
     down = samples(scrape(url), r"fabricmap_link_up\{").count("0")
     report.target("a pulled cable shows in the next scrape", down == 1)
-    fabric.control("set-lid", "node0100", "3000")
+    fabric.control("set-lid", "node0100 mlx5_0", "3000")
     moved = samples(scrape(url), r'infiniband_hca_info\{.*hca="node0100 .*lid="3000"')
     report.target("a moved LID shows in the next scrape", moved == ["1"])
 

@@ -12,6 +12,7 @@ void fm_monitor_free(struct fm_monitor *monitor)
     growth_free(monitor);
     seen_links_free(monitor);
     free(monitor->refresh.vacant.items);
+    free(monitor->refresh.links.items);
     selection_free(monitor->selection);
     fm_fabric_free(monitor->fabric);
     free(monitor);
@@ -27,6 +28,7 @@ static void drop_fabric(struct fm_monitor *monitor)
     selection_free(monitor->selection);
     monitor->selection = NULL;
     monitor->refresh.vacant.count = 0;
+    monitor->refresh.links.count = 0;
 }
 
 static bool name_nodes(struct fm_monitor *monitor, struct fm_error *error)

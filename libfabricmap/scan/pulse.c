@@ -25,8 +25,19 @@ bool pulse_shows_trouble(struct pulse before, struct pulse now)
     return now.packet_bits && before.packet_bits && (now.faults != before.faults || was_reset);
 }
 
-bool pulse_is_steady(struct pulse before, struct pulse now)
+static bool shows_no_fault(struct pulse before, struct pulse now)
 {
     return before.counts_downs && now.counts_downs && now.packet_bits == before.packet_bits &&
-           now.packets > before.packets && now.faults == before.faults;
+           now.faults == before.faults;
+}
+
+bool pulse_is_steady(struct pulse before, struct pulse now)
+{
+    return shows_no_fault(before, now) && now.packets > before.packets;
+}
+
+bool pulse_is_still(struct pulse before, struct pulse now)
+{
+    /* Narrow counters stop at their top, which would pass for stillness. */
+    return shows_no_fault(before, now) && now.packet_bits == 64 && now.packets == before.packets;
 }

@@ -18,4 +18,7 @@ bool pulse_shows_trouble(struct pulse before, struct pulse now);
 /* Whether packets passed, and nothing went wrong. */
 bool pulse_is_steady(struct pulse before, struct pulse now);
 
+/* Whether no packet passed, and nothing went wrong. */
+bool pulse_is_still(struct pulse before, struct pulse now);
+
 #endif

@@ -1,28 +1,21 @@
 /*
  * Each LID is first asked who it is. An adapter that answers has shown that its link is up, and so
- * have counters that moved on with no fault. PortInfo is read only where those leave doubt.
+ * have counters that moved on with no fault. An idle link is read once, and then its
+ * LinkDownedCounters stand watch. PortInfo is read only where all that leaves doubt.
  */
 #include "scan/refresh.h"
 
 #include "model/lids.h"
-#include "scan/pulse.h"
 #include "scan/sweeps.h"
 
 /* Each silent LID holds a place in the window for a second; past this many, discovery is quicker.
  */
 enum { MAX_SILENT_LIDS = 16 };
 
-/* A link's first end is a switch's. */
-struct known_link {
-    const struct fm_port *end;
-    struct pulse before[2];
-};
-
 struct refresher {
     struct scan scan;
     struct refresh *refresh;
-    unsigned unanswered;            /* LIDs that were asked who they are */
-    ARRAY(struct known_link) links; /* if the last sweep read the whole fabric */
+    unsigned unanswered; /* LIDs that were asked who they are */
 };
 
 static struct refresh *refresh_of(struct scan *scan)
@@ -47,13 +40,21 @@ static void take_down(const struct fm_port *port)
     down->rate = (struct fm_rate){0};
 }
 
+/* FDR10 reads as QDR from PortInfo alone, so the last reading is decoded in the same way. */
+static bool has_other_rate(const struct fm_port *port, struct fm_rate now)
+{
+    const uint8_t *info = fm_port_attribute(port, FM_ATTR_PORT_INFO, NULL);
+    return (port->rate.lanes && port->rate.lanes != now.lanes) ||
+           (info && fm_rate_active(info, fm_port_capabilities(port), NULL).speed != now.speed);
+}
+
 static bool link_answered(struct scan *scan, const struct job *job, const struct fm_reply *reply)
 {
     const struct fm_port *port = job->port;
     struct fm_port now = {
         .state = (uint8_t)fm_field_get(reply->data, FM_PORT_INFO_STATE),
         .physical_state = (uint8_t)fm_field_get(reply->data, FM_PORT_INFO_PHYSICAL_STATE),
-        .rate = fm_rate_active(reply->data, NULL, NULL),
+        .rate = fm_rate_active(reply->data, fm_port_capabilities(port), NULL),
     };
     if (!fm_physical_state_name(now.physical_state))
         return false;
@@ -67,8 +68,7 @@ static bool link_answered(struct scan *scan, const struct job *job, const struct
     if (!port->peer)
         return note_change(
             scan, fm_label_format("it has no link at %s, which is up", fm_port_label(port).text));
-    if ((port->rate.lanes && port->rate.lanes != now.rate.lanes) ||
-        (port->state && port->state != now.state))
+    if (has_other_rate(port, now.rate) || (port->state && port->state != now.state))
         return note_change(scan,
                            fm_label_format("the link at %s has changed", fm_port_label(port).text));
     port_edit(port)->state = now.state;
@@ -76,8 +76,18 @@ static bool link_answered(struct scan *scan, const struct job *job, const struct
     return true;
 }
 
-static const struct reading link_state = {
-    .attribute = FM_ATTR_PORT_INFO, .prepare = scan_select_port, .answered = link_answered};
+static void link_failed(struct scan *scan, const struct job *job)
+{
+    struct refresh *refresh = refresh_of(scan);
+    for (size_t i = 0; i < refresh->links.count; i++)
+        if (refresh->links.items[i].end == job->port)
+            refresh->links.items[i].is_idle = false;
+}
+
+static const struct reading link_state = {.attribute = FM_ATTR_PORT_INFO,
+                                          .prepare = scan_select_port,
+                                          .answered = link_answered,
+                                          .failed = link_failed};
 
 static bool is_verified(const struct scan *scan, const struct fm_node *node)
 {
@@ -199,44 +209,75 @@ static void read_end_ports(struct scan *scan)
     }
 }
 
-static void take_pulses(struct refresher *refresher)
+static void list_links(struct scan *scan)
 {
-    struct scan *scan = &refresher->scan;
     for (const struct fm_port *port = NULL; (port = fm_fabric_next_link(scan->fabric, port));) {
         const struct fm_port *end = port->node->type == FM_NODE_SWITCH ? port : port->peer;
-        if (end->node->type != FM_NODE_SWITCH)
-            continue;
-        struct known_link link = {end, {pulse_of(end), pulse_of(end->peer)}};
-        scan_allocated(scan, ARRAY_PUSH(refresher->links, link));
+        if (end->node->type == FM_NODE_SWITCH)
+            scan_allocated(scan,
+                           ARRAY_PUSH(refresh_of(scan)->links, (struct known_link){.end = end}));
     }
 }
 
-static bool is_in_doubt(const struct known_link *link)
+static void take_pulses(struct scan *scan)
 {
-    const struct fm_port *peer = link->end->peer;
-    struct pulse near = pulse_of(link->end);
-    /* An adapter's link is up if it answered, but may have come back narrower. */
-    if (peer->node->type != FM_NODE_SWITCH)
-        return pulse_shows_trouble(link->before[0], near);
-    return !pulse_is_steady(link->before[0], near) ||
-           !pulse_is_steady(link->before[1], pulse_of(peer));
+    struct refresh *refresh = refresh_of(scan);
+    if (!refresh->links.count)
+        list_links(scan);
+    size_t kept = 0;
+    for (size_t i = 0; i < refresh->links.count; i++) {
+        const struct fm_port *end = refresh->links.items[i].end;
+        bool was_idle = refresh->links.items[i].is_idle;
+        if (end->peer)
+            refresh->links.items[kept++] = (struct known_link){
+                end, {pulse_of(end), pulse_of(end->peer)}, .was_idle = was_idle};
+    }
+    refresh->links.count = kept;
 }
 
-static void read_link_if_in_doubt(struct scan *scan, const struct known_link *link)
+static void read_link(struct scan *scan, const struct fm_port *end)
 {
-    const struct fm_port *peer = link->end->peer;
-    if (!peer || !is_in_doubt(link))
-        return;
-    const struct fm_port *end = is_verified(scan, link->end->node) ? link->end : peer;
+    end = is_verified(scan, end->node) ? end : end->peer;
     if (end->node->type == FM_NODE_SWITCH && is_verified(scan, end->node))
         scan_read_port(scan, &link_state, end);
 }
 
+/* Also notes whether the link is idle. */
+static bool is_in_doubt(struct known_link *link)
+{
+    const struct fm_port *peer = link->end->peer;
+    struct pulse near = pulse_of(link->end);
+    /* An adapter's link is up if it answered, but may have come back slower. */
+    if (peer->node->type != FM_NODE_SWITCH)
+        return pulse_shows_trouble(link->before[0], near);
+    struct pulse far = pulse_of(peer);
+    link->is_idle = pulse_is_still(link->before[0], near) && pulse_is_still(link->before[1], far);
+    if (link->is_idle)
+        return !link->was_idle;
+    return !pulse_is_steady(link->before[0], near) || !pulse_is_steady(link->before[1], far);
+}
+
+static void read_known_links(struct scan *scan)
+{
+    struct known_link *links = refresh_of(scan)->links.items;
+    size_t count = refresh_of(scan)->links.count;
+    size_t woken = 0;
+    size_t asleep = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (links[i].end->peer && is_in_doubt(&links[i]))
+            read_link(scan, links[i].end);
+        if (links[i].was_idle)
+            ++*(links[i].is_idle ? &asleep : &woken);
+    }
+    /* An SM that hears of a change sends MADs over every link, but for one that has just died. */
+    for (size_t i = 0; woken >= asleep && i < count; i++)
+        if (links[i].was_idle && links[i].is_idle)
+            read_link(scan, links[i].end);
+}
+
 static void read_doubtful_links(struct scan *scan)
 {
-    const struct refresher *refresher = (struct refresher *)scan;
-    for (size_t i = 0; i < refresher->links.count; i++)
-        read_link_if_in_doubt(scan, &refresher->links.items[i]);
+    read_known_links(scan);
     const struct refresh *refresh = refresh_of(scan);
     const struct fm_gap *gap;
     for (size_t i = 0; (gap = fm_fabric_gap(scan->fabric, i)); i++) {
@@ -313,7 +354,7 @@ bool scan_refresh(struct fm_context *context, struct fm_fabric *fabric, struct r
     fabric->parts |= scan->options.parts;
 
     if (refresh->age == SWEPT_BEFORE && !refresh->only)
-        take_pulses(&refresher);
+        take_pulses(scan);
     read_end_ports(scan);
     if (scan_run(scan))
         read_doubtful_links(scan);
@@ -326,6 +367,5 @@ bool scan_refresh(struct fm_context *context, struct fm_fabric *fabric, struct r
             counters_forget(port);
     if (!refresh->only)
         fabric_keep_gaps(fabric, is_unexplained);
-    free(refresher.links.items);
     return scan_end(scan, error);
 }

@@ -185,6 +185,31 @@ def test_the_server_follows_cables_and_its_own_port():
         assert link("fabricmap_link_up") == [1] and link("fabricmap_link_flaps_total") == [1]
 
 
+def test_a_link_that_comes_back_slower_shows_in_the_next_scrape():
+    with Sim(LEAF_SPINE) as sim, serving(sim, "--rediscover", "3600") as server:
+        get(server.url)
+        sim.control("set-rate", "leaf02", "22", "EDR")
+        sim.control("set-counter", "leaf02", "22", "LinkDownedCounter=1")
+        assert values(get(server.url), "fabricmap_link_degraded") == [1]
+
+
+@pytest.mark.parametrize("options", [[], ["--plain-ibsim"]], ids=["counted", "not counted"])
+def test_idle_links_cost_no_smps_and_their_loss_shows_in_the_next_scrape(options):
+    with Sim(fattree(8, 4), *options) as sim, serving(sim, "--rediscover", "3600") as server:
+        def rest():
+            return [get(server.url) for _ in range(4)][-1]
+
+        text = rest()
+        nodes = len(values(text, r"infiniband_(?:switch|hca)_info"))
+        assert values(text, "fabricmap_sweep_smps") == [nodes + 2]
+        later = get(server.url)
+        idle = [line for line in set(text.splitlines()) & set(later.splitlines())
+                if line.startswith("infiniband_switch_port_transmit_packets_total")]
+        guid, port = re.search(r'guid="(\w+)",port="(\d+)"', min(idle)).groups()
+        sim.control("unplug", guid, port)
+        assert values(get(server.url), "fabricmap_link_up").count(0) == 1
+
+
 def test_a_pulled_uplink_and_a_moved_lid_show_in_the_next_scrape():
     with Sim(LEAF_SPINE) as sim, serving(sim, "--rediscover", "3600") as server:
         get(server.url)

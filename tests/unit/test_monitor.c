@@ -138,6 +138,30 @@ TEST(a_busy_link_that_goes_down_shows_at_once_whichever_end_counts_it)
     assert_int_equal(links_down(), 3);
 }
 
+TEST(an_idle_link_is_read_once_and_again_when_an_end_counts_a_drop)
+{
+    struct scripted_port *uplinks = rig_node("spine2")->ports;
+    sweep_after(0);
+    assert_int_equal(links_read_in_a_sweep(), 8);
+    assert_int_equal(links_read_in_a_sweep(), 0);
+    fm_field_set(uplinks[2].counters, LINK_DOWNED, 1);
+    fm_field_set(uplinks[3].peer->counters, LINK_DOWNED, 1);
+    scripted_unlink(&uplinks[2]);
+    scripted_unlink(&uplinks[3]);
+    assert_int_equal(links_read_in_a_sweep(), 2);
+    assert_int_equal(links_down(), 2);
+}
+
+TEST(an_idle_link_that_counts_no_drop_shows_when_the_sm_crosses_the_others)
+{
+    sweep_after(0);
+    sweep_after(1);
+    scripted_unlink(&rig_node("spine2")->ports[2]);
+    carry_traffic();
+    assert_int_equal(links_read_in_a_sweep(), 1);
+    assert_int_equal(links_down(), 1);
+}
+
 TEST(a_host_link_that_comes_back_narrower_brings_discovery)
 {
     sweep_after(0);
@@ -237,6 +261,8 @@ int main(void)
         MONITOR_TEST(later_sweeps_send_few_smps_until_discovery_is_due),
         MONITOR_TEST(a_busy_link_is_read_only_if_its_counters_leave_doubt),
         MONITOR_TEST(a_busy_link_that_goes_down_shows_at_once_whichever_end_counts_it),
+        MONITOR_TEST(an_idle_link_is_read_once_and_again_when_an_end_counts_a_drop),
+        MONITOR_TEST(an_idle_link_that_counts_no_drop_shows_when_the_sm_crosses_the_others),
         MONITOR_TEST(a_host_link_that_comes_back_narrower_brings_discovery),
         MONITOR_TEST(a_lid_with_a_new_owner_brings_discovery),
         MONITOR_TEST(a_lid_that_moved_to_a_free_number_brings_discovery),
