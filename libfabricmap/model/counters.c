@@ -24,26 +24,33 @@ enum fm_counter fm_counter_by_name(const char *name)
     return FM_COUNTER_UNKNOWN;
 }
 
-/* Unknown if the attribute was not read, or is too short to hold the field. */
-static struct fm_count read_field(const struct fm_port *port, enum fm_attribute attribute,
-                                  unsigned field)
-{
+struct bytes {
+    const uint8_t *data;
     size_t length;
-    const uint8_t *data = fm_port_attribute(port, attribute, &length);
+};
+
+static struct bytes bytes_at(const struct fm_port *port, enum fm_attribute attribute)
+{
+    struct bytes bytes;
+    bytes.data = fm_port_attribute(port, attribute, &bytes.length);
+    return bytes;
+}
+
+/* Unknown if the attribute was not read, or is too short to hold the field. */
+static struct fm_count read_field(struct bytes bytes, unsigned field)
+{
     uint8_t bits = FM_FIELD_BITS(field);
-    if (!bits || (field >> 8) + bits > 8 * length)
+    if (!bits || (field >> 8) + bits > 8 * bytes.length)
         return (struct fm_count){0};
-    uint64_t value = fm_field_get(data, field);
+    uint64_t value = fm_field_get(bytes.data, field);
     return (struct fm_count){value, bits, value == UINT64_MAX >> (64 - bits)};
 }
 
 struct pma_offer pma_offer_of(const struct fm_port *port)
 {
-    const struct fm_port *agent = fm_port_end_port(port);
-    uint64_t mask =
-        read_field(agent, FM_ATTR_PMA_CLASS_PORT_INFO, FM_CLASS_PORT_INFO_CAPABILITIES).value;
-    struct fm_count mask2 =
-        read_field(agent, FM_ATTR_PMA_CLASS_PORT_INFO, FM_CLASS_PORT_INFO_CAPABILITIES2);
+    struct bytes info = bytes_at(fm_port_end_port(port), FM_ATTR_PMA_CLASS_PORT_INFO);
+    uint64_t mask = read_field(info, FM_CLASS_PORT_INFO_CAPABILITIES).value;
+    struct fm_count mask2 = read_field(info, FM_CLASS_PORT_INFO_CAPABILITIES2);
     bool extended = mask & (FM_PMA_CAP_EXTENDED | FM_PMA_CAP_EXTENDED_WITHOUT_CASTS);
     return (struct pma_offer){
         .known = mask2.bits,
@@ -69,11 +76,13 @@ enum fec_layout fec_layout_of(const uint8_t *port_info_extended)
     return mode == FIRE_CODE ? FEC_PER_LANE : FEC_UNKNOWN;
 }
 
+/* Both ends of a link use one mode, so either can tell it. */
 static enum fec_layout port_fec_layout(const struct fm_port *port)
 {
-    size_t length = 0;
-    const uint8_t *data = fm_port_attribute(port, FM_ATTR_PORT_INFO_EXTENDED, &length);
-    return fec_layout_of(length >= FM_SMP_DATA_SIZE ? data : NULL);
+    struct bytes info = bytes_at(port, FM_ATTR_PORT_INFO_EXTENDED);
+    if (!info.data && port->peer)
+        info = bytes_at(port->peer, FM_ATTR_PORT_INFO_EXTENDED);
+    return fec_layout_of(info.length >= FM_SMP_DATA_SIZE ? info.data : NULL);
 }
 
 bool port_has_fec_counters(const struct fm_port *port)
@@ -82,37 +91,53 @@ bool port_has_fec_counters(const struct fm_port *port)
     return layout == FEC_PER_LANE || layout == FEC_REED_SOLOMON;
 }
 
-static struct fm_count fec_word(const struct fm_port *port, unsigned byte)
+/* All that a port's counters are decoded from. Looking it up costs more than decoding does. */
+struct sources {
+    struct pma_offer offer;
+    struct bytes basic, extended, fec;
+    enum fec_layout fec_layout;
+};
+
+static struct sources sources_of(const struct fm_port *port)
 {
-    return read_field(port, FM_ATTR_EXTENDED_SPEEDS_COUNTERS, FM_FIELD(byte, 0, 32));
+    struct bytes fec = bytes_at(port, FM_ATTR_EXTENDED_SPEEDS_COUNTERS);
+    return (struct sources){pma_offer_of(port), bytes_at(port, FM_ATTR_PORT_COUNTERS),
+                            bytes_at(port, FM_ATTR_PORT_COUNTERS_EXTENDED), fec,
+                            fec.data ? port_fec_layout(port) : FEC_NONE};
 }
 
-static struct fm_count fec_count(const struct fm_port *port, const struct counter_facts *layout)
+static struct fm_count fec_count(const struct sources *sources, const struct counter_facts *layout)
 {
-    enum fec_layout kind = port_fec_layout(port);
+    enum fec_layout kind = sources->fec_layout;
     if (kind == FEC_REED_SOLOMON)
-        return fec_word(port, layout->reed_solomon);
+        return read_field(sources->fec, FM_FIELD(layout->reed_solomon, 0, 32));
     struct fm_count sum = {0};
     for (unsigned lane = 0; kind == FEC_PER_LANE && layout->per_lane && lane < FEC_LANES; lane++) {
-        struct fm_count count = fec_word(port, layout->per_lane + 4 * lane);
+        struct fm_count count =
+            read_field(sources->fec, FM_FIELD(layout->per_lane + 4 * lane, 0, 32));
         sum = (struct fm_count){sum.value + count.value, count.bits,
                                 sum.saturated || count.saturated};
     }
     return sum;
 }
 
-static struct fm_count count_of(const struct fm_port *port, struct pma_offer offer,
-                                enum fm_counter counter)
+static struct fm_count count_in(const struct sources *sources, enum fm_counter counter)
 {
     struct fm_count count = {0};
     const struct counter_facts *layout = counter_facts(counter);
-    if (!layout || layout->needs & ~offer.capabilities)
+    if (!layout || layout->needs & ~sources->offer.capabilities)
         return count;
     if (layout->reed_solomon)
-        return fec_count(port, layout);
-    if (counts_traffic(counter) ? offer.extended : offer.extended_errors)
-        count = read_field(port, FM_ATTR_PORT_COUNTERS_EXTENDED, FM_FIELD(layout->extended, 0, 64));
-    return count.bits ? count : read_field(port, FM_ATTR_PORT_COUNTERS, layout->basic);
+        return fec_count(sources, layout);
+    if (counts_traffic(counter) ? sources->offer.extended : sources->offer.extended_errors)
+        count = read_field(sources->extended, FM_FIELD(layout->extended, 0, 64));
+    return count.bits ? count : read_field(sources->basic, layout->basic);
+}
+
+static struct fm_count count_of(const struct fm_port *port, enum fm_counter counter)
+{
+    struct sources sources = sources_of(port);
+    return count_in(&sources, counter);
 }
 
 void count_add_plane(struct fm_count *sum, struct fm_count plane, enum fm_counter counter)
@@ -133,7 +158,7 @@ static struct fm_count count_of_planes(const struct fm_port *port, enum fm_count
         const struct fm_port *each = fm_port_plane(port, plane);
         if (!each)
             continue;
-        struct fm_count count = count_of(each, pma_offer_of(each), counter);
+        struct fm_count count = count_of(each, counter);
         if (!count.bits && fm_port_is_up(each))
             return count;
         count_add_plane(&sum, count, counter);
@@ -143,18 +168,18 @@ static struct fm_count count_of_planes(const struct fm_port *port, enum fm_count
 
 struct fm_count fm_port_counter(const struct fm_port *port, enum fm_counter counter)
 {
-    return planes_of(port->node) ? count_of_planes(port, counter)
-                                 : count_of(port, pma_offer_of(port), counter);
+    return planes_of(port->node) ? count_of_planes(port, counter) : count_of(port, counter);
 }
 
 bool fm_port_counters(const struct fm_port *port, struct fm_count *counts, size_t limit)
 {
-    struct pma_offer offer = pma_offer_of(port);
+    struct sources sources = sources_of(port);
+    bool is_joined = planes_of(port->node);
+    size_t end = MIN(limit, counter_end());
     bool any = false;
     memset(counts, 0, limit * sizeof *counts);
-    for (unsigned counter = 1; counter < limit && fm_counter_name(counter); counter++) {
-        counts[counter] =
-            planes_of(port->node) ? count_of_planes(port, counter) : count_of(port, offer, counter);
+    for (unsigned counter = 1; counter < end; counter++) {
+        counts[counter] = is_joined ? count_of_planes(port, counter) : count_in(&sources, counter);
         any |= counts[counter].bits != 0;
     }
     return any;

@@ -55,9 +55,25 @@ static bool fec_mode_answered(struct scan *scan, const struct job *job,
     return true;
 }
 
+/* Discovery reads both ends, so that a snapshot does not depend on which of them came first. */
+static bool knows_fec_mode(const struct scan *scan, const struct fm_port *port)
+{
+    return (scan->unrouted || fm_port_attribute(port, FM_ATTR_PORT_INFO_EXTENDED, NULL)) &&
+           port_has_fec_counters(port);
+}
+
+/* The far end may have told it while this job was waiting. */
+static bool prepare_fec_mode(struct scan *scan, const struct job *job, struct fm_request *request)
+{
+    if (!knows_fec_mode(scan, job->port))
+        return scan_select_port(scan, job, request);
+    scan_read_port(scan, &fec, job->port);
+    return false;
+}
+
 static const struct reading fec_mode = {.attribute = FM_ATTR_PORT_INFO_EXTENDED,
                                         .optional = true,
-                                        .prepare = scan_select_port,
+                                        .prepare = prepare_fec_mode,
                                         .answered = fec_mode_answered,
                                         .failed = counters_failed};
 
@@ -71,7 +87,7 @@ static bool may_report_fec_mode(const struct fm_port *port)
 
 static void read_fec(struct scan *scan, const struct fm_port *port)
 {
-    if (port_has_fec_counters(port))
+    if (knows_fec_mode(scan, port))
         scan_read_port(scan, &fec, port);
     else if (!fm_port_attribute(port, FM_ATTR_PORT_INFO_EXTENDED, NULL) &&
              may_report_fec_mode(port))
