@@ -118,7 +118,7 @@ groups:
       - alert: InfiniBandRawBitErrorRate
         expr: >
           increase(fabricmap_phy_raw_errors_total[30m])
-          / increase(fabricmap_phy_received_bits_total[30m]) > 1e-5
+          / (8 * increase(fabricmap_phy_received_bytes_total[30m])) > 1e-5
         for: 10m
         labels: {severity: warning}
         annotations:

@@ -29,7 +29,7 @@ tests:
       - {series: 'fabricmap_phy_effective_errors_total{port="1"}', values: '0+10x70'}
       - {series: 'fabricmap_phy_symbol_errors_total{port="1"}', values: '7x70'}
       - {series: 'fabricmap_phy_effective_errors_total{port="2"}', values: '7x20 7+1x50'}
-      - {series: 'fabricmap_phy_received_bits_total{port="1"}', values: '0+1e13x70'}
+      - {series: 'fabricmap_phy_received_bytes_total{port="1"}', values: '0+1.25e12x70'}
       - {series: 'fabricmap_phy_raw_errors_total{port="1"}', values: '0+1e5x20 1e9+1e9x50'}
       - {series: 'fabricmap_phy_timestamp_seconds', values: '0x70'}
     promql_expr_test:

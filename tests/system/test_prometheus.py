@@ -86,7 +86,8 @@ def test_a_topology_needs_the_fec_mode_of_one_end_for_the_counters_of_both():
     with Sim(fattree(8, 2)) as sim:
         sim.control("set-counter", "leaf00-00", "5", "PortFECUncorrectableBlockCounter=3")
         sim.control("set-counter", "spine00-00", "1", "PortFECUncorrectableBlockCounter=4")
-        text = sim.fabricmap("counters", "--prometheus", "--topology", "-", input=sim.fabricmap("ibnetdiscover").out).out
+        topology = sim.fabricmap("ibnetdiscover").out
+        text = sim.fabricmap("counters", "--prometheus", "--topology", "-", input=topology).out
     blocks = values(text, r"infiniband_\w+_port_fec_uncorrectable_blocks_total")
     assert sorted(blocks) == [0] * (2 * len(values(text, "fabricmap_link_up")) - 2) + [3, 4]
     assert values(text, "fabricmap_sweep_discovered") == [0]
