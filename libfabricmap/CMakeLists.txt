@@ -36,3 +36,6 @@ add_subdirectory(rdma)
 # do not export.
 add_library(fabricmap_private STATIC)
 target_link_libraries(fabricmap_private PUBLIC fabricmap_objects fabricmap_rdma_objects)
+# It starts processes, which a shared library should not.
+file(GLOB cluster_sources CONFIGURE_DEPENDS rdma/bw/hosts/*.c)
+target_sources(fabricmap_private PRIVATE ${cluster_sources})

@@ -26,6 +26,14 @@ foreach(source IN LISTS preload_sources)
   target_link_libraries(${name} PRIVATE ibumad ${CMAKE_DL_LIBS})
 endforeach()
 
+# A test runs a thousand of it, which a sanitizer's runtime would make too large.
+add_executable(scripted_host launcher/scripted_host.c)
+set_target_properties(scripted_host PROPERTIES RUNTIME_OUTPUT_DIRECTORY .)
+target_compile_definitions(scripted_host PRIVATE RELEASE="${PROJECT_VERSION}")
+target_compile_options(scripted_host PRIVATE -fno-sanitize=all)
+target_link_options(scripted_host PRIVATE -fno-sanitize=all)
+target_link_libraries(scripted_host PRIVATE cjson)
+
 # The examples are built here for the compiler's and the linter's sake, and run by tests/install.
 file(GLOB examples CONFIGURE_DEPENDS ../examples/*.c)
 add_library(examples OBJECT ${examples})

@@ -3,6 +3,7 @@ pkg_check_modules(VERBS REQUIRED IMPORTED_TARGET libcjson libibverbs librdmacm)
 find_package(Threads REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+list(FILTER sources EXCLUDE REGEX "/bw/hosts/[^/]*$")
 
 # Unit tests link these objects, to reach what the shared library hides.
 add_library(fabricmap_rdma_objects OBJECT ${sources})

@@ -1,6 +1,8 @@
 #include "cli/verdict.h"
+#include "native/bw/hosts.h"
 
 #include <fabricmap/bandwidth.h>
+#include <private/bw_hosts.h>
 #include <string.h>
 
 enum { MIB = 1 << 20 };
@@ -8,6 +10,9 @@ enum { MIB = 1 << 20 };
 static const char *const server_options[] = {"stay",       "bind",     "allow",
                                              "max-memory", "max-time", NULL};
 static const char *const loopback_options[] = {"peer-device", "peer-port", NULL};
+static const char *const hosts_options[] = {"launcher",  "remote-program", "all-pairs", "all-rails",
+                                            "tolerance", "host-timeout",   NULL};
+static const char *const one_pair_options[] = {"latency", "all", "perftest", "loopback", NULL};
 /* Scripts for perftest give these to both ends. */
 static const char *const test_options[] = {
     "op",  "latency", "size",          "all",    "iters",      "duration", "qp",       "tx-depth",
@@ -26,8 +31,14 @@ static bool check_mode(struct cli *cli)
     bool loopback = cli_flag(cli, "loopback");
     if (loopback && cli->operand_count)
         return cli_misuse(cli, "give a HOST or --loopback, not both");
+    bool hosts = cli_flag(cli, "hosts");
+    if (hosts && cli->operand_count)
+        return cli_misuse(cli, "give --hosts one list, such as gpu[01-16],stor1, and no HOST");
     return (loopback || refuse_any(cli, loopback_options, "--loopback")) &&
-           (loopback || cli->operand_count
+           (hosts ? refuse_any(cli, one_pair_options, "one pair, not for --hosts")
+                  : refuse_any(cli, hosts_options, "--hosts")) &&
+           cli_at_most_one(cli, (const char *[]){"junit", "perftest", NULL}) &&
+           (loopback || hosts || cli->operand_count
                 ? refuse_any(cli, server_options, "a server")
                 : refuse_any(cli, (const char *[]){"min", NULL}, "the client")) &&
            cli_at_most_one(cli, (const char *[]){"json", "perftest", NULL}) &&
@@ -203,6 +214,12 @@ static int run(struct cli *cli)
     struct fm_bw_options options;
     if (!check_mode(cli) || !parse_options(cli, &options))
         return cli_fail(cli);
+    if (cli_flag(cli, "agent")) {
+        agent_run();
+        return EXIT_OK;
+    }
+    if (cli_flag(cli, "hosts"))
+        return bw_test_hosts(cli, &options);
     if (cli_flag(cli, "loopback"))
         return report(cli, fm_bw_loopback(&options, &cli->error));
     if (cli->operand_count)
@@ -220,6 +237,7 @@ const struct command bw_command = {
                 "fabricmap bw node02 --min 90%\n"
                 "fabricmap bw node02 --op read -a -q 4\n"
                 "fabricmap bw node02 --latency\n"
+                "fabricmap bw --hosts 'gpu[01-64]' --min 90%\n"
                 "fabricmap bw --loopback -d mlx5_0 --peer-device mlx5_1",
     .options =
         (const struct cli_option[]){
@@ -252,6 +270,15 @@ const struct command bw_command = {
             {"allow", 0, "SUBNETS", "also serve these, beside private and local subnets"},
             {"max-memory", 0, "BYTES", "the most memory that a client may ask for (1G)"},
             {"max-time", 0, "SECONDS", "the longest that a client may measure (600)"},
+            {"hosts", 0, "HOSTS", "test every adapter of these hosts, such as gpu[01-64]"},
+            {"launcher", 0, "COMMAND", "how to reach them (srun in a Slurm job, else ssh)"},
+            {"remote-program", 0, "PATH", "where fabricmap is on them (where it is here)"},
+            {"all-pairs", 0, NULL, "test each host against every other"},
+            {"all-rails", 0, NULL, "load all of a host's adapters at once"},
+            {"tolerance", 0, "PERCENT", "how far below its rail an adapter may be (10)"},
+            {"host-timeout", 0, "SECONDS", "how long a host may be silent (60)"},
+            {"agent", 0, NULL, "what --hosts starts on each host"},
+            {"junit", 0, "FILE", "also write the findings as JUnit XML"},
             {"perftest", 0, NULL, "print perftest's result table"},
             {"report_gbits", 0, NULL, "in that table, Gb/s in place of MiB/s"},
             {"CPU-freq", 'F', NULL, "ignored; scripts for perftest give it"},

@@ -81,12 +81,17 @@ static cJSON *encode_struct(const struct field *fields, const char *base)
     return object;
 }
 
+size_t fields_encode(const struct field *fields, const void *base, char *text, size_t room)
+{
+    cJSON *object = encode_struct(fields, base);
+    bool ok = object && cJSON_PrintPreallocated(object, text, (int)room, false);
+    cJSON_Delete(object);
+    return ok ? strlen(text) : 0;
+}
+
 size_t message_encode(const struct message *message, char body[MAX_BODY])
 {
-    cJSON *object = encode_struct(schema_of(message->type), (const char *)&message->plan);
-    bool ok = object && cJSON_PrintPreallocated(object, body, MAX_BODY, false);
-    cJSON_Delete(object);
-    return ok ? strlen(body) : 0;
+    return fields_encode(schema_of(message->type), &message->plan, body, MAX_BODY);
 }
 
 static bool decode_struct(const struct field *fields, const cJSON *object, char *base);
@@ -188,6 +193,14 @@ static bool decode_struct(const struct field *fields, const cJSON *object, char 
 
 /* NOLINTEND(misc-no-recursion) */
 
+bool fields_decode(const struct field *fields, const char *text, void *base)
+{
+    cJSON *object = cJSON_ParseWithOpts(text, NULL, true);
+    bool ok = decode_struct(fields, object, base);
+    cJSON_Delete(object);
+    return ok;
+}
+
 bool message_decode(unsigned type, const char *body, size_t length, struct message *message)
 {
     const struct field *fields = schema_of(type);
@@ -197,9 +210,7 @@ bool message_decode(unsigned type, const char *body, size_t length, struct messa
     message->type = type;
     /* Old releases of cJSON read one byte past text that is cut short. */
     char *text = strndup(body, length);
-    cJSON *object = cJSON_ParseWithOpts(text, NULL, true);
-    bool ok = decode_struct(fields, object, (char *)&message->plan);
-    cJSON_Delete(object);
+    bool ok = fields_decode(fields, text, &message->plan);
     free(text);
     return ok;
 }

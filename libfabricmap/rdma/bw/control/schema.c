@@ -2,25 +2,7 @@
 
 enum { MAX_24_BITS = 0xffffff };
 
-/* Each describes a member of the struct that OWNER names. */
-#define SIZE_OF(name) sizeof((struct OWNER *)0)->name
-#define FIELD_AS(key, name, ...)                                                                   \
-    {                                                                                              \
-        key, offsetof(struct OWNER, name), SIZE_OF(name), __VA_ARGS__                              \
-    }
-#define FIELD(name, ...) FIELD_AS(#name, name, __VA_ARGS__)
-#define NUMBER(name, min, max)                                                                     \
-    FIELD(name, SIZE_OF(name) == 4 ? FIELD_INT32 : FIELD_INT64, min, max, NULL)
-#define ANY32(name) NUMBER(name, 0, UINT32_MAX)
-#define BITS(name) NUMBER(name, 0, UINT64_MAX)
-#define FLAG(name) FIELD(name, FIELD_FLAG, 0, 0, NULL)
-#define REAL(name) FIELD(name, FIELD_REAL, 0, INT64_MAX, NULL)
-#define TEXT(name) FIELD(name, FIELD_TEXT, 0, 0, NULL)
-#define ADDRESS(name) FIELD(name, FIELD_ADDRESS, 0, 0, NULL)
-#define COUNTERS(key, name) FIELD_AS(key, name, FIELD_COUNTERS, 0, INT64_MAX, NULL)
-#define STRUCT(key, name, members) FIELD_AS(key, name, FIELD_STRUCT, 0, 0, members)
-
-static const struct field no_fields[] = {{0}};
+const struct field no_fields[] = {{0}};
 
 #define OWNER refusal
 static const struct field refusal_fields[] = {
@@ -57,7 +39,7 @@ static const struct field acceptance_fields[] = {
 #undef OWNER
 
 #define OWNER offer
-static const struct field offer_fields[] = {
+const struct field offer_fields[] = {
     TEXT(device),
     NUMBER(port, 0, UINT8_MAX),
     NUMBER(gid_index, 0, UINT8_MAX),

@@ -24,6 +24,13 @@ bool offer_is_usable(const struct offer *offer)
     return offer->state == FM_PORT_ACTIVE && *offer->gid && offer->mtu >= 256;
 }
 
+bool offer_has_routable_ip(const struct offer *offer)
+{
+    union ip_address address;
+    return ip_parse(offer->ip, "", 0, &address) &&
+           (address.any.sa_family == AF_INET || !IN6_IS_ADDR_LINKLOCAL(&address.v6.sin6_addr));
+}
+
 bool offers_usable(const struct offers *offers)
 {
     for (size_t i = 0; i < offers->count; i++)

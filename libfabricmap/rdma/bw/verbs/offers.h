@@ -16,6 +16,8 @@ bool offers_list(const struct inventory *inventory, const struct fm_bw_options *
                  const char *control_ip, struct offers *offers, struct fm_error *error);
 
 bool offer_is_usable(const struct offer *offer);
+/* Whether it has an IP address that means something beyond its own link. */
+bool offer_has_routable_ip(const struct offer *offer);
 /* Whether any is usable and not excluded. */
 bool offers_usable(const struct offers *offers);
 

@@ -1,0 +1,130 @@
+/* A run over many hosts, from the first launch to the verdict. */
+#include "rdma/bw/hosts/cluster.h"
+
+#include "rdma/bw/options.h"
+
+#include <stdlib.h>
+#include <sys/param.h>
+
+enum { RETEST_PASSES = 6 };
+
+bool cluster_goes_on(const struct cluster *cluster)
+{
+    return !cluster->stopped && !cluster->error.kind;
+}
+
+static bool take_options(struct cluster *cluster, const struct cluster_options *options)
+{
+    cluster->options = *options;
+    struct fm_bw_options *test = &cluster->options.test;
+    if (!options_complete(test, &options->test, &cluster->error))
+        return false;
+    test->tcp_port = options->test.tcp_port;
+    return host_list_read(cluster) && launcher_open(&cluster->launcher, options, &cluster->error);
+}
+
+/*
+ * The order 0 2 1 3, 4 6 5 7. In plain order, a fault of every second host, such as of one side of
+ * twin chassis, would slow all tests alike and pass for the usual rate.
+ */
+static struct adapter *in_ring(const struct rail *rail, size_t place)
+{
+    static const size_t order[] = {0, 2, 1, 3};
+    size_t within = place % COUNT_OF(order), first = place - within;
+    bool is_whole = first + COUNT_OF(order) <= rail->members.count;
+    return rail->members.items[is_whole ? first + order[within] : place];
+}
+
+/* Each member sends to the one that many places on, and so receives from another. */
+static void queue_rings(struct cluster *cluster, size_t shift)
+{
+    for (size_t r = 0; r < cluster->rails.count; r++) {
+        const struct rail *rail = cluster->rails.items[r];
+        size_t count = rail->members.count;
+        for (size_t i = 0; shift < count && i < count; i++)
+            queue_add(cluster, in_ring(rail, i), in_ring(rail, (i + shift) % count));
+    }
+}
+
+static void plan_progress(struct cluster *cluster, size_t shifts)
+{
+    for (size_t r = 0; r < cluster->rails.count; r++) {
+        size_t count = cluster->rails.items[r]->members.count;
+        cluster->progress.tests_planned += count ? count * MIN(shifts, count - 1) : 0;
+    }
+}
+
+static void test_all(struct cluster *cluster)
+{
+    size_t shifts = cluster->options.all_pairs ? cluster->hosts.count - 1 : 1;
+    plan_progress(cluster, shifts);
+    for (size_t shift = 1; shift <= shifts && cluster_goes_on(cluster); shift++) {
+        queue_rings(cluster, shift);
+        rounds_run(cluster);
+    }
+    rails_set_floors(cluster);
+    cluster->progress.retesting = true;
+    for (int pass = 0; pass < RETEST_PASSES && cluster_goes_on(cluster); pass++) {
+        retests_plan(cluster);
+        cluster->progress.tests_planned = cluster->tests.count + cluster->queue.count;
+        rounds_run(cluster);
+    }
+}
+
+static void run(struct cluster *cluster)
+{
+    hosts_start(cluster);
+    if (cluster_goes_on(cluster))
+        rails_form(cluster);
+    if (cluster_goes_on(cluster)) {
+        readiness_judge(cluster);
+        test_all(cluster);
+    }
+    hosts_stop(cluster);
+    if (!cluster->error.kind)
+        cluster_judge(cluster);
+}
+
+struct cluster *cluster_test(const struct cluster_options *options, struct fm_error *error)
+{
+    struct cluster *cluster = calloc(1, sizeof *cluster);
+    if (!cluster) {
+        fm_fail_memory(error);
+        return NULL;
+    }
+    cluster->findings = fm_findings_new(&cluster->error);
+    if (cluster->findings && take_options(cluster, options))
+        run(cluster);
+    if (!cluster->error.kind)
+        return cluster;
+    *error = cluster->error;
+    cluster_free(cluster);
+    return NULL;
+}
+
+void cluster_free(struct cluster *cluster)
+{
+    for (size_t h = 0; h < cluster->hosts.count; h++) {
+        struct host *host = &cluster->hosts.items[h];
+        for (size_t i = 0; i < host->adapters.count; i++)
+            free(host->adapters.items[i].tests.items);
+        free(host->adapters.items);
+    }
+    for (size_t r = 0; r < cluster->rails.count; r++) {
+        free(cluster->rails.items[r]->adapters.items);
+        free(cluster->rails.items[r]->members.items);
+    }
+    free(cluster->hosts.items);
+    free(cluster->rails.items);
+    free(cluster->tests.items);
+    free(cluster->queue.items);
+    launcher_close(&cluster->launcher);
+    fm_findings_free(cluster->findings);
+    arena_free(&cluster->arena);
+    free(cluster);
+}
+
+struct fm_findings *cluster_findings(const struct cluster *cluster)
+{
+    return cluster->findings;
+}
