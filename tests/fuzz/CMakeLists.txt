@@ -18,6 +18,7 @@ foreach(source IN LISTS targets)
     add_test(NAME replay_${name} COMMAND fuzz_${name} ${inputs})
   endif()
 endforeach()
+target_link_libraries(fuzz_bw_agent_lines PRIVATE fabricmap_private)
 
 # These parsers belong to the commands, and not to a library.
 set(tools ${PROJECT_SOURCE_DIR}/tools)
