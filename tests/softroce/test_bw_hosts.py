@@ -10,7 +10,7 @@ from .bw import PATIENT
 from .guest import HERE
 
 # A busy machine can hold up the guest in any test, so only a gross difference counts.
-BW = f"fabricmap bw --json -s 4K -n 8 -t 4 --tolerance 75 {PATIENT}"
+BW = f"fabricmap bw --json -s 4K -n 8 -t 4 --tolerance 75 --min 0.1Mb/s {PATIENT}"
 LEFT_OVER = "pgrep -f '^[^ ]*fabricmap bw --agen[t]'"
 
 

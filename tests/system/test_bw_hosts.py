@@ -89,7 +89,7 @@ def test_all_rails_keeps_the_load_when_it_tests_again():
     (4, "n1/mlx5_0=corrupt", [("adapter-failed", ("n1", 0))]),
     (5, "n5>n1=dead", [("path-failed", ("n5", rail), ("n1", rail)) for rail in (0, 1)]),
     (2, "n1/mlx5_0=sends-slowly", [("pair-slow", ("n1", 0), ("n2", 0))]),
-    (4, "n2=corrupt-once", [("pair-unsteady", ("n2", 0), ("n4", 0))]),
+    (4, "n2=corrupt-once", [("pair-unsteady", ("n2", 0), ("n3", 0))]),
     (4, "n2=slow-once", []),
     (4, "*/mlx5_1=corrupt", [("rail-failed",)]),
     (4, "*/mlx5_1=halved", [("rail-slow",)]),
@@ -111,12 +111,18 @@ def test_each_fault_is_put_down_to_its_cause(hosts, faults, expected):
 
 @pytest.mark.parametrize("hosts, slow", [
     (64, range(20, 52)), (64, range(1, 64, 2)), (64, random.Random(1).sample(range(1, 65), 32)),
-    (8, [2, 4, 6, 8]), (6, [1, 3, 5]), (6, [1, 2, 3]),
+    (8, [1, 2, 5, 6]), (6, [1, 3, 5]), (6, [1, 2, 3]), (4, [1, 2]), (4, [2, 4]),
 ], ids=str)
 def test_half_of_the_hosts_may_be_slow(hosts, slow):
     result = bw(f"n[1-{hosts}]", 1, " ".join(f"n{host}/mlx5_0=slow" for host in slow))
     assert found(result) == sorted(finding("adapter-slow", adapter(f"n{host}", 0)) for host in slow)
     assert result.json["rounds"] <= 40
+
+
+def test_a_rail_that_is_evenly_below_its_ports_rate_gets_one_more_ring():
+    result = bw("n[1-64]", 1, "*/mlx5_0=halved")
+    assert (result.status, result.json["findings"], result.json["rounds"]) == (0, [], 4)
+    assert bw("n[1-64]", 1, "*/mlx5_0=halved", "--min", "100").json["rounds"] == 2
 
 
 def test_ethernet_beside_infiniband_is_loaded_only_if_it_is_named():

@@ -23,27 +23,30 @@ static bool take_options(struct cluster *cluster, const struct cluster_options *
     return host_list_read(cluster) && launcher_open(&cluster->launcher, options, &cluster->error);
 }
 
-/*
- * The order 0 2 1 3, 4 6 5 7. In plain order, a fault of every second host, such as of one side of
- * twin chassis, would slow all tests alike and pass for the usual rate.
- */
-static struct adapter *in_ring(const struct rail *rail, size_t place)
+/* Each member sends to the one that many places on, and so receives from another. */
+static void queue_ring(struct cluster *cluster, const struct rail *rail, size_t shift)
 {
-    static const size_t order[] = {0, 2, 1, 3};
-    size_t within = place % COUNT_OF(order), first = place - within;
-    bool is_whole = first + COUNT_OF(order) <= rail->members.count;
-    return rail->members.items[is_whole ? first + order[within] : place];
+    struct adapter **members = rail->members.items;
+    size_t count = rail->members.count;
+    for (size_t i = 0; shift < count && i < count; i++)
+        queue_add(cluster, members[i], members[(i + shift) % count]);
 }
 
-/* Each member sends to the one that many places on, and so receives from another. */
-static void queue_rings(struct cluster *cluster, size_t shift)
+/*
+ * A fault of every second host, such as of one side of twin chassis, slows all tests of a ring
+ * alike and passes for the usual rate. A ring that skips a host shows it.
+ */
+static void try_second_rings(struct cluster *cluster)
 {
-    for (size_t r = 0; r < cluster->rails.count; r++) {
-        const struct rail *rail = cluster->rails.items[r];
-        size_t count = rail->members.count;
-        for (size_t i = 0; shift < count && i < count; i++)
-            queue_add(cluster, in_ring(rail, i), in_ring(rail, (i + shift) % count));
-    }
+    const struct cluster_options *options = &cluster->options;
+    if (options->all_pairs || options->test.min_gbps > 0 || options->test.min_percent > 0)
+        return;
+    for (size_t r = 0; r < cluster->rails.count; r++)
+        if (rail_may_hide_faults(cluster, cluster->rails.items[r]))
+            queue_ring(cluster, cluster->rails.items[r], 2);
+    cluster->progress.tests_planned = cluster->tests.count + cluster->queue.count;
+    rounds_run(cluster);
+    rails_set_floors(cluster);
 }
 
 static void plan_progress(struct cluster *cluster, size_t shifts)
@@ -59,10 +62,12 @@ static void test_all(struct cluster *cluster)
     size_t shifts = cluster->options.all_pairs ? cluster->hosts.count - 1 : 1;
     plan_progress(cluster, shifts);
     for (size_t shift = 1; shift <= shifts && cluster_goes_on(cluster); shift++) {
-        queue_rings(cluster, shift);
+        for (size_t r = 0; r < cluster->rails.count; r++)
+            queue_ring(cluster, cluster->rails.items[r], shift);
         rounds_run(cluster);
     }
     rails_set_floors(cluster);
+    try_second_rings(cluster);
     cluster->progress.retesting = true;
     for (int pass = 0; pass < RETEST_PASSES && cluster_goes_on(cluster); pass++) {
         retests_plan(cluster);

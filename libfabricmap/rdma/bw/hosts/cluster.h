@@ -161,7 +161,10 @@ static inline bool cause_is_corruption(const struct cause *cause)
 /* Either may be NULL. Corrupt data is the worst news, and hides behind no other. */
 const struct cause *worse_cause(const struct cause *kept, const struct cause *next);
 
+/* When it is called again, a usual rate can only rise. */
 void rails_set_floors(struct cluster *cluster);
+/* Whether its usual rate is so far below its ports' that it may itself be that of slow adapters. */
+bool rail_may_hide_faults(const struct cluster *cluster, const struct rail *rail);
 enum grade test_grade(const struct test *test);
 bool is_cleared(const struct adapter *adapter, enum side side);
 struct record record_of(const struct adapter *adapter, enum side side);

@@ -39,7 +39,7 @@ static double survey_rail(const struct cluster *cluster, struct rail *rail, doub
             rates[count++] = cluster->tests.items[i]->gbps;
     if (!count)
         return NAN;
-    rail->usual_gbps = quantile_of(rates, count, USUAL_SHARE);
+    rail->usual_gbps = fmax(rail->usual_gbps, quantile_of(rates, count, USUAL_SHARE));
     double upper = quantile_of(rates, count, 0.75);
     /* Slow adapters widen the first gap, and a few of a better kind the second. */
     return fmin(upper - quantile_of(rates, count, 0.5), quantile_of(rates, count, 0.95) - upper) /
@@ -63,6 +63,16 @@ void rails_set_floors(struct cluster *cluster)
         cluster->rails.items[i]->floor_gbps = cluster->rails.items[i]->usual_gbps * (1 - tolerance);
     free(rates);
     free(gaps);
+}
+
+bool rail_may_hide_faults(const struct cluster *cluster, const struct rail *rail)
+{
+    double port_gbps = 0;
+    for (size_t i = 0; i < rail->members.count; i++)
+        port_gbps = fmax(port_gbps, rail->members.items[i]->facts.offer.mbps / 1e3);
+    port_gbps *= 1 + cluster->options.test.bidirectional;
+    /* In a smaller ring, all are neighbours. */
+    return rail->members.count > 3 && rail->usual_gbps < port_gbps * (1 - LEAST_TOLERANCE);
 }
 
 enum grade test_grade(const struct test *test)

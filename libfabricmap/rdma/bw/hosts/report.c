@@ -80,7 +80,6 @@ static size_t add_outliers(const struct cluster *cluster, const struct rail *rai
                            struct fm_table *table)
 {
     size_t rows = 0;
-    double median = spread_of(cluster, rail).median;
     for (size_t i = 0; i < rail->members.count; i++) {
         const struct adapter *adapter = rail->members.items[i];
         struct rates rates = rates_of(cluster, adapter);
@@ -91,7 +90,7 @@ static size_t add_outliers(const struct cluster *cluster, const struct rail *rai
         fm_table_add(table, "%s", adapter_label(adapter).text);
         add_rate(table, rates.sends);
         add_rate(table, rates.receives);
-        add_share(table, slower, median);
+        add_share(table, slower, rail->usual_gbps);
     }
     return rows;
 }
@@ -125,7 +124,7 @@ bool cluster_write_text(const struct cluster *cluster, FILE *stream, struct fm_e
 {
     static const char *const spreads[] = {"RAIL",    "ADAPTERS", "SLOWEST",    "MEDIAN",
                                           "FASTEST", "OF PORT",  "SLOW BELOW", NULL};
-    static const char *const outliers[] = {"OUTLIER", "SENDS", "RECEIVES", "OF MEDIAN", NULL};
+    static const char *const outliers[] = {"OUTLIER", "SENDS", "RECEIVES", "OF USUAL", NULL};
     const struct cluster_options *options = &cluster->options;
     const struct cluster_progress *done = &cluster->progress;
     fprintf(stream, "Hosts   %zu of %zu took part\n", done->hosts_started, done->hosts);
