@@ -52,7 +52,8 @@ def test_a_thousand_hosts(tmp_path):
     # Two rounds for each rail, and a few to test the suspects again.
     assert result.json["rounds"] <= 2 * 8 + 6 and len(result.json["tests"]) <= 8192 + 12
     assert_disjoint(result.json["tests"], key=lambda end: end[0])
-    assert int((tmp_path / "kib").read_text()) < 64 * 1024
+    # It needs a quarter of this, and ASan triples that.
+    assert int((tmp_path / "kib").read_text()) < 100 * 1024
 
 
 @pytest.mark.parametrize("hosts, most_rounds", [(2, 4), (3, 6), (4, 4), (7, 6), (64, 4)])
