@@ -138,6 +138,12 @@ unsigned route_tries(const struct scan *scan, const struct job *job)
     return MAX(tries, fewest_tries(job));
 }
 
+bool route_may_be_lossy(const struct scan *scan, const struct job *job)
+{
+    return !goes_by_lid(job) && fewest_tries(job) == KNOWN_NODE_TRIES &&
+           state_of(scan, job->node)->to.answered < KNOWN_NODE_TRIES;
+}
+
 static void count(struct tally *tally, unsigned lost_tries)
 {
     tally->answered++;

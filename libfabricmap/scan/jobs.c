@@ -121,6 +121,13 @@ static void set_aside(struct job *job, enum fm_error_kind cause)
     job_queue_push(&job->scan->failed, job);
 }
 
+/* Another job's silence has cut this one short, and may have been chance. */
+static void set_aside_untried(struct job *job)
+{
+    job->tries = 0;
+    set_aside(job, FM_ERROR_NO_ANSWER);
+}
+
 static bool address_by_lid(struct job *job, struct fm_request *request)
 {
     if (!scan_address(job->scan, job, request))
@@ -138,7 +145,7 @@ static bool address_by_route(struct job *job, struct fm_request *request)
     if (!route_build(job->scan, job, job->reading->probe && !job->confirming, &request->to.route))
         set_aside(job, FM_ERROR_INPUT);
     else if (route_is_stalled(job->scan, job))
-        set_aside(job, FM_ERROR_NO_ANSWER);
+        set_aside_untried(job);
     else
         return true;
     return false;
@@ -215,7 +222,7 @@ static void handle_error(struct job *job, const struct fm_error *error)
         scan->stopped = true;
         set_aside(job, FM_ERROR_STOPPED);
     } else if (!worth_retrying(job)) {
-        set_aside(job, FM_ERROR_NO_ANSWER);
+        set_aside_untried(job);
     } else if (job->confirming || (job->reading->recheck && error->kind == FM_ERROR_NO_ANSWER)) {
         route_note_failure(scan, job);
         set_aside(job, FM_ERROR_NO_ANSWER);
@@ -328,19 +335,21 @@ static bool deserves_another_round(const struct job *job)
     if (job->rounds + 1 == MAX_ROUNDS || job->reading->recheck)
         return false;
     bool better_route = !job->route_works && route_has_changed(job->scan, job);
-    return better_route || route_tries(job->scan, job) > job->tries;
+    return better_route || route_tries(job->scan, job) > job->tries ||
+           (job->route_works && route_may_be_lossy(job->scan, job));
 }
 
 static void review(struct job *job)
 {
     struct fm_request unused = {0};
+    job->confirming = false;
     if (!is_wanted(job, &unused)) {
         free(job);
     } else if (job->scan->stopped) {
         give_up(job, job->cause ? job->cause : FM_ERROR_STOPPED, 0);
     } else if (deserves_another_round(job)) {
         job->rounds++;
-        job->confirming = job->route_works = false;
+        job->route_works = false;
         enqueue(job);
     } else {
         give_up(job, job->cause, 0);

@@ -200,6 +200,8 @@ bool route_is_stalled(const struct scan *scan, const struct job *job);
 bool route_has_changed(const struct scan *scan, const struct job *job);
 /* Enough tries that a silence is not chance, given the loss seen on the job's route. */
 unsigned route_tries(const struct scan *scan, const struct job *job);
+/* Whether the job's node must answer it, and has answered too little else to show a loss. */
+bool route_may_be_lossy(const struct scan *scan, const struct job *job);
 void route_note_answer(struct scan *scan, const struct job *job, unsigned lost_tries);
 void route_note_failure(struct scan *scan, const struct job *job);
 void route_note_dead_link(struct scan *scan, const struct fm_port *exit);

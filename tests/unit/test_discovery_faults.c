@@ -34,6 +34,26 @@ TEST(a_lossy_spine_loses_nothing)
     assert_int_equal(rig.wire->peak_smps_at_node, 2);
 }
 
+static void lose_first_port_infos(struct scripted_fabric *wire, struct exchange *exchange)
+{
+    unsigned *to_lose = wire->user;
+    if (exchange->attribute == FM_ATTR_PORT_INFO && exchange->entry &&
+        exchange->entry->node == rig_node("spine1") && *to_lose) {
+        exchange->lost = true;
+        --*to_lose;
+    }
+}
+
+TEST(a_run_of_losses_at_a_node_that_is_new_loses_nothing)
+{
+    unsigned to_lose = 20;
+    rig.wire->script = lose_first_port_infos;
+    rig.wire->user = &to_lose;
+    rig_discover();
+    assert_int_equal(to_lose, 0);
+    rig_assert_whole();
+}
+
 static void cut_uplink_later(struct scripted_fabric *wire, struct exchange *exchange)
 {
     (void)exchange;
@@ -225,6 +245,7 @@ int main(void)
         RIG_TEST(a_silent_host_is_one_gap),
         RIG_TEST(a_link_that_carries_nothing_is_a_gap_at_both_ends),
         RIG_TEST(a_lossy_spine_loses_nothing),
+        RIG_TEST(a_run_of_losses_at_a_node_that_is_new_loses_nothing),
         RIG_TEST(when_a_route_dies_another_is_tried),
         RIG_TEST(one_silent_attribute_hides_nothing_else),
         RIG_TEST(a_switch_that_dies_is_given_up_in_bounded_time),
