@@ -1,7 +1,10 @@
 """check with a cabling plan, on a fabric with a bad cable, a slow one, two that are crossed and a host that is gone."""
+import re
+
 import pytest
 from harness import TOPOLOGIES, Sim, fabricmap
 from plans import cables_of, table
+from topologies import rail_pod
 from verdicts import codes, message
 
 LEAF_SPINE = TOPOLOGIES / "leaf-spine.topo"
@@ -54,6 +57,26 @@ def test_check_has_the_findings_of_cabling_and_keeps_its_own(planned, folder):
     assert all(finding in check.json["findings"] for finding in cabling.json["findings"])
     assert sorted(codes(check)) == \
         sorted(codes(cabling) + codes(fabricmap("check", "--json", "--from", folder / "now.json")))
+
+
+def test_a_cable_that_is_out_is_told_of_once(tmp_path):
+    with Sim(rail_pod()) as sim:
+        sim.fabricmap("export", "plan", "--output", tmp_path / "plan.csv")
+        sim.fabricmap("snapshot", tmp_path / "good.json")
+        for action in [("unplug", "leaf02", 23), ("unplug", "leaf05"), ("unplug", "gpu009 mlx5_2"),
+                       ("disable", "leaf03", 21), ("set-counter", "leaf03", 21, "LinkDownedCounter=200")]:
+            sim.control(*action)
+        for options, explained in [
+                ([], ["adapter-missing", "link-down", "port-disabled", "uneven-uplinks"]),
+                (["--phy"], ["adapter-missing", "link-down", "port-disabled", "uneven-uplinks"]),
+                (["--baseline", tmp_path / "good.json"], ["cable-lost", "node-lost", "node-lost", "port-disabled"])]:
+            result = sim.fabricmap("check", "--json", "--plan", tmp_path / "plan.csv", *options)
+            faults = [each for each in result.json["findings"] if each["severity"] != "info"]
+            assert [each["code"] for each in faults] == ["cable-missing"] * 4
+            assert sorted(code for each in faults for code in each["explains"]) == explained
+            assert "replace the cable first" in faults[1]["advice"]
+            assert re.search("plugged into (leaf02 port 23|spine02 port 3)", faults[0]["message"])
+            assert "of these" not in faults[0]["message"]
 
 
 def test_every_finding_says_where_to_go(planned, folder):

@@ -27,7 +27,9 @@ def slurm_loads(conf, hosts, folder):
         f"NodeName={hosts}\n")
     result = run([sys.executable, Path(__file__).with_name("slurm_parser.py")],
                  env={"SLURM_CONF": folder / "slurm.conf"})
-    assert result.status == 0 and not re.search("error|fatal|warning", result.err, re.I), result.err
+    # Slurm also warns when a busy machine makes it slow.
+    complaint = re.search("error|fatal|warning(?!: Note very large processing time)", result.err, re.I)
+    assert result.status == 0 and not complaint, result.err
     return dict(re.findall(r"Switch level:\d+ name:(\S+) nodes:(\S+)", result.err))
 
 

@@ -115,6 +115,7 @@ def test_json(sim):
 
 
 def test_errors_show_why_a_path_is_slow(sim):
+    sim.control("set-device", "core", "lacks=wide-counters")
     sim.control("set-counter", "core", "4", "SymbolErrorCounter=65535", "LinkDownedCounter=3")
     assert ours(sim, "ibtracert --errors -n 1 11").out.endswith("""\
 [4] -> {0x0002c903001000a1}[1]

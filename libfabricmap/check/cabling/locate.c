@@ -6,8 +6,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LISTED_CABLES = 4, LISTED_NODES = 4 };
-
 /* A node of the plan that the fabric lacks, by its own name or by that of its host. */
 struct absentee {
     const char *name, *location;
@@ -66,46 +64,6 @@ static const char *cable_at(const struct wiring *wiring, const struct fm_place *
     return end && (!port->peer || port->peer == end->far->port) ? end->cable->id : NULL;
 }
 
-/* The first few things of a kind, each once. */
-struct mentions {
-    const char *texts[LISTED_CABLES + LISTED_NODES];
-    size_t count, most;
-    bool is_cut;
-};
-
-static bool is_new(struct mentions *mentions, const char *text)
-{
-    for (size_t i = 0; i < mentions->count; i++)
-        if (strcmp(mentions->texts[i], text) == 0)
-            return false;
-    mentions->is_cut |= mentions->count == mentions->most;
-    if (!mentions->is_cut)
-        mentions->texts[mentions->count++] = text;
-    return !mentions->is_cut;
-}
-
-/* " [cable C-17; leaf02: rack 7, U12; spine01: rack 1, U40]" */
-static void tell_places(struct fm_findings *findings, const struct fm_place *first)
-{
-    struct mentions cables = {.most = LISTED_CABLES};
-    struct mentions nodes = {.most = LISTED_NODES};
-    const char *joint = " [";
-    for (const struct fm_place *place = first; place; place = place->next) {
-        if (place->cable && is_new(&cables, place->cable)) {
-            fm_findings_append(findings, "%scable %s", joint, place->cable);
-            joint = "; ";
-        }
-    }
-    for (const struct fm_place *place = first; place; place = place->next) {
-        if (place->location && is_new(&nodes, place->label)) {
-            fm_findings_append(findings, "%s%s: %s", joint, place->label, place->location);
-            joint = "; ";
-        }
-    }
-    if (cables.count || nodes.count)
-        fm_findings_append(findings, "%s]", cables.is_cut || nodes.is_cut ? "; and more" : "");
-}
-
 void wiring_locate(struct wiring *wiring, size_t first)
 {
     struct locator locator = {.wiring = wiring};
@@ -116,38 +74,4 @@ void wiring_locate(struct wiring *wiring, size_t first)
                 findings_locate(wiring->findings, place, location_at(&locator, place),
                                 cable_at(wiring, place));
     free(locator.absent.items);
-}
-
-static bool plan_repeats(const struct wiring *wiring, const struct fm_finding *finding)
-{
-    if (strcmp(finding->code, "link-degraded") != 0)
-        return false;
-    for (const struct fm_place *place = finding->places; place; place = place->next) {
-        const struct fm_port *port = place_port(place, wiring->fabric);
-        const struct end *end = port ? socket_of(wiring, port)->ends : NULL;
-        if (!end || !end->cable->is_too_slow)
-            return false;
-    }
-    return finding->places != NULL;
-}
-
-struct revision {
-    const struct wiring *wiring;
-    size_t others; /* how many of the findings that are still to come are not the plan's */
-};
-
-static bool revise(const struct fm_finding *finding, void *user)
-{
-    struct revision *revision = user;
-    if (!revision->others)
-        return true;
-    revision->others--;
-    tell_places(revision->wiring->findings, finding->places);
-    return !plan_repeats(revision->wiring, finding);
-}
-
-void wiring_join_findings(struct wiring *wiring, size_t others)
-{
-    wiring_locate(wiring, 0);
-    findings_revise(wiring->findings, revise, &(struct revision){wiring, others});
 }

@@ -83,6 +83,8 @@ struct socket {
     bool accounted;  /* the link there needs no finding of its own */
     bool reported;
     bool named_in_plan; /* without a label; only while labels are learnt */
+    bool lacks_cable;   /* it is down, and an error of the plan's says so */
+    struct symptom *symptoms;
 };
 
 struct node_state {
@@ -204,7 +206,8 @@ bool wiring_check_plan(struct wiring *wiring);
 
 /* locate.c. Gives the places of findings, from this index on, their locations and cable IDs. */
 void wiring_locate(struct wiring *wiring, size_t first);
-/* The same for all, of which so many at the start come from other rules and say none of it yet. */
+/* join.c. The same for all, of which so many at the start come from other rules and say none of it
+ * yet. */
 void wiring_join_findings(struct wiring *wiring, size_t others);
 
 /* notes.c */

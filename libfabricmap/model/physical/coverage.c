@@ -5,9 +5,9 @@
 
 bool phy_may_explain(const struct fm_finding *finding, bool even_a_note)
 {
-    static const char *const codes[] = {
-        "link-degraded",   "link-errors", "link-flapping", "link-down", "cable-lost",
-        "adapter-missing", NULL};
+    static const char *const codes[] = {"link-degraded", "link-errors",    "link-flapping",
+                                        "link-down",     "cable-lost",     "adapter-missing",
+                                        "cable-missing", "uneven-uplinks", NULL};
     for (const char *const *code = codes; *code; code++)
         if (strcmp(finding->code, *code) == 0)
             return even_a_note || finding->severity > FM_SEVERITY_INFO;

@@ -104,7 +104,8 @@ static bool is_about_one_link(const struct examination *exam, const struct fm_fi
 {
     for (const struct fm_place *place = finding->places; place; place = place->next) {
         const struct fm_port *port = place_port(place, exam->check->fabric);
-        if (port && port != link->ends[0].port && port != link->ends[1].port)
+        if (port && port != link->ends[0].port && port != link->ends[1].port &&
+            !(place == finding->places->next && place_is_joined(place)))
             return false;
     }
     return true;
@@ -173,21 +174,19 @@ static bool explain(struct examination *exam, const struct fm_finding *finding)
 }
 
 /* A port that is down needs no second finding, unless the first is only a note, and too mild. */
-static void note_told(struct examination *exam, const struct fm_finding *finding, bool is_explained)
+static void note_told(struct examination *exam, const struct fm_finding *finding,
+                      const struct fm_place *place, bool *is_explained)
 {
-    for (const struct fm_place *place = finding->places; place; place = place->next) {
-        const struct fm_port *port = place_port(place, exam->check->fabric);
-        for (struct fault *fault = port ? *faults_at(exam, port) : NULL; fault;
-             fault = fault->next) {
-            if (fault->kind != FAULT_NO_LINK || fault->only_explains ||
-                (finding->severity == FM_SEVERITY_INFO && !fault->is_doubtful))
-                continue;
-            fault->only_explains = true;
-            if (exam->of_all && !is_explained && !fault->is_doubtful) {
-                fm_findings_append(exam->check->findings, "; %s", fault->text);
-                fm_findings_advise(exam->check->findings, "%s", fault->advice);
-                is_explained = true;
-            }
+    const struct fm_port *port = place_port(place, exam->check->fabric);
+    for (struct fault *fault = port ? *faults_at(exam, port) : NULL; fault; fault = fault->next) {
+        if (fault->kind != FAULT_NO_LINK || fault->only_explains ||
+            (finding->severity == FM_SEVERITY_INFO && !fault->is_doubtful))
+            continue;
+        fault->only_explains = true;
+        if (exam->of_all && !*is_explained && finding->severity > FM_SEVERITY_INFO) {
+            fm_findings_append(exam->check->findings, "; %s", fault->text);
+            fm_findings_advise(exam->check->findings, "%s", fault->advice);
+            *is_explained = true;
         }
     }
 }
@@ -195,9 +194,14 @@ static void note_told(struct examination *exam, const struct fm_finding *finding
 static bool revise(const struct fm_finding *finding, void *user)
 {
     struct examination *exam = user;
-    bool may_explain = phy_may_explain(finding, exam->of_all);
-    bool is_needed = !may_explain || explain(exam, finding);
-    note_told(exam, finding, may_explain);
+    bool is_explained = phy_may_explain(finding, exam->of_all);
+    bool is_needed = !is_explained || explain(exam, finding);
+    /* The cable of a port that was turned off has no link on purpose. */
+    is_explained |= strcmp(finding->code, "port-disabled") == 0;
+    for (const struct fm_place *place = finding->places; place; place = place->next) {
+        note_told(exam, finding, place, &is_explained);
+        note_told(exam, finding, place_joined_to(place), &is_explained);
+    }
     return is_needed;
 }
 
