@@ -27,7 +27,7 @@ struct amount {
 struct circumstances {
     const struct fm_thresholds *thresholds; /* the user's, or NULL */
     double seconds;                         /* that the growth took; 0 if unknown */
-    bool came_up;            /* the link was brought up in that time, which can leave a few errors */
+    bool came_up; /* the link was brought up in that time, which can leave a few errors */
     uint64_t expected_downs; /* that restarts account for */
 };
 

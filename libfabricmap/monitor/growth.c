@@ -88,7 +88,7 @@ bool growth_update(struct fm_monitor *monitor)
     bool is_new = monitor->remembered && monitor->remembered != fabric;
     bool ok = !is_new || match_readings(&match, monitor->remembered, fabric);
     for (const struct fm_port *port = NULL; ok && (port = fm_fabric_next_port(fabric, port));)
-        if (port_counted_at(port))
+        if (port_counted_at(port) && is_watched(monitor, port))
             ok =
                 carry_on(monitor, &earlier, is_new ? match_counted_port(&match, port) : port, port);
     HASH_FREE_ALL(earlier);

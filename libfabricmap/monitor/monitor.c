@@ -64,10 +64,6 @@ struct fm_monitor *fm_monitor_new(const struct fm_monitor_options *options, stru
     if (!(monitor->options.rediscover_seconds > 0))
         monitor->options.rediscover_seconds = DEFAULT_REDISCOVER_SECONDS;
     monitor->fabric = known;
-    /* A snapshot has more than a sweep would read. */
-    for (const struct fm_port *port = NULL; known && (port = fm_fabric_next_port(known, port));)
-        if (!monitor->options.node && !fm_port_is_up(port))
-            counters_forget(port);
     if (!known || (name_nodes(monitor, error) && take_in(monitor, error)))
         return monitor;
     fm_monitor_free(monitor);
@@ -91,7 +87,8 @@ static bool discover(struct fm_monitor *monitor, struct fm_context *context, str
 {
     bool by_lid_later = monitor->options.node && !fm_context_port(context)->split;
     struct fm_scan_options options =
-        FM_INIT(fm_scan_options, .parts = by_lid_later ? 0 : FM_PART_SMS | FM_PART_TRAFFIC,
+        FM_INIT(fm_scan_options,
+                .parts = by_lid_later ? 0 : FM_PART_SMS | FM_PART_COUNTERS | FM_PART_TRAFFIC,
                 .idle_ports = monitor->options.node, .progress = monitor->options.progress,
                 .progress_user = monitor->options.progress_user);
     drop_fabric(monitor);

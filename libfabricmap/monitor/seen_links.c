@@ -119,12 +119,13 @@ static const struct fm_port *down_end(const struct fm_monitor *monitor,
 }
 
 /* LinkDowned also tells of a link that was back before the sweep. Each down is counted once. */
-static void count_flaps(struct watched_link *link)
+static void count_flaps(const struct fm_monitor *monitor, struct watched_link *link)
 {
     uint64_t counted = 0;
     for (struct watched_end *end = link->ends; end < link->ends + 2; end++) {
-        struct fm_count now =
-            end->port ? fm_port_counter(end->port, FM_COUNTER_LINK_DOWNED) : (struct fm_count){0};
+        struct fm_count now = end->port && is_watched(monitor, end->port)
+                                  ? fm_port_counter(end->port, FM_COUNTER_LINK_DOWNED)
+                                  : (struct fm_count){0};
         if (now.bits && end->link_downed.bits && now.value > end->link_downed.value)
             counted = MAX(counted, now.value - end->link_downed.value);
         end->link_downed = now;
@@ -156,7 +157,7 @@ static bool update_link(struct fm_monitor *monitor, struct watched_link *link)
     link->seen.port = port && port->peer ? port : NULL;
     link->seen.up = state_of_link(monitor, link);
     link->seen.went_down = link->was_up ? down_end(monitor, link) : NULL;
-    count_flaps(link);
+    count_flaps(monitor, link);
     int64_t now = fm_fabric_time(monitor->fabric);
     if (link->seen.port || link->last_up <= 0)
         link->last_up = now;

@@ -19,6 +19,12 @@ struct fm_monitor {
     struct watched_end *ends;
 };
 
+/* Unless it was asked for by name, a port that is down has its counters only as evidence. */
+static inline bool is_watched(const struct fm_monitor *monitor, const struct fm_port *port)
+{
+    return monitor->options.node || fm_port_is_up(port);
+}
+
 /* growth.c */
 bool growth_update(struct fm_monitor *monitor);
 void growth_free(struct fm_monitor *monitor);

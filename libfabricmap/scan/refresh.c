@@ -16,6 +16,7 @@ struct refresher {
     struct scan scan;
     struct refresh *refresh;
     unsigned unanswered; /* LIDs that were asked who they are */
+    bool has_lost_link;
 };
 
 static struct refresh *refresh_of(struct scan *scan)
@@ -59,8 +60,10 @@ static bool link_answered(struct scan *scan, const struct job *job, const struct
     if (!fm_physical_state_name(now.physical_state))
         return false;
     if (!fm_port_is_up(&now)) {
-        if (port->peer)
+        if (port->peer) {
+            ((struct refresher *)scan)->has_lost_link = true;
             take_down(port->peer);
+        }
         take_down(port);
         port_edit(port)->physical_state = now.physical_state;
         return true;
@@ -325,6 +328,27 @@ static void look_for_moved_lids(struct scan *scan)
             scan_read_port(scan, &lid, gap->port);
 }
 
+/* What else went with a switch, and which of its neighbours' ports it had, takes a discovery. */
+static void look_for_lost_switches(struct scan *scan)
+{
+    const struct fm_node *node;
+    for (size_t i = 0; (node = fm_fabric_node(scan->fabric, i)); i++) {
+        bool is_lost = node->type == FM_NODE_SWITCH && !is_verified(scan, node);
+        for (unsigned number = 1; is_lost && number <= node->port_count; number++) {
+            const struct fm_port *peer = fm_node_port(node, number)->peer;
+            is_lost = !peer || !is_verified(scan, peer->node);
+        }
+        if (is_lost && ((struct refresher *)scan)->has_lost_link)
+            note_change(scan, fm_label_format("%s is gone", fm_node_label(node).text));
+    }
+}
+
+/* What a switch's port had counted when it went down shows that a link belongs there. */
+static bool is_evidence(const struct fm_port *port)
+{
+    return port->node->type == FM_NODE_SWITCH && port->state == FM_PORT_DOWN;
+}
+
 static bool is_about_the_map(const struct fm_gap *gap)
 {
     return FM_ATTRIBUTE_CLASS(gap->attribute) != FM_CLASS_PMA &&
@@ -360,10 +384,12 @@ bool scan_refresh(struct fm_context *context, struct fm_fabric *fabric, struct r
         read_doubtful_links(scan);
     if (scan_run(scan))
         look_for_moved_lids(scan);
+    if (scan_run(scan) && !refresh->only)
+        look_for_lost_switches(scan);
     if (scan_run(scan))
         counters_drop_ambiguous(scan);
     for (const struct fm_port *port = NULL; (port = fm_fabric_next_port(fabric, port));)
-        if (!port_counted_at(port) || (!refresh->only && port->state == FM_PORT_DOWN))
+        if (!port_counted_at(port) && (refresh->only || !is_evidence(port)))
             counters_forget(port);
     if (!refresh->only)
         fabric_keep_gaps(fabric, is_unexplained);

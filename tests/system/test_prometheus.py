@@ -196,6 +196,18 @@ def test_the_server_follows_cables_and_its_own_port():
         assert link("fabricmap_link_up") == [1] and link("fabricmap_link_flaps_total") == [1]
 
 
+def test_the_verdict_keeps_a_dead_spine_between_discoveries():
+    with Sim(LEAF_SPINE) as sim, serving(sim, "--rediscover", "3600") as server:
+        get(server.url)
+        sim.control("unplug", "spine02")
+        scrapes = [get(server.url) for _ in range(3)]
+    assert [values(text, "fabricmap_sweep_discovered") for text in scrapes] == [[1], [0], [0]]
+    for text in scrapes:
+        assert values(text, "fabricmap_findings", 'code="link-down",severity="error"') == [1]
+        assert values(text, "fabricmap_link_up").count(0) == 8
+        assert len(values(text, "infiniband_switch_port_symbol_error_total")) == 14 + 2 * 8
+
+
 def test_a_link_that_comes_back_slower_shows_in_the_next_scrape():
     with Sim(LEAF_SPINE) as sim, serving(sim, "--rediscover", "3600") as server:
         get(server.url)

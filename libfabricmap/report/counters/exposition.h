@@ -24,7 +24,7 @@ void metric_end(struct exposition *out, double value);
 void metric_sample(struct exposition *out, const char *labels, const char *digits);
 
 /* metrics_ports.c: the families that infiniband_exporter has. */
-bool write_port_metrics(struct exposition *out, const struct fm_fabric *fabric);
+bool write_port_metrics(struct exposition *out, const struct fm_monitor *monitor);
 
 /* metrics_collectors.c. fabric is NULL after a sweep that could not run. */
 void write_collector_metrics(struct exposition *out, const struct fm_fabric *fabric);

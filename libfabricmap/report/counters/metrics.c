@@ -157,7 +157,7 @@ bool fm_report_metrics(const struct fm_monitor *monitor, const struct fm_finding
         write_links(&out, monitor);
         ok = (!findings ||
               (write_findings(&out, findings) && write_degraded(&out, monitor, findings))) &&
-             write_port_metrics(&out, sweep->fabric);
+             write_port_metrics(&out, monitor);
     }
     funlockfile(stream);
     return ok || fm_fail_memory(error);

@@ -1,5 +1,6 @@
 /* Counters and topology, under the names and labels of infiniband_exporter. */
 #include "base/hash.h"
+#include "monitor/state.h"
 #include "report/counters/exposition.h"
 #include "report/counters/rows.h"
 
@@ -27,6 +28,7 @@ struct claimed_guid {
 };
 
 struct sampling {
+    const struct fm_monitor *monitor;
     struct arena arena;
     struct claimed_guid *claimed;
     struct port_group groups[2];
@@ -37,7 +39,8 @@ static bool sample_port(struct sampling *sampling, const struct fm_port *port)
 {
     struct fm_count counts[FM_COUNTER_LIMIT];
     struct sampled_port sampled = {.port = port};
-    if (port->number && fm_port_counters(port, counts, sampling->counters)) {
+    if (port->number && is_watched(sampling->monitor, port) &&
+        fm_port_counters(port, counts, sampling->counters)) {
         sampled.values = arena_alloc(&sampling->arena, sampling->counters * sizeof *sampled.values);
         if (!sampled.values)
             return false;
@@ -152,9 +155,11 @@ static void write_uplinks(struct exposition *out, const struct port_group *group
     }
 }
 
-bool write_port_metrics(struct exposition *out, const struct fm_fabric *fabric)
+bool write_port_metrics(struct exposition *out, const struct fm_monitor *monitor)
 {
-    struct sampling sampling = {.groups = {{.kind = "switch", .switches = true}, {.kind = "hca"}},
+    const struct fm_fabric *fabric = fm_monitor_latest(monitor)->fabric;
+    struct sampling sampling = {.monitor = monitor,
+                                .groups = {{.kind = "switch", .switches = true}, {.kind = "hca"}},
                                 .counters = counter_end()};
     bool ok = true;
     for (const struct fm_port *port = NULL; ok && (port = fm_fabric_next_port(fabric, port));)

@@ -26,7 +26,7 @@ bool is_listed(const struct fm_monitor *monitor, const struct fm_port *port)
 {
     for (unsigned plane = 0; plane < FM_PLANES; plane++) {
         const struct fm_port *each = fm_port_plane(port, plane);
-        if (each && selection_has_port(monitor->selection, each) &&
+        if (each && is_watched(monitor, each) && selection_has_port(monitor->selection, each) &&
             (each->number || !selection_has_whole(monitor->selection, each->node)))
             return true;
     }
