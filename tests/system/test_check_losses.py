@@ -68,7 +68,8 @@ def test_a_lost_adapter_is_an_error_and_hosts_that_are_off_one_note(sim):
     assert (result.status, found(result, ["info"])[0]) == (0, finding("link-down", *ports(LEAVES[:8], 2)))
     sim.control("unplug", "gpu003 mlx5_3")
     result = check(sim)
-    assert found(result, ["error"]) == found(result) == [finding("adapter-missing", ("leaf04", 3), ("gpu003 mlx5_3", 1))]
+    assert found(result, ["error"]) == found(result) == [
+        finding("adapter-missing", ("leaf04", 3), ("gpu003 mlx5_3", 1))]
     assert sim.fabricmap("check", "--hosts").out == "gpu003\n"
     for term in "gpu003", "leaf04 port 3":
         assert check(sim, "--ignore", f"adapter-missing:{term}").status == 0

@@ -128,8 +128,8 @@ class Mix:
         self.kill_switches()
         if self.random.random() < 0.5:
             self.slow_leaf()
-        faults = [self.degrade, self.disable, self.unplug, self.unplug, self.unplug_flapping, self.silence, self.repeat_lid,
-                  self.repeat_guid, *(lambda code=code: self.count(code) for code in COUNTERS)]
+        faults = [self.degrade, self.disable, self.unplug, self.unplug, self.unplug_flapping, self.silence,
+                  self.repeat_lid, self.repeat_guid, *(lambda code=code: self.count(code) for code in COUNTERS)]
         for fault in self.random.sample(faults, FAULTS_IN_A_MIX) + [self.count] * 2:
             fault()
 

@@ -161,7 +161,8 @@ def test_the_command_that_local_recommends_enables_a_disabled_adapter():
         ours(sim, "ibportstate --force -D 0 1 disable")
         [finding] = [each for each in sim.fabricmap("local", "--json").json["findings"] if each["severity"] == "error"]
         assert finding["code"] == "port-disabled"
-        result = ours(sim, re.search(r"'fabricmap (ibportstate.*?)'", finding["advice"])[1], **strict("1:15:16=ffff0000"))
+        advised = re.search(r"'fabricmap (ibportstate.*?)'", finding["advice"])[1]
+        result = ours(sim, advised, **strict("1:15:16=ffff0000"))
         assert result.status == 0, result.err
         assert fields(sim.debian("smpquery", "-D", "pi", "0", "1").out)["PhysLinkState"] == "Polling"
 

@@ -164,7 +164,8 @@ def test_two_ports_of_one_adapter_stay_together(text):
 
 def test_nameless_nodes_without_lids_need_guids():
     rows = [f'{kind}:\n{guid} 0 {port}[  ] ==( 4X 10.0 Gbps Initialize/ LinkUp)==> 0 {port}[  ] "{far}" ( )\n'
-            for n in (1, 2) for kind, guid, port, far in [("CA: a", f"0x{n}", 1, "s"), (f"Switch: 0x{n}0 s", "", 1, "a")]]
+            for n in (1, 2)
+            for kind, guid, port, far in [("CA: a", f"0x{n}", 1, "s"), (f"Switch: 0x{n}0 s", "", 1, "a")]]
     assert_refused(on("".join(rows), "links"), "iblinkinfo -l")
 
 

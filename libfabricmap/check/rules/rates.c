@@ -192,10 +192,11 @@ static void report_below_expected(struct check *check, struct group group)
 static void report_class(struct check *check, struct group group)
 {
     describe(check, group, FM_SEVERITY_INFO);
-    fm_findings_advise(check->findings,
-                       "So many alike look like slower or split cables by design. Say what is "
-                       "right with --expect NODES=RATE; 'fabricmap links --rate %s' lists them.",
-                       fm_rate_label(fm_link_rate(group.members->port)).text);
+    fm_findings_advise(
+        check->findings,
+        "No link with the same role is faster, so this may be by design. Say what is "
+        "right with --expect NODES=RATE; 'fabricmap links --rate %s' lists such links.",
+        fm_rate_label(fm_link_rate(group.members->port)).text);
 }
 
 static void report_unknown(struct check *check, const struct slow_links *slow)
