@@ -262,3 +262,11 @@ def test_other_files_are_refused_by_their_name(content, name):
     ("export name-map", "a node-name map"), ("check --html -", "a web page"), ("check --junit -", "XML")])
 def test_our_own_other_output_is_refused_by_its_name(command, name):
     assert_refused(on(fabricmap(*command.split(), "--from", TOPOLOGIES / "ring.topo").out, "links"), name)
+
+
+@pytest.mark.parametrize("codes, label", [("2,6", "4x(speed 0x6)"), ("2,768", "4x(ext speed 0x3)"),
+                                          ("32,2048", "(width 0x20)NDR")])
+def test_a_rate_without_a_name_survives_a_snapshot(codes, label):
+    text = DB_CSV.replace(",2,2048,", f",{codes},").replace(",2,2052,", f",{codes},")
+    links = on(on(text, "snapshot").out, "links", "--json").json["links"]
+    assert label in [f"{link['width']}{link['speed']}" for link in links]

@@ -52,11 +52,26 @@ bool snapshot_recognises(const struct input *input)
     return !isalpha((unsigned char)*at) && *at != '\\';
 }
 
+/* The code that was saved as a label such as "(ext speed 0x3)", since it has no name; else 0. */
+static uint8_t code_in(const char *text, struct fm_label (*label_of)(struct fm_rate))
+{
+    const char *digits = text ? strstr(text, "0x") : NULL;
+    /* A speed's code also tells which field held it, in steps of 0x10. */
+    for (unsigned field = 0; digits && field <= 0x20; field += 0x10) {
+        uint8_t code = (uint8_t)(field + strtoul(digits, NULL, 16));
+        if (strcmp(label_of((struct fm_rate){.width_code = code, .speed_code = code}).text, text) ==
+            0)
+            return code;
+    }
+    return 0;
+}
+
 static struct fm_rate read_rate(struct fields *fields, const cJSON *object)
 {
     const char *width = field_text(fields, object, "width");
     const char *speed = field_text(fields, object, "speed");
-    struct fm_rate rate = {0};
+    struct fm_rate rate = {.width_code = code_in(width, fm_width_label),
+                           .speed_code = code_in(speed, fm_speed_label)};
     struct fm_rate part;
     if (width && fm_rate_parse(width, &part))
         rate.lanes = part.lanes;
