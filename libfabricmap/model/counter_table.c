@@ -1,6 +1,9 @@
 #include <private/counter_table.h>
 
 #include "base/memory.h"
+#include "model/planes.h"
+
+#include <sys/param.h>
 
 #define NOTE FM_SEVERITY_INFO
 #define WARNING FM_SEVERITY_WARNING
@@ -79,4 +82,15 @@ const struct counter_facts *counter_facts(enum fm_counter counter)
 unsigned counter_end(void)
 {
     return COUNT_OF(table);
+}
+
+void count_add_plane(struct fm_count *sum, struct fm_count plane, enum fm_counter counter)
+{
+    /* A cable that is pulled takes all its planes down at once. */
+    if (counter == FM_COUNTER_LINK_DOWNED)
+        sum->value = MAX(sum->value, plane.value);
+    else if (__builtin_add_overflow(sum->value, plane.value, &sum->value))
+        *sum = (struct fm_count){UINT64_MAX, .saturated = true};
+    sum->bits = MAX(sum->bits, plane.bits);
+    sum->saturated |= plane.saturated;
 }

@@ -140,17 +140,6 @@ static struct fm_count count_of(const struct fm_port *port, enum fm_counter coun
     return count_in(&sources, counter);
 }
 
-void count_add_plane(struct fm_count *sum, struct fm_count plane, enum fm_counter counter)
-{
-    /* A cable that is pulled takes all its planes down at once. */
-    if (counter == FM_COUNTER_LINK_DOWNED)
-        sum->value = MAX(sum->value, plane.value);
-    else if (__builtin_add_overflow(sum->value, plane.value, &sum->value))
-        *sum = (struct fm_count){UINT64_MAX, .saturated = true};
-    sum->bits = MAX(sum->bits, plane.bits);
-    sum->saturated |= plane.saturated;
-}
-
 static struct fm_count count_of_planes(const struct fm_port *port, enum fm_counter counter)
 {
     struct fm_count sum = {0};

@@ -7,22 +7,6 @@ const struct node_planes *planes_of(const struct fm_node *node)
     return ((const struct node *)node)->planes;
 }
 
-static bool is_planar_adapter(const struct fm_node *node)
-{
-    return node->type != FM_NODE_SWITCH && planes_of(node)->count > 1;
-}
-
-const struct fm_port *fm_port_plane(const struct fm_port *port, unsigned plane)
-{
-    const struct node_planes *planes = planes_of(port->node);
-    if (!planes)
-        return plane ? NULL : port;
-    if (plane >= FM_PLANES || !planes->nodes[plane])
-        return NULL;
-    return fm_node_port(planes->nodes[plane],
-                        is_planar_adapter(port->node) ? plane + 1 : port->number);
-}
-
 const struct fm_node *node_beneath(const struct fm_node *node)
 {
     const struct node_planes *planes = planes_of(node);

@@ -31,6 +31,11 @@ const struct fm_node **first_chips(const struct fm_fabric *fabric);
 /* planes.c. NULL for a node that is not in a view. */
 const struct node_planes *planes_of(const struct fm_node *node);
 
+static inline bool is_planar_adapter(const struct fm_node *node)
+{
+    return node->type != FM_NODE_SWITCH && planes_of(node)->count > 1;
+}
+
 /*
  * The node or port of the fabric that best stands for one of the view: the first chip, or the first
  * plane that works. One that is not in a view stands for itself.
@@ -50,7 +55,7 @@ const struct fm_port *port_by_number_beneath(const struct fm_node *node, unsigne
 const struct fm_node *node_in_view(const struct fm_fabric *view, const struct fm_node *node);
 const struct fm_port *port_in_view(const struct fm_fabric *view, const struct fm_port *port);
 
-/* counters.c. Adds a plane's count, or its growth, to that of its cable. */
+/* counter_table.c. Adds a plane's count, or its growth, to that of its cable. */
 void count_add_plane(struct fm_count *sum, struct fm_count plane, enum fm_counter counter);
 
 /* The planes that the cable at a port of the view should have, and has not. */

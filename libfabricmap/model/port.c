@@ -1,4 +1,5 @@
 /* Questions about a port and its link. */
+#include "model/planes.h"
 #include "model/pma.h"
 
 bool fm_port_has_lid(const struct fm_port *port)
@@ -65,4 +66,15 @@ int fm_switch_route(const struct fm_node *node, uint16_t lid)
     if (!table)
         return FM_UNKNOWN;
     return lid < length ? table[lid] : FM_NO_ROUTE;
+}
+
+const struct fm_port *fm_port_plane(const struct fm_port *port, unsigned plane)
+{
+    const struct node_planes *planes = planes_of(port->node);
+    if (!planes)
+        return plane ? NULL : port;
+    if (plane >= FM_PLANES || !planes->nodes[plane])
+        return NULL;
+    return fm_node_port(planes->nodes[plane],
+                        is_planar_adapter(port->node) ? plane + 1 : port->number);
 }
