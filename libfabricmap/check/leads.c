@@ -165,7 +165,7 @@ void leads_guess(struct check *check)
         if (!is_switch(port->node) || !port->number || port->peer || is_aggregation_port(port))
             continue;
         enum lead lead = guess(check, &lifetimes, port);
-        facts_at(check, port)->lead = lead;
+        facts_at(check, port)->lead = (uint8_t)lead;
         if (lead != LEADS_TO_HOST && is_marked(check, port, MARK_SILENT))
             mark_port(check, port, MARK_SILENT_SWITCH);
     }

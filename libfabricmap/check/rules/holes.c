@@ -67,7 +67,7 @@ static bool lies_first(const struct check *check, const struct side *side,
     while (next && next->peer->node == after->peer->node)
         next = next_link(check, next, 1);
     struct series series;
-    if (after->number - port->number > side->widest ||
+    if (!next || after->number - port->number > side->widest ||
         lead_of(check, next) != lead_of(check, port) || !find_series(after, next, &series) ||
         series.first != 2 || series.second != 3)
         return false;
