@@ -46,6 +46,7 @@ struct fm_host_gid {
     const char *interface;
 };
 
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): it can only grow at its end. */
 struct fm_host_port {
     const struct fm_host_port *next;
     const struct fm_host_device *device;

@@ -17,6 +17,7 @@ enum counter_kind {
     COUNTS_DOWNS,
 };
 
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): the table's rows read in this order. */
 struct counter_facts {
     const char *name; /* in the specification */
     const char *key;  /* in CSV, JSON and metrics: infiniband_exporter's, where it has one */

@@ -117,7 +117,7 @@ bool tree_measure(struct check *check)
          ok && (port = fm_fabric_next_port(check->fabric, port));) {
         enum lead lead =
             is_switch(port->node) && port->peer ? lead_of_link(check, port) : LEADS_NOWHERE;
-        facts_at(check, port)->lead = lead;
+        facts_at(check, port)->lead = (uint8_t)lead;
         if (lead == LEADS_UP || lead == LEADS_DOWN)
             add_link(check, cells, port, lead);
     }

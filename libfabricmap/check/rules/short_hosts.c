@@ -56,7 +56,7 @@ static bool claim(struct search *search, const struct fm_port *port)
 {
     bool is_unnamed = port && port->peer && is_host(port->peer->node) &&
                       fm_node_has_factory_name(port->peer->node);
-    if (!still_missing(search) || search->host.located == MOST_LOST_ADAPTERS ||
+    if (!port || !still_missing(search) || search->host.located == MOST_LOST_ADAPTERS ||
         !(is_unnamed || is_free(search, port)))
         return false;
     if (is_unnamed) {

@@ -34,7 +34,7 @@ static void visit(struct walk *walk, const struct fm_node *node, enum reach reac
 {
     if (walk->reach[node->index])
         return;
-    walk->reach[node->index] = reach;
+    walk->reach[node->index] = (uint8_t)reach;
     walk->queue[walk->count++] = node;
 }
 

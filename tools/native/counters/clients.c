@@ -15,6 +15,7 @@ static void unlist(struct clients *clients, struct client *client)
 {
     if (!client->listed)
         return;
+    /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): the only client is its own prev. */
     DL_DELETE(clients->oldest, client);
     clients->count--;
     client->listed = false;

@@ -62,13 +62,13 @@ struct refusal {
 
 struct plan {
     char host[NAME_SIZE];
-    uint32_t operation; /* an enum fm_bw_operation */
+    char secret[SECRET_SIZE];
     bool latency, bidirectional;
+    uint32_t operation;         /* an enum fm_bw_operation */
     uint32_t smallest, largest; /* message sizes */
     uint32_t queue_pairs, depth;
     uint32_t duration_s; /* of all sizes together; 0 for a test by count */
     uint32_t deadline_ms;
-    char secret[SECRET_SIZE];
 };
 
 struct acceptance {
