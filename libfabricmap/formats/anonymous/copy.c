@@ -142,8 +142,8 @@ struct fm_fabric *fm_fabric_anonymize(const struct fm_fabric *fabric, FILE *mapp
     bool ok = copy_fabric(&copier, fabric);
     if (ok)
         stand_ins_settle(&copier.table);
-    ok =
-        ok && copy_fabric(&copier, fabric) && (!mapping || write_mapping(&copier, fabric, mapping));
+    ok = ok && copy_fabric(&copier, fabric) && stand_ins_are_all_used(&copier.table) &&
+         (!mapping || write_mapping(&copier, fabric, mapping));
     stand_ins_free(&copier.table);
     free(copier.bytes.items);
     if (ok)

@@ -28,7 +28,8 @@ struct stand_in {
     uint64_t number, new_number;
     char new_text[24];
     UT_hash_handle hh;
-    char key[]; /* the secret, the series and the text */
+    bool is_used; /* since the table was settled */
+    char key[];   /* the secret, the series and the text */
 };
 
 static struct stand_in *find(const struct stand_ins *table, const char *key)
@@ -63,11 +64,12 @@ static const struct stand_in *note(struct stand_ins *table, enum secret secret, 
     struct stand_in *found = NULL;
     if (asprintf(&key, "%c%s\n%.*s", 'A' + secret, series, (int)length, text) >= 0) {
         found = find(table, key);
-        /* The two rounds differ only if fnmatch has run out of memory. */
         found = found || table->is_settled ? found : add(table, key, number);
         free(key);
     }
     table->out_of_memory |= !found;
+    if (found && table->is_settled)
+        found->is_used = true;
     return found ? found : &nothing;
 }
 
@@ -191,6 +193,14 @@ void stand_ins_settle(struct stand_ins *table)
             for (size_t i = first; i < end; i++)
                 settle_by_rank(all[i], (unsigned)(i - first + 1));
     }
+}
+
+bool stand_ins_are_all_used(const struct stand_ins *table)
+{
+    for (size_t i = 0; i < table->all.count; i++)
+        if (!table->all.items[i]->is_used)
+            return false;
+    return true;
 }
 
 void stand_ins_free(struct stand_ins *table)

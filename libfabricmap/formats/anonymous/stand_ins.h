@@ -32,6 +32,8 @@ struct stand_ins {
 };
 
 void stand_ins_settle(struct stand_ins *table);
+/* The rounds before and after settling differ only if fnmatch has run out of memory. */
+bool stand_ins_are_all_used(const struct stand_ins *table);
 void stand_ins_free(struct stand_ins *table);
 
 /* For a word, a switch's suffix or a serial. The result lives as long as the table. */
