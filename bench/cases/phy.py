@@ -13,7 +13,7 @@ def mstlink(fabric: Fabric) -> Run:
     """The module and the errors of one port."""
     links = json.loads(fabric.ours("links", f"{LEAF} port {PORT}", "--json", wire=False).out)
     lid = links["links"][0]["ports"][0]["lid"]
-    preload = f"{MADWIRE.with_name('mstflint_tables.so')}:{fabric.environment['LD_PRELOAD']}"
+    preload = f"{MADWIRE.with_name('mstflint_tables.so')}:{fabric.on_wire()['LD_PRELOAD']}"
     return fabric.run([str(ROOT / "build/mstflint/bin/mstlink"), "-d", f"lid-{lid}", "-p", PORT, "-m", "-c"],
                       settings={"LD_PRELOAD": preload})
 
