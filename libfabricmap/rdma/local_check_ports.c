@@ -1,6 +1,8 @@
 /* Rules about ports: which are there, their states and their addresses. */
 #include "rdma/local_host.h"
 
+#include <private/labels.h>
+
 #include <netinet/in.h>
 #include <string.h>
 
@@ -206,28 +208,26 @@ static void check_count(const struct fm_host *host, struct fm_findings *findings
         "Bring up the ports that are down. If none is, an adapter is gone. " LOST_ADAPTER_ADVICE);
 }
 
-/* Says that these ports were left out, and returns how many they are. */
-static size_t skip_role(const struct fm_host *host, enum fm_port_role role, const char *rule,
-                        const char *reason, struct fm_findings *findings)
+/* Says that these ports were left out, and returns whether there are any. */
+static bool skip_role(const struct fm_host *host, enum fm_port_role role, const char *rule,
+                      const char *reason, struct fm_findings *findings)
 {
     struct fm_label names = {""};
-    size_t count = 0;
     for (const struct fm_host_port *port = NULL; (port = host_next_port(host, port));)
         if (port->role == role)
-            names = fm_label_format("%s%s%s", names.text, count++ ? ", " : "",
-                                    host_port_label(port).text);
-    if (count)
+            label_append(&names, ", ", host_port_label(port).text);
+    if (*names.text)
         fm_findings_skip(findings, rule, "%s: %s", names.text, reason);
-    return count;
+    return *names.text;
 }
 
 void host_check_ports(const struct fm_host *host, struct fm_findings *findings)
 {
     bool has_all_named = check_named(host, findings);
-    size_t others =
+    bool others =
         skip_role(host, FM_ROLE_NVLINK, "nvlink",
                   "for managing NVLink inside this host, with no cable to a fabric", findings);
-    others += skip_role(host, FM_ROLE_OMNI_PATH, "omni-path", "Omni-Path is another kind of fabric",
+    others |= skip_role(host, FM_ROLE_OMNI_PATH, "omni-path", "Omni-Path is another kind of fabric",
                         findings);
     if (others && has_all_named && !host_next_judged(host, NULL)) {
         fm_findings_add(findings, "adapter-missing", FM_SEVERITY_ERROR,

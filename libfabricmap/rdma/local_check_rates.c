@@ -1,6 +1,7 @@
 /* Rules about the rates of ports. */
 #include "rdma/local_host.h"
 
+#include <private/labels.h>
 #include <private/stated_rate.h>
 #include <string.h>
 
@@ -10,7 +11,7 @@
 
 static bool same_or_both_unknown(const char *a, const char *b)
 {
-    return a && b ? strcmp(a, b) == 0 : a == b;
+    return a == b || same_text(a, b);
 }
 
 bool host_same_model(const struct fm_host_device *a, const struct fm_host_device *b)
@@ -91,8 +92,7 @@ static void check_planes(const struct fm_host *host, const struct fm_host_port *
     struct fm_label name = host_port_label(whole);
     size_t lost = 0;
     for (const struct fm_host_port *port = NULL; (port = host_next_port(host, port));) {
-        if (!port->plane_of || strcmp(port->plane_of, name.text) != 0 || !port->state ||
-            port->state == FM_PORT_ACTIVE)
+        if (!same_text(port->plane_of, name.text) || !port->state || port->state == FM_PORT_ACTIVE)
             continue;
         if (lost++ == 0)
             fm_findings_add(findings, "link-degraded", FM_SEVERITY_WARNING, "%s lacks", name.text);

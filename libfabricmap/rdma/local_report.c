@@ -1,9 +1,10 @@
 /* A host's devices as text and as JSON. */
 #include "rdma/local_host.h"
 
-#include <fabricmap/table.h>
 #include <math.h>
+#include <private/cells.h>
 #include <private/counter_table.h>
+#include <private/labels.h>
 
 struct fm_label host_port_label(const struct fm_host_port *port)
 {
@@ -51,62 +52,52 @@ static struct fm_label gid_label(const struct fm_host_gid *gid)
 {
     struct fm_label text = {""};
     for (size_t i = 0; i < sizeof gid->bytes; i += 2)
-        text = fm_label_format("%s%s%02x%02x", text.text, i ? ":" : "", gid->bytes[i],
-                               gid->bytes[i + 1]);
+        label_append(&text, ":",
+                     fm_label_format("%02x%02x", gid->bytes[i], gid->bytes[i + 1]).text);
     return text;
-}
-
-static void add_text(struct fm_table *table, const char *text)
-{
-    fm_table_add(table, "%s", text ? text : "");
-}
-
-static void add_number(struct fm_table *table, int32_t number)
-{
-    add_text(table, number < 0 ? NULL : fm_label_format("%d", number).text);
 }
 
 static void add_ports(struct fm_table *table, const struct fm_host_device *device)
 {
     for (const struct fm_host_port *port = device->ports; port; port = port->next) {
-        add_text(table, host_port_label(port).text);
-        add_text(table, kind_label(port).text);
-        add_text(table, fm_port_state_name(port->state));
-        add_text(table, fm_physical_state_name(port->physical_state));
-        add_text(table, host_rate_label(port).text);
+        add_cell(table, host_port_label(port).text);
+        add_cell(table, kind_label(port).text);
+        add_cell(table, fm_port_state_name(port->state));
+        add_cell(table, fm_physical_state_name(port->physical_state));
+        add_cell(table, host_rate_label(port).text);
         add_number(table, port->lid);
         add_number(table, port->sm_lid);
         add_number(table, port->mtu);
-        add_text(table, port->interface);
+        add_cell(table, port->interface);
         add_number(table, port->interface_mtu);
     }
 }
 
 static void add_device(struct fm_table *table, const struct fm_host_device *device)
 {
-    add_text(table, device->name);
-    add_text(table, device->model);
-    add_text(table, device->board_id);
-    add_text(table, device->firmware);
-    add_text(table, device->guid ? fm_guid_label(device->guid).text : NULL);
+    add_cell(table, device->name);
+    add_cell(table, device->model);
+    add_cell(table, device->board_id);
+    add_cell(table, device->firmware);
+    add_guid(table, device->guid);
     add_number(table, device->numa_node);
-    add_text(table, device->pci_address);
+    add_cell(table, device->pci_address);
     if (device->physical_function)
         fm_table_add(table, "VF of %s", device->physical_function);
     else
-        add_text(table, host_pcie_label(device->pcie).text);
+        add_cell(table, host_pcie_label(device->pcie).text);
 }
 
 static void add_gids(struct fm_table *table, const struct fm_host_device *device)
 {
     for (const struct fm_host_port *port = device->ports; port; port = port->next) {
         for (const struct fm_host_gid *gid = port->gids; gid; gid = gid->next) {
-            add_text(table, host_port_label(port).text);
+            add_cell(table, host_port_label(port).text);
             fm_table_add(table, "%u", gid->index);
-            add_text(table, gid_label(gid).text);
-            add_text(table, gid->type);
-            add_text(table, gid->address);
-            add_text(table, gid->interface);
+            add_cell(table, gid_label(gid).text);
+            add_cell(table, gid->type);
+            add_cell(table, gid->address);
+            add_cell(table, gid->interface);
         }
     }
 }
@@ -130,9 +121,8 @@ bool fm_host_write_text(const struct fm_host *host, FILE *stream, struct fm_erro
             return false;
         for (const struct fm_host_device *device = host->devices; device; device = device->next)
             tables[i].add_rows(table, device);
-        ok = fm_table_write_text(table, stream, error);
+        ok = finish_table(table, false, stream, error);
         fputc('\n', stream);
-        fm_table_free(table);
     }
     return ok;
 }
@@ -186,11 +176,8 @@ static void write_port(const struct fm_host_port *port, struct fm_json *json)
 
 static void write_pcie(const char *key, struct fm_pcie_link link, struct fm_json *json)
 {
-    if (!link.lanes) {
-        fm_json_null(json, key);
+    if (!json_object_if(json, key, link.lanes))
         return;
-    }
-    fm_json_object(json, key);
     fm_json_real(json, "gigatransfers", link.gigatransfers);
     fm_json_integer(json, "lanes", link.lanes);
     fm_json_end(json);

@@ -1,6 +1,8 @@
 /* The versions that a support request needs. */
 #include "rdma/local_host.h"
 
+#include <private/labels.h>
+
 #include <link.h>
 #include <stdlib.h>
 #include <string.h>
@@ -47,11 +49,6 @@ static int tell_library(struct dl_phdr_info *library, size_t size, void *listene
         tell(listener, name, suffix + strlen(".so."));
     }
     return 0;
-}
-
-static bool same_text(const char *a, const char *b)
-{
-    return a && b && strcmp(a, b) == 0;
 }
 
 static void tell_drivers(const struct fm_host *host, const struct listener *listener)

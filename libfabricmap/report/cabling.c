@@ -1,7 +1,8 @@
 /* The outcome of a cabling check: a summary, the work list, and what changed since the last. */
 #include "model/work_list.h"
 
-#include <fabricmap/table.h>
+#include <private/cells.h>
+#include <private/labels.h>
 
 static const struct {
     const char *key;   /* in JSON and CSV */
@@ -19,8 +20,7 @@ static const struct {
 
 struct fm_label fm_report_cabling_summary(const struct fm_cabling *cabling)
 {
-    struct fm_label summary = fm_label_format("%zu %s planned", cabling->planned,
-                                              cabling->planned == 1 ? "cable" : "cables");
+    struct fm_label summary = count_label(cabling->planned, "cable planned", "cables planned");
     const char *separator = ":";
     for (int outcome = CABLE_IN_PLACE; outcome <= CABLE_UNPLANNED; outcome++) {
         if (!cabling->counts[outcome] && (outcome != CABLE_IN_PLACE || !cabling->has_fabric))
@@ -33,17 +33,12 @@ struct fm_label fm_report_cabling_summary(const struct fm_cabling *cabling)
     return summary;
 }
 
-static const char *or_empty(const char *text)
-{
-    return text ? text : "";
-}
-
 static void add_port(struct fm_table *table, const struct work_port *port)
 {
-    fm_table_add(table, "%s", or_empty(port->node));
-    fm_table_add(table, "%s", port->port > 0 ? fm_label_format("%d", port->port).text : "");
-    fm_table_add(table, "%s", or_empty(port->panel));
-    fm_table_add(table, "%s", or_empty(port->location));
+    add_cell(table, port->node);
+    add_cell(table, port->port > 0 ? fm_label_format("%d", port->port).text : "");
+    add_cell(table, port->panel);
+    add_cell(table, port->location);
 }
 
 bool fm_report_cabling_csv(const struct fm_cabling *cabling, FILE *stream, struct fm_error *error)
@@ -58,31 +53,24 @@ bool fm_report_cabling_csv(const struct fm_cabling *cabling, FILE *stream, struc
                                            "action",        "plan_row",
                                            "cable_id",      NULL};
     struct fm_table *table = fm_table_new(headings, error);
-    if (!table)
-        return false;
-    for (size_t i = 0; i < cabling->work.count; i++) {
+    for (size_t i = 0; table && i < cabling->work.count; i++) {
         const struct work_item *item = &cabling->work.items[i];
         fm_table_add(table, "%u", item->job);
-        fm_table_add(table, "%s", outcomes[item->outcome].key);
+        add_cell(table, outcomes[item->outcome].key);
         add_port(table, &item->from);
         add_port(table, &item->planned);
         add_port(table, &item->found);
-        fm_table_add(table, "%s", item->action);
-        fm_table_add(table, "%s", or_empty(item->row));
-        fm_table_add(table, "%s", or_empty(item->id));
+        add_cell(table, item->action);
+        add_cell(table, item->row);
+        add_cell(table, item->id);
     }
-    bool ok = fm_table_write_csv(table, stream, error);
-    fm_table_free(table);
-    return ok;
+    return finish_table(table, true, stream, error);
 }
 
 static void write_port(struct fm_json *json, const char *key, const struct work_port *port)
 {
-    if (!port->node) {
-        fm_json_null(json, key);
+    if (!json_object_if(json, key, port->node))
         return;
-    }
-    fm_json_object(json, key);
     fm_json_text(json, "node", port->node);
     fm_json_guid(json, "guid", port->guid);
     fm_json_integer(json, "port", port->port);

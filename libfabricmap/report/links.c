@@ -2,19 +2,10 @@
 
 #include "report/order.h"
 
-#include <fabricmap/table.h>
+#include <private/cells.h>
 #include <private/panel.h>
 
 #include <stdlib.h>
-
-static void write_json_end(struct fm_json *json, const struct fm_port *port)
-{
-    fm_json_object(json, NULL);
-    fm_json_port_keys(json, port);
-    fm_json_text(json, "type", fm_node_type_name(port->node->type));
-    fm_json_integer(json, "lid", port->lid);
-    fm_json_end(json);
-}
 
 static bool write_json(const struct link_list *list, const struct fm_fabric *fabric, FILE *stream,
                        struct fm_error *error)
@@ -28,8 +19,8 @@ static bool write_json(const struct link_list *list, const struct fm_fabric *fab
         const struct fm_port *end = list->ends.items[i];
         fm_json_object(json, NULL);
         fm_json_array(json, "ports");
-        write_json_end(json, end);
-        write_json_end(json, end->peer);
+        json_link_end(json, NULL, end);
+        json_link_end(json, NULL, end->peer);
         fm_json_end(json);
         fm_json_rate_keys(json, fm_link_rate(end));
         fm_json_text(json, "state", fm_port_state_name(fm_link_state(end)));
@@ -41,14 +32,14 @@ static bool write_json(const struct link_list *list, const struct fm_fabric *fab
 static void add_end(struct fm_table *table, const struct fm_port *port, bool csv)
 {
     if (csv) {
-        fm_table_add(table, "%s", port->node->name);
-        fm_table_add(table, "%s", port->node->guid ? fm_guid_label(port->node->guid).text : "");
+        add_cell(table, port->node->name);
+        add_guid(table, port->node->guid);
         fm_table_add(table, "%u", port->number);
     } else {
-        fm_table_add(table, "%s", fm_node_label(port->node).text);
-        fm_table_add(table, "%s", port_number_label(port).text);
+        add_cell(table, fm_node_label(port->node).text);
+        add_cell(table, port_number_label(port).text);
     }
-    fm_table_add(table, "%s", port->lid < 0 ? "" : fm_label_format("%d", port->lid).text);
+    add_number(table, port->lid);
 }
 
 static bool write_table(const struct link_list *list, bool csv, FILE *stream,
@@ -60,21 +51,16 @@ static bool write_table(const struct link_list *list, bool csv, FILE *stream,
                                                "peer_node", "peer_guid", "peer_port", "peer_lid",
                                                "width",     "speed",     "state",     NULL};
     struct fm_table *table = fm_table_new(csv ? csv_headings : text_headings, error);
-    if (!table)
-        return false;
-    for (size_t i = 0; i < list->ends.count; i++) {
+    for (size_t i = 0; table && i < list->ends.count; i++) {
         const struct fm_port *end = list->ends.items[i];
         struct fm_rate rate = fm_link_rate(end);
-        const char *state = fm_port_state_name(fm_link_state(end));
         add_end(table, end, csv);
         add_end(table, end->peer, csv);
-        fm_table_add(table, "%s", rate.lanes || rate.width_code ? fm_width_label(rate).text : "");
-        fm_table_add(table, "%s", rate.speed || rate.speed_code ? fm_speed_label(rate).text : "");
-        fm_table_add(table, "%s", state ? state : "");
+        add_cell(table, rate.lanes || rate.width_code ? fm_width_label(rate).text : "");
+        add_cell(table, rate.speed || rate.speed_code ? fm_speed_label(rate).text : "");
+        add_cell(table, fm_port_state_name(fm_link_state(end)));
     }
-    bool ok = (csv ? fm_table_write_csv : fm_table_write_text)(table, stream, error);
-    fm_table_free(table);
-    return ok;
+    return finish_table(table, csv, stream, error);
 }
 
 bool fm_report_links(const struct fm_fabric *fabric, fm_link_selector *select, void *user,

@@ -13,14 +13,13 @@ struct suppressed {
 /* Old scripts name counters that no longer exist, and the original passes over them. */
 static void suppress(const struct cli *cli, struct suppressed *suppressed, const char *names)
 {
-    while (*(names += strspn(names, ","))) {
-        int length = (int)strcspn(names, ",");
-        enum fm_counter counter = fm_counter_by_name(fm_label_format("%.*s", length, names).text);
-        if (!counter)
-            cli_warn(cli, "'%.*s' is not suppressed: no counter has that name", length, names);
-        else if (suppressed->count + 1 < FM_COUNTER_LIMIT)
+    while (names) {
+        struct fm_label name = take_item(&names);
+        enum fm_counter counter = fm_counter_by_name(name.text);
+        if (!counter && *name.text)
+            cli_warn(cli, "'%s' is not suppressed: no counter has that name", name.text);
+        else if (counter && suppressed->count + 1 < FM_COUNTER_LIMIT)
             suppressed->counters[suppressed->count++] = counter;
-        names += length;
     }
 }
 

@@ -3,6 +3,7 @@
 #define CLI_CLI_H
 
 #include <fabricmap/fabricmap.h>
+#include <private/labels.h>
 
 /* A native command's statuses. Classic commands keep those of infiniband-diags. */
 enum exit_status {
@@ -112,6 +113,15 @@ bool cli_parse_number(struct cli *cli, const char *what, const char *text, uint6
 enum fm_format cli_format(const struct cli *cli);
 /* Fails if more than one of these options was given. The list ends with NULL. */
 bool cli_at_most_one(struct cli *cli, const char *const *names);
+
+/* Whether a path, which may be NULL, stands for standard input or output. */
+static inline bool is_dash(const char *path)
+{
+    return same_text(path, "-");
+}
+
+/* verdict.c. Whether --html or --junit goes to standard output. */
+bool cli_report_takes_stdout(const struct cli *cli);
 
 /* messages.c */
 /* Records bad usage, and returns false. */

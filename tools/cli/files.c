@@ -46,7 +46,7 @@ static struct named_file file_at(const struct cli *cli, int index)
 
 static struct fm_label label_of(struct named_file file)
 {
-    if (file.use == FILE_READ && strcmp(file.path, "-") == 0)
+    if (file.use == FILE_READ && is_dash(file.path))
         return fm_label_format("standard input");
     return file.option ? fm_label_format("--%s %s", file.option, file.path)
                        : fm_label_format("%s", file.path);
@@ -55,7 +55,7 @@ static struct fm_label label_of(struct named_file file)
 static bool is_input_at(const char *input, const struct destination *destination)
 {
     struct stat status;
-    return (strcmp(input, "-") == 0 ? fstat(STDIN_FILENO, &status) : stat(input, &status)) == 0 &&
+    return (is_dash(input) ? fstat(STDIN_FILENO, &status) : stat(input, &status)) == 0 &&
            S_ISREG(status.st_mode) && is_same_file(&status, &destination->status);
 }
 
@@ -78,7 +78,7 @@ static bool is_rewrite(const struct cli *cli, struct named_file output,
         return false;
     if (strcmp(cli->command->name, "snapshot") == 0)
         return file_is_snapshot(output.path);
-    return output.option && strcmp(output.option, "cache") == 0 && file_is_cache(output.path);
+    return same_text(output.option, "cache") && file_is_cache(output.path);
 }
 
 /* `snapshot --anonymize good.json` looks as if it read that file. Its names could not be had back.
@@ -89,8 +89,7 @@ static bool loses_names(const struct cli *cli, struct named_file output,
     if (destination->kind != TO_OLD_FILE || !cli_flag(cli, "anonymize") ||
         !file_is_snapshot(output.path))
         return false;
-    return !file_is_anonymous(output.path) ||
-           (output.option && strcmp(output.option, "mapping") == 0);
+    return !file_is_anonymous(output.path) || same_text(output.option, "mapping");
 }
 
 static bool check_output(struct cli *cli, struct named_file output, int own_index)

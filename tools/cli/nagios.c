@@ -17,15 +17,9 @@ bool nagios_is_among(const struct command *command, char **words)
     return *words && command->shared & OPTIONS_NAGIOS;
 }
 
-static bool takes_stdout(const struct cli *cli, const char *option)
-{
-    const char *path = cli_value(cli, option);
-    return path && strcmp(path, "-") == 0;
-}
-
 bool nagios_check_options(struct cli *cli)
 {
-    if (takes_stdout(cli, "junit") || takes_stdout(cli, "html"))
+    if (cli_report_takes_stdout(cli))
         return cli_misuse(cli, "--nagios takes standard output, so give the report a file name");
     return cli_at_most_one(cli, (const char *[]){"nagios", "json", "hosts", "report", NULL});
 }

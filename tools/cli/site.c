@@ -2,6 +2,8 @@
 
 #include "cli/site_file.h"
 
+#include <private/cells.h>
+
 #include <errno.h>
 #include <limits.h>
 #include <stdlib.h>
@@ -159,11 +161,8 @@ void site_note(struct cli *cli)
 
 void site_write_json(struct cli *cli, struct fm_json *json)
 {
-    if (!cli->site) {
-        fm_json_null(json, "site");
+    if (!json_object_if(json, "site", cli->site))
         return;
-    }
-    fm_json_object(json, "site");
     fm_json_text(json, "file", cli->site->path);
     fm_json_array(json, "settings");
     for (size_t i = 0; i < cli->site->settings.count; i++)

@@ -7,6 +7,7 @@
 
 #include <fabricmap/check.h>
 #include <fabricmap/junit.h>
+#include <private/cells.h>
 #include <private/findings_text.h>
 
 #include <stdlib.h>
@@ -27,13 +28,9 @@ static struct fm_label time_label(const struct fm_fabric *fabric)
 static void write_viewpoint_json(const struct cli *cli, const struct fm_fabric *fabric,
                                  struct fm_json *json)
 {
-    struct fm_label time = time_label(fabric);
-    fm_json_text(json, "time", *time.text ? time.text : NULL);
-    if (!fm_fabric_origin(fabric)) {
-        fm_json_null(json, "origin");
+    json_known_text(json, "time", time_label(fabric).text);
+    if (!json_object_if(json, "origin", fm_fabric_origin(fabric)))
         return;
-    }
-    fm_json_object(json, "origin");
     fm_json_port_keys(json, fm_fabric_origin(fabric));
     fm_json_text(json, "device", cli->context ? fm_context_port(cli->context)->device : NULL);
     fm_json_end(json);
@@ -78,21 +75,16 @@ static bool print_text(struct cli *cli, const struct cli_verdict *verdict)
     return true;
 }
 
-static bool same_text(const char *a, const char *b)
+bool cli_report_takes_stdout(const struct cli *cli)
 {
-    return a && b && strcmp(a, b) == 0;
-}
-
-static bool report_takes_stdout(const struct cli *cli)
-{
-    return same_text(cli_value(cli, "html"), "-") || same_text(cli_value(cli, "junit"), "-");
+    return is_dash(cli_value(cli, "html")) || is_dash(cli_value(cli, "junit"));
 }
 
 static bool check_destinations(struct cli *cli)
 {
     if (same_text(cli_value(cli, "html"), cli_value(cli, "junit")))
         return cli_misuse(cli, "give --html and --junit different files");
-    if (report_takes_stdout(cli) && cli_flag(cli, "json"))
+    if (cli_report_takes_stdout(cli) && cli_flag(cli, "json"))
         return cli_misuse(cli, "--json takes standard output, so give the report a file name");
     return true;
 }
@@ -121,9 +113,8 @@ static void flag_managers(struct cli *cli, const char *hosts)
         if (!fm_port_has_sm(port))
             continue;
         struct fm_label host = fm_node_host(port->node);
-        size_t length = strlen(host.text);
-        for (const char *at = hosts; at; at = strchr(at, ',') ? strchr(at, ',') + 1 : NULL)
-            if (strncmp(at, host.text, length) == 0 && (!at[length] || at[length] == ','))
+        for (const char *list = hosts; list;)
+            if (same_text(take_item(&list).text, host.text))
                 cli_warn(cli,
                          "%s runs a subnet manager; see 'fabricmap sm' before you take it down",
                          host.text);
@@ -163,7 +154,7 @@ int cli_print_verdict(struct cli *cli, const struct cli_verdict *verdict)
     ok &= write_report(cli, verdict, "html");
     if (cli->nagios)
         return ok ? nagios_print_verdict(cli, verdict->findings) : cli_fail(cli);
-    if (!report_takes_stdout(cli))
+    if (!cli_report_takes_stdout(cli))
         ok &= (cli_flag(cli, "json") ? print_json : print_text)(cli, verdict);
     if (!ok)
         return cli_fail(cli);

@@ -4,11 +4,6 @@
 
 #define DEFAULT_INTERVAL 5.0
 
-static bool is_stdin(const char *path)
-{
-    return path && strcmp(path, "-") == 0;
-}
-
 static bool check_usage(struct cli *cli)
 {
     static const char *const exclusive[][4] = {
@@ -19,14 +14,13 @@ static bool check_usage(struct cli *cli)
     for (size_t i = 0; i < sizeof exclusive / sizeof *exclusive; i++)
         if (!cli_at_most_one(cli, exclusive[i]))
             return false;
-    int readers = is_stdin(cli_value(cli, "from"));
-    if (cli_flag(cli, "watch") &&
-        (readers || is_stdin(cli_value(cli, "html")) || is_stdin(cli_value(cli, "junit"))))
+    int readers = is_dash(cli_value(cli, "from"));
+    if (cli_flag(cli, "watch") && (readers || cli_report_takes_stdout(cli)))
         return cli_misuse(cli, "--watch needs a file in place of -");
     if (!cli_flag(cli, "watch") && (cli_flag(cli, "interval") || cli_flag(cli, "until-done")))
         return cli_misuse(cli, "--interval and --until-done need --watch");
     for (int i = 0; i < cli_flag(cli, "plan"); i++)
-        readers += is_stdin(cli_value_at(cli, "plan", i));
+        readers += is_dash(cli_value_at(cli, "plan", i));
     if (readers > 1)
         return cli_misuse(cli, "only one file can be standard input");
     return cli_flag(cli, "plan") || cli_misuse(cli, "name the plan with --plan FILE");

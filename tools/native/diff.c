@@ -15,7 +15,7 @@ static bool check_usage(struct cli *cli)
         return cli_misuse(cli, "give the saved fabric to compare with");
     if (cli->operand_count > 1 && cli_flag(cli, "from"))
         return cli_misuse(cli, "give the new fabric once: as NEW or with --from");
-    if (new_path(cli) && strcmp(new_path(cli), "-") == 0 && strcmp(cli->operands[0], "-") == 0)
+    if (is_dash(new_path(cli)) && is_dash(cli->operands[0]))
         return cli_misuse(cli, "only one fabric can come from standard input");
     return true;
 }

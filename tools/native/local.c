@@ -62,7 +62,7 @@ static bool read_host(struct cli *cli, struct job *job)
         FM_INIT(fm_host_options, .sysfs = cli_value(cli, "sysfs"), .report_missing = true,
                 .only = (const char *const *)cli->operands, .read_counters = true);
     const char *path = cli_value(cli, "state");
-    if (path && strcmp(path, "-") == 0)
+    if (is_dash(path))
         return cli_misuse(cli, "--state needs a file in place of -");
     if (!wishes_read(&job->wishes, &job->options) || !cli_read_thresholds(cli, &job->thresholds) ||
         (path && !(job->state = state_open(path, &cli->error))))

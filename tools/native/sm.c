@@ -2,6 +2,7 @@
 #include "cli/verdict.h"
 
 #include <fabricmap/sm.h>
+#include <private/cells.h>
 
 static const char *role_of(const struct fm_sm *sm)
 {
@@ -15,14 +16,13 @@ static const char *role_of(const struct fm_sm *sm)
 static void add_row(struct fm_table *table, const struct fm_sm *sm)
 {
     const struct fm_port *port = sm->port;
-    fm_table_add(table, "%s",
-                 (port->number ? fm_port_label(port) : fm_node_label(port->node)).text);
-    fm_table_add(table, "%s", fm_port_has_lid(port) ? fm_label_format("%d", port->lid).text : "");
-    fm_table_add(table, "%s", fm_guid_label(port->guid).text);
-    fm_table_add(table, "%s", sm->priority >= 0 ? fm_label_format("%d", sm->priority).text : "");
-    fm_table_add(table, "%s", sm->state ? fm_sm_state_name(sm->state) : "unknown");
-    fm_table_add(table, "%s", sm->working ? "yes" : "no");
-    fm_table_add(table, "%s", role_of(sm));
+    add_cell(table, (port->number ? fm_port_label(port) : fm_node_label(port->node)).text);
+    add_number(table, fm_port_has_lid(port) ? port->lid : FM_UNKNOWN);
+    add_cell(table, fm_guid_label(port->guid).text);
+    add_number(table, sm->priority);
+    add_cell(table, sm->state ? fm_sm_state_name(sm->state) : "unknown");
+    add_cell(table, sm->working ? "yes" : "no");
+    add_cell(table, role_of(sm));
 }
 
 static bool write_text(struct cli *cli, void *list)
@@ -35,8 +35,7 @@ static bool write_text(struct cli *cli, void *list)
     const struct fm_sm *sm;
     for (size_t i = 0; table && (sm = fm_sm_list_get(list, i)); i++)
         add_row(table, sm);
-    bool ok = table && fm_table_write_text(table, stdout, &cli->error);
-    fm_table_free(table);
+    bool ok = finish_table(table, false, stdout, &cli->error);
     putchar('\n');
     return ok;
 }

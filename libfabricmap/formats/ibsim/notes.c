@@ -1,6 +1,8 @@
 /* Says how the simulated fabric differs from the real one: once for each kind of difference. */
 #include "formats/ibsim/plan.h"
 
+#include <private/labels.h>
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -11,11 +13,6 @@ FM_PRINTF(2) static bool note(struct fm_ibsim *ibsim, const char *format, ...)
     const char *text = arena_format_clean(&ibsim->arena, format, args);
     va_end(args);
     return text && ARRAY_PUSH(ibsim->notes, text);
-}
-
-static struct fm_label counted(size_t count, const char *noun)
-{
-    return fm_label_format("%zu %s%s", count, noun, count == 1 ? "" : "s");
 }
 
 static bool note_speed(struct fm_ibsim *ibsim, enum fm_speed speed, const char *lack)
@@ -31,7 +28,7 @@ static bool note_speed(struct fm_ibsim *ibsim, enum fm_speed speed, const char *
         }
     }
     return !count || note(ibsim, "%s; using %s for %s", lack, fm_speed_name(nearest),
-                          counted(count, "link").text);
+                          count_label(count, "link", "links").text);
 }
 
 static bool note_ports(struct fm_ibsim *ibsim)
@@ -46,9 +43,9 @@ static bool note_ports(struct fm_ibsim *ibsim)
     return (!renumbered || note(ibsim,
                                 "ibsim cannot set port GUIDs; using the node GUID plus the port "
                                 "number for %s",
-                                counted(renumbered, "adapter port").text)) &&
-           (!loose ||
-            note(ibsim, "leaving down %s whose far end is unknown", counted(loose, "port").text));
+                                count_label(renumbered, "adapter port", "adapter ports").text)) &&
+           (!loose || note(ibsim, "leaving down %s whose far end is unknown",
+                           count_label(loose, "port", "ports").text));
 }
 
 static bool note_descriptions(struct fm_ibsim *ibsim)
@@ -63,7 +60,7 @@ static bool note_descriptions(struct fm_ibsim *ibsim)
     return !count || note(ibsim,
                           "ibsim cannot read some quotation marks, line ends and empty or long "
                           "names; changing %s",
-                          counted(count, "node description").text);
+                          count_label(count, "node description", "node descriptions").text);
 }
 
 static uint32_t root_of(uint32_t *parents, uint32_t index)

@@ -3,6 +3,8 @@
 #include "base/input.h"
 #include "base/memory.h"
 
+#include <private/labels.h>
+
 #include <string.h>
 
 enum { MOST_SIDE_WORDS = 6 };
@@ -264,8 +266,8 @@ bool column_choice_parse(const char *text, struct column_choice *choice, struct 
     *choice = (struct column_choice){.given = text != NULL, .numbered = text != NULL};
     size_t count = 0;
     bool ok = true;
-    for (const char *at = text; ok && at; at = strchr(at, ',') ? strchr(at, ',') + 1 : NULL) {
-        struct fm_label given = fm_label_format("%.*s", (int)strcspn(at, ","), at);
+    for (const char *at = text; ok && at;) {
+        struct fm_label given = take_item(&at);
         char *item = text_trim(given.text);
         int place = take_key(&item);
         if (place < 0 && count < COUNT_OF(usual))

@@ -4,6 +4,8 @@
 #include "formats/cursor.h"
 #include "formats/plan/values.h"
 
+#include <private/labels.h>
+
 #include <ctype.h>
 #include <fnmatch.h>
 #include <string.h>
@@ -170,9 +172,7 @@ static bool take_statement(const char **list, struct statement *statement)
 {
     if (!*list)
         return false;
-    const char *comma = strchr(*list, ',');
-    statement->text = fm_label_format("%.*s", (int)strcspn(*list, ","), *list);
-    *list = comma ? comma + 1 : NULL;
+    statement->text = take_item(list);
     char *port = statement->text.text;
     statement->label = text_trim(strsep(&port, "="));
     statement->port = port ? text_trim(port) : NULL;

@@ -1,5 +1,7 @@
 #include "rdma/bw/labels.h"
 
+#include <private/labels.h>
+
 #include <inttypes.h>
 
 struct fm_label size_label(uint64_t bytes)
@@ -8,7 +10,7 @@ struct fm_label size_label(uint64_t bytes)
         return fm_label_format("%" PRIu64 " MiB", bytes / MIB);
     if (bytes && bytes % KIB == 0)
         return fm_label_format("%" PRIu64 " KiB", bytes / KIB);
-    return fm_label_format("%" PRIu64 " %s", bytes, bytes == 1 ? "byte" : "bytes");
+    return count_label(bytes, "byte", "bytes");
 }
 
 struct fm_label gbps_label(double gbps)

@@ -1,6 +1,8 @@
 /* Any listing as JSON: "nodes", or "changes" since an earlier fabric. */
 #include "report/classic/listing.h"
 
+#include <private/cells.h>
+
 #include <string.h>
 
 static void write_port(struct fm_json *json, const struct fm_port *port)
@@ -13,7 +15,7 @@ static void write_port(struct fm_json *json, const struct fm_port *port)
     fm_json_text(json, "state", fm_port_state_name(port->state));
     fm_json_text(json, "physical_state", fm_physical_state_name(port->physical_state));
     fm_json_rate_keys(json, fm_link_rate(port));
-    classic_json_peer(json, port);
+    json_link_end(json, "peer", port->peer);
     fm_json_end(json);
 }
 
@@ -33,12 +35,9 @@ static void write_object(const struct lister *lister, const char *key, const str
                          const struct fm_node *other)
 {
     struct fm_json *json = lister->json;
-    if (!node) {
-        fm_json_null(json, key);
+    if (!json_object_if(json, key, node))
         return;
-    }
     const char *mapped = fm_name_map_find(lister->options.names, node->guid);
-    fm_json_object(json, key);
     fm_json_text(json, "node", mapped ? mapped : node->name);
     fm_json_guid(json, "guid", node->guid);
     fm_json_text(json, "type", fm_node_type_name(node->type));

@@ -4,8 +4,8 @@
 #include "base/memory.h"
 #include "report/classic/text.h"
 
-#include <fabricmap/json.h>
 #include <inttypes.h>
+#include <private/cells.h>
 
 struct writer {
     struct fm_survey options;
@@ -110,7 +110,7 @@ static void write_json_row(const struct survey_row *row, void *user)
     fm_json_port_keys(json, port);
     fm_json_integer(json, "lid", port->lid);
     fm_json_rate_keys(json, fm_link_rate(port));
-    classic_json_peer(json, port);
+    json_link_end(json, "peer", port->peer);
     fm_json_object(json, "counters");
     for (size_t i = 0; i < row->count; i++)
         fm_json_counter(json, row->cells[i].name, row->cells[i].value);

@@ -145,16 +145,3 @@ void classic_write_link(FILE *stream, const struct fm_name_map *names, const str
     }
     fputc('\n', stream);
 }
-
-void classic_json_peer(struct fm_json *json, const struct fm_port *port)
-{
-    if (!port->peer) {
-        fm_json_null(json, "peer");
-        return;
-    }
-    fm_json_object(json, "peer");
-    fm_json_port_keys(json, port->peer);
-    fm_json_text(json, "type", fm_node_type_name(port->peer->node->type));
-    fm_json_integer(json, "lid", port->peer->lid);
-    fm_json_end(json);
-}

@@ -32,7 +32,4 @@ enum link_text_flags {
 void classic_write_link(FILE *stream, const struct fm_name_map *names, const struct fm_port *port,
                         unsigned flags);
 
-/* Adds "peer" to the open object. */
-void classic_json_peer(struct fm_json *json, const struct fm_port *port);
-
 #endif

@@ -4,6 +4,7 @@
 #include "report/classic/text.h"
 
 #include <inttypes.h>
+#include <private/cells.h>
 #include <private/counter_table.h>
 
 /* The port by which the path comes to a node; NULL past its end. */
@@ -133,9 +134,7 @@ static void write_json_port(struct fm_json *json, const char *key, const struct 
                             bool counters)
 {
     fm_json_object(json, key);
-    fm_json_port_keys(json, port);
-    fm_json_text(json, "type", fm_node_type_name(port->node->type));
-    fm_json_integer(json, "lid", port->lid);
+    json_link_end_keys(json, port);
     if (counters) {
         fm_json_object(json, "counters");
         FOR_EACH_COUNTER (counter) {

@@ -4,7 +4,7 @@
 #include "model/tiers.h"
 #include "report/order.h"
 
-#include <fabricmap/table.h>
+#include <private/cells.h>
 
 #include <stdlib.h>
 
@@ -29,14 +29,12 @@ static void add_plan_row(struct fm_table *table, const struct fm_port *end)
 {
     const struct fm_port *ends[] = {end, end->peer};
     for (size_t i = 0; i < COUNT_OF(ends); i++) {
-        fm_table_add(table, "%s", ends[i]->node->name);
+        add_cell(table, ends[i]->node->name);
         fm_table_add(table, "%u", ends[i]->number);
     }
-    for (size_t i = 0; i < COUNT_OF(ends); i++) {
-        uint64_t guid = ends[i]->node->guid ? ends[i]->node->guid : ends[i]->guid;
-        fm_table_add(table, "%s", guid ? fm_guid_label(guid).text : "");
-    }
-    fm_table_add(table, "%s", known_rate(end).text);
+    for (size_t i = 0; i < COUNT_OF(ends); i++)
+        add_guid(table, ends[i]->node->guid ? ends[i]->node->guid : ends[i]->guid);
+    add_cell(table, known_rate(end).text);
 }
 
 bool fm_export_plan(const struct fm_fabric *fabric, FILE *stream, struct fm_error *error)

@@ -7,11 +7,8 @@
 
 static void json_limits(struct fm_json *json, const char *key, struct phy_limits limits)
 {
-    if (isnan(limits.low)) {
-        fm_json_null(json, key);
+    if (!json_object_if(json, key, !isnan(limits.low)))
         return;
-    }
-    fm_json_object(json, key);
     json_measure(json, "low", limits.low);
     json_measure(json, "high", limits.high);
     fm_json_end(json);
@@ -93,11 +90,8 @@ static void json_causes(struct fm_json *json, const struct phy *phy)
     fm_json_integer(json, "down_code", phy->status.code);
     json_known_text(json, "down_reason", phy->status.text);
     json_known_text(json, "down_message", phy->status_message);
-    if (last->here.code <= 0 && last->there.code <= 0) {
-        fm_json_null(json, "last_down");
+    if (!json_object_if(json, "last_down", last->here.code > 0 || last->there.code > 0))
         return;
-    }
-    fm_json_object(json, "last_down");
     json_known_text(json, "blames", blamed[last->blame]);
     fm_json_integer(json, "local_code", last->here.code);
     json_known_text(json, "local_reason", last->here.text);
@@ -112,13 +106,7 @@ static void json_end(struct fm_json *json, const struct listed_end *end, const s
     fm_json_bool(json, "offered", phy_is_offered(end->port->node));
     fm_json_bool(json, "up", fm_port_is_up(end->port));
     fm_json_rate_keys(json, fm_link_rate(end->port));
-    if (end->far) {
-        fm_json_object(json, "peer");
-        fm_json_port_keys(json, end->far);
-        fm_json_end(json);
-    } else {
-        fm_json_null(json, "peer");
-    }
+    json_port(json, "peer", end->far);
     json_known_text(json, "fec", phy->fec);
     json_errors(json, &phy->errors);
     json_causes(json, phy);
@@ -149,7 +137,7 @@ static void csv_port(struct fm_table *table, const struct fm_port *port)
 {
     add_cell(table, port ? port->node->name : "");
     add_cell(table, port ? fm_guid_label(port->node->guid).text : "");
-    add_cell(table, amount_or_none(port ? port->number : FM_UNKNOWN, "").text);
+    add_number(table, port ? port->number : FM_UNKNOWN);
     add_cell(table, port ? panel_text(port).text : "");
 }
 
@@ -217,5 +205,5 @@ bool write_phy_csv(const struct phy_listing *listing, FILE *stream, struct fm_er
         listed_phy(listing, &listing->ends.items[i], &phy);
         csv_end(table, &listing->ends.items[i], &phy);
     }
-    return table && finish_table(table, true, stream, error);
+    return finish_table(table, true, stream, error);
 }

@@ -25,7 +25,7 @@ static bool write_link(const struct phy_listing *listing, const struct listed_en
         for (unsigned i = 0; i < count; i++)
             add_cell(table, facts[i].rows[row].value.text);
     }
-    return table && finish_table(table, false, stream, error);
+    return finish_table(table, false, stream, error);
 }
 
 bool phy_listing_write_details(const struct phy_listing *listing, FILE *stream,

@@ -126,5 +126,5 @@ bool phy_listing_write(const struct phy_listing *listing, enum fm_format format,
         listed_phy(listing, &listing->ends.items[i], &phy);
         add_row(table, &listing->ends.items[i], &phy);
     }
-    return table && finish_table(table, false, stream, error);
+    return finish_table(table, false, stream, error);
 }

@@ -150,7 +150,7 @@ static bool write_table(const struct node_list *list, bool csv, FILE *stream,
     struct fm_table *table = fm_table_new(csv ? csv_headings : text_headings, error);
     for (size_t i = 0; table && i < list->nodes.count; i++)
         add_row(table, list->nodes.items[i], csv);
-    return table && finish_table(table, csv, stream, error);
+    return finish_table(table, csv, stream, error);
 }
 
 static void add_detail(struct fm_table *table, const char *name, const char *value)

@@ -2,7 +2,7 @@
 
 #include "check/paths/balance.h"
 
-#include <fabricmap/table.h>
+#include <private/cells.h>
 #include <private/panel.h>
 
 #include <math.h>
@@ -29,13 +29,6 @@ static struct fm_label amount_label(const struct balance *balance, double amount
     return amount > 0 ? fm_label_format("%.0f %s", amount, unit) : (struct fm_label){""};
 }
 
-static bool print_table(struct fm_table *table, FILE *stream, struct fm_error *error)
-{
-    bool ok = table && fm_table_write_text(table, stream, error);
-    fm_table_free(table);
-    return ok;
-}
-
 static bool write_tiers(const struct balance *balance, FILE *stream, struct fm_error *error)
 {
     struct fm_table *table = fm_table_new(
@@ -48,17 +41,17 @@ static bool write_tiers(const struct balance *balance, FILE *stream, struct fm_e
         struct fm_label worst =
             tier->worst ? ratio_label(tier->worst->capacity) : (struct fm_label){""};
         struct fm_label whole = ratio_label(tier->capacity);
-        fm_table_add(table, "%s", tier_label(number).text);
+        add_cell(table, tier_label(number).text);
         fm_table_add(table, "%zu", tier->switches);
-        fm_table_add(table, "%s", amount_label(balance, tier->capacity.down).text);
-        fm_table_add(table, "%s", amount_label(balance, tier->capacity.up).text);
-        fm_table_add(table, "%s", whole.text);
+        add_cell(table, amount_label(balance, tier->capacity.down).text);
+        add_cell(table, amount_label(balance, tier->capacity.up).text);
+        add_cell(table, whole.text);
         if (tier->worst && strcmp(worst.text, whole.text) != 0)
             fm_table_add(table, "%s at %s", worst.text, fm_node_label(tier->worst->node).text);
         else
-            fm_table_add(table, "%s", tier->worst ? "all alike" : "");
+            add_cell(table, tier->worst ? "all alike" : "");
     }
-    return print_table(table, stream, error);
+    return finish_table(table, false, stream, error);
 }
 
 static bool write_switches(const struct balance *balance, size_t count, FILE *stream,
@@ -72,19 +65,19 @@ static bool write_switches(const struct balance *balance, size_t count, FILE *st
          table && at < balance->switches + count; at++) {
         if (!at->uplinks)
             continue;
-        fm_table_add(table, "%s", fm_node_label(at->node).text);
-        fm_table_add(table, "%s", ratio_label(at->capacity).text);
+        add_cell(table, fm_node_label(at->node).text);
+        add_cell(table, ratio_label(at->capacity).text);
         fm_table_add(table, "%u", at->uplinks);
         const uint32_t counts[] = {at->total, at->share, at->fewest, at->most};
         for (size_t i = 0; i < COUNT_OF(counts); i++)
-            fm_table_add(table, "%s", at->busiest ? fm_label_format("%u", counts[i]).text : "");
+            add_number(table, at->busiest ? (int64_t)counts[i] : FM_UNKNOWN);
         if (at->busiest)
             fm_table_add(table, "port %s to %s", port_number_label(at->busiest).text,
                          fm_node_label(at->busiest->peer->node).text);
         else
-            fm_table_add(table, "%s", "");
+            add_cell(table, "");
     }
-    return print_table(table, stream, error);
+    return finish_table(table, false, stream, error);
 }
 
 static bool write_spread(const struct balance *balance, bool has_tables, bool all, FILE *stream,
@@ -134,17 +127,15 @@ static bool write_uplinks(const struct balance *balance, const struct selection 
             const struct fm_port *port = fm_node_port(at->node, number);
             if (!balance_is_uplink(balance, port))
                 continue;
-            fm_table_add(table, "%s", fm_node_label(at->node).text);
-            fm_table_add(table, "%s", port_number_label(port).text);
-            fm_table_add(table, "%s", fm_port_label(port->peer).text);
-            fm_table_add(table, "%s", fm_rate_label(fm_link_rate(port)).text);
-            fm_table_add(table, "%s",
-                         fm_switch_route(at->node, 1) != FM_UNKNOWN
-                             ? fm_label_format("%u", at->destinations[number]).text
-                             : "");
+            add_cell(table, fm_node_label(at->node).text);
+            add_cell(table, port_number_label(port).text);
+            add_cell(table, fm_port_label(port->peer).text);
+            add_cell(table, fm_rate_label(fm_link_rate(port)).text);
+            bool is_known = fm_switch_route(at->node, 1) != FM_UNKNOWN;
+            add_number(table, is_known ? (int64_t)at->destinations[number] : FM_UNKNOWN);
         }
     }
-    return print_table(table, stream, error);
+    return finish_table(table, false, stream, error);
 }
 
 bool write_balance_text(const struct fm_fabric *fabric, const struct selection *switches, bool all,
@@ -191,9 +182,7 @@ static void add_switch(const struct balance *balance, const struct switch_balanc
             continue;
         fm_json_object(json, NULL);
         fm_json_integer(json, "port", number);
-        fm_json_object(json, "peer");
-        fm_json_port_keys(json, port->peer);
-        fm_json_end(json);
+        json_port(json, "peer", port->peer);
         fm_json_integer(json, "destinations",
                         is_known ? (int64_t)at->destinations[number] : FM_UNKNOWN);
         fm_json_end(json);

@@ -2,6 +2,8 @@
 
 #include "check/paths/crossing.h"
 
+#include <private/cells.h>
+
 #include <inttypes.h>
 #include <stdlib.h>
 
@@ -161,17 +163,6 @@ bool write_crossings_text(const struct fm_fabric *fabric, const struct selection
     return ok || fm_fail_memory(error);
 }
 
-static void add_port(struct fm_json *json, const char *key, const struct fm_port *port)
-{
-    if (!port) {
-        fm_json_null(json, key);
-        return;
-    }
-    fm_json_object(json, key);
-    fm_json_port_keys(json, port);
-    fm_json_end(json);
-}
-
 static void add_hosts(struct fm_json *json, const char *key, const struct party *party,
                       const uint8_t *roles, enum role role)
 {
@@ -191,8 +182,8 @@ static void add_routes(struct fm_json *json, const struct party *party,
     for (size_t i = 0; i < direction->routes.count; i++) {
         const struct route *route = &direction->routes.items[i];
         fm_json_object(json, NULL);
-        add_port(json, "from", party->members.items[route->from].port);
-        add_port(json, "to", party->members.items[route->to].port);
+        json_port(json, "from", party->members.items[route->from].port);
+        json_port(json, "to", party->members.items[route->to].port);
         fm_json_integer(json, "lid", route->lid);
         fm_json_end(json);
     }
@@ -202,22 +193,16 @@ static void add_routes(struct fm_json *json, const struct party *party,
 static void add_direction_keys(struct fm_json *json, const struct crossings *crossings,
                                const struct direction *direction)
 {
-    add_port(json, "port", direction->port);
-    add_port(json, "peer", direction->port->peer);
-    if (crossings->has_tables) {
-        fm_json_object(json, "tables");
+    json_port(json, "port", direction->port);
+    json_port(json, "peer", direction->port->peer);
+    if (json_object_if(json, "tables", crossings->has_tables)) {
         add_routes(json, &crossings->party, direction);
         fm_json_end(json);
-    } else {
-        fm_json_null(json, "tables");
     }
-    if (has_shortest_paths(crossings)) {
-        fm_json_object(json, "adaptive");
+    if (json_object_if(json, "adaptive", has_shortest_paths(crossings))) {
         add_hosts(json, "from_hosts", &crossings->party, direction->roles, ADAPTED_FROM);
         add_hosts(json, "to_hosts", &crossings->party, direction->roles, ADAPTED_TO);
         fm_json_end(json);
-    } else {
-        fm_json_null(json, "adaptive");
     }
 }
 

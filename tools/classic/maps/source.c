@@ -22,7 +22,7 @@ static bool add_key(struct cli *cli, const struct choice *keys, const char *word
             *bits |= key->bits;
             return true;
         }
-        known = fm_label_format("%s%s%s", known.text, key == keys ? "" : ", ", key->name);
+        label_append(&known, ", ", key->name);
     }
     return cli_misuse(cli, "'%s' is not a key for --diffcheck: give %s", word, known.text);
 }

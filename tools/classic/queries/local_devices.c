@@ -1,21 +1,16 @@
 #include "classic/queries/local_devices.h"
 
-static void put_file(struct fm_json *json, const char *key, const struct fm_device_port *port,
-                     const char *name)
-{
-    struct fm_label line = fm_device_port_file(port, name);
-    fm_json_text(json, key, *line.text ? line.text : NULL);
-}
+#include <private/cells.h>
 
 static void put_port(struct fm_json *json, const struct fm_device_port *port)
 {
     fm_json_object(json, NULL);
     fm_json_integer(json, "port", port->number);
     fm_json_guid(json, "port_guid", port->guid);
-    put_file(json, "gid", port, "gids/0");
+    json_known_text(json, "gid", fm_device_port_file(port, "gids/0").text);
     fm_json_text(json, "state", fm_port_state_name(port->state));
     fm_json_text(json, "physical_state", fm_physical_state_name(port->physical_state));
-    put_file(json, "rate", port, "rate");
+    json_known_text(json, "rate", fm_device_port_file(port, "rate").text);
     fm_json_integer(json, "lid", port->lid);
     fm_json_integer(json, "lmc", port->lmc);
     fm_json_integer(json, "sm_lid", port->sm_lid);

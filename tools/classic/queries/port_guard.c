@@ -58,7 +58,7 @@ static void spread(struct walk *walk, const struct fm_node *from, enum reach rea
 
 static struct fm_label and_count(size_t count, const char *one, const char *several)
 {
-    return count ? fm_label_format(" and %zu %s", count, count == 1 ? one : several)
+    return count ? fm_label_format(" and %s", count_label(count, one, several).text)
                  : (struct fm_label){""};
 }
 

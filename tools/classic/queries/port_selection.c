@@ -39,9 +39,7 @@ bool port_selection_parse(struct cli *cli, const struct fm_address *to, const ch
     const char *at = text;
     selection->count = 0;
     do {
-        int length = (int)strcspn(at, ",");
-        struct fm_label range = fm_label_format("%.*s", length, at);
-        at += length + (at[length] == ',');
+        struct fm_label range = take_item(&at);
         if (is_panel_text(range.text)) {
             if (!add_label(cli, to, range.text, selection))
                 return false;
@@ -49,7 +47,7 @@ bool port_selection_parse(struct cli *cli, const struct fm_address *to, const ch
             return fm_fail(&cli->error, FM_ERROR_INPUT,
                            "'%s' is not a port list: give 3, 1-10, 1,4,8, or 255 for all", text);
         }
-    } while (*at);
+    } while (at && *at);
     return true;
 }
 

@@ -1,17 +1,15 @@
 /* A result for programs. */
 #include "rdma/bw/result.h"
 
-#include <math.h>
+#include <private/cells.h>
 
-static const char *text_or_null(const char *text)
-{
-    return *text ? text : NULL;
-}
+#include <math.h>
 
 static void write_end(const struct fm_bw_result *result, enum side side, struct fm_json *json)
 {
     const struct offer *end = &result->summary.ends[side];
-    fm_json_object(json, side_name(side));
+    if (!json_object_if(json, side_name(side), result->summary.chosen))
+        return;
     fm_json_text(json, "host", result->hosts[side]);
     fm_json_text(json, "device", end->device);
     fm_json_integer(json, "port", end->port);
@@ -23,7 +21,7 @@ static void write_end(const struct fm_bw_result *result, enum side side, struct 
     fm_json_integer(json, "lid", end->ethernet ? FM_UNKNOWN : (int64_t)end->lid);
     fm_json_integer(json, "gid_index", end->gid_index);
     fm_json_text(json, "gid", end->gid);
-    fm_json_text(json, "ip", text_or_null(end->ip));
+    json_known_text(json, "ip", end->ip);
     fm_json_real(json, "port_gbps", end->mbps ? end->mbps / 1e3 : NAN);
     fm_json_real(json, "pcie_gbps", end->pcie_mbps ? end->pcie_mbps / 1e3 : NAN);
     fm_json_integer(json, "numa_node", end->numa_node);
@@ -38,7 +36,8 @@ static void write_end(const struct fm_bw_result *result, enum side side, struct 
 static void write_path(const struct summary *summary, struct fm_json *json)
 {
     const struct settings *settings = &summary->settings;
-    fm_json_object(json, "path");
+    if (!json_object_if(json, "path", summary->connected))
+        return;
     fm_json_integer(json, "mtu", settings->mtu);
     fm_json_integer(json, "service_level", settings->service_level);
     fm_json_integer(json, "hop_limit",
@@ -82,16 +81,9 @@ void fm_bw_report_json(const struct fm_bw_result *result, struct fm_json *json)
     fm_json_bool(json, "bidirectional", result->plan.bidirectional);
     fm_json_integer(json, "queue_pairs", result->plan.queue_pairs);
     fm_json_end(json);
-    for (enum side side = CLIENT; side < SIDES; side++) {
-        if (summary->chosen)
-            write_end(result, side, json);
-        else
-            fm_json_null(json, side_name(side));
-    }
-    if (summary->connected)
-        write_path(summary, json);
-    else
-        fm_json_null(json, "path");
+    for (enum side side = CLIENT; side < SIDES; side++)
+        write_end(result, side, json);
+    write_path(summary, json);
     fm_json_bool(json, "verified", summary->passed);
     fm_json_integer(json, "largest_size_passed",
                     summary->largest_passed ? (int64_t)summary->largest_passed : FM_UNKNOWN);

@@ -2,9 +2,10 @@
 #include "base/memory.h"
 #include "rdma/bw/result.h"
 
-#include <fabricmap/table.h>
 #include <inttypes.h>
 #include <math.h>
+#include <private/cells.h>
+#include <private/labels.h>
 #include <sys/param.h>
 
 static void write_checked(const struct fm_bw_result *result, FILE *stream)
@@ -15,8 +16,8 @@ static void write_checked(const struct fm_bw_result *result, FILE *stream)
         messages += result->measurements[i].checked;
         depth = MAX(depth, result->measurements[i].checked_depth);
     }
-    fprintf(stream, "Checked %" PRIu64 " message%s, byte for byte, with up to %u in flight\n",
-            messages, messages == 1 ? "" : "s", depth);
+    fprintf(stream, "Checked %s, byte for byte, with up to %u in flight\n",
+            count_label(messages, "message", "messages").text, depth);
 }
 
 static void write_choices(const struct fm_bw_result *result, FILE *stream)
@@ -44,8 +45,8 @@ static void write_choices(const struct fm_bw_result *result, FILE *stream)
         fprintf(stream, " latency, as %s round trip",
                 plan->operation == FM_BW_READ ? "a whole" : "half a");
     else
-        fprintf(stream, ", %s, %u queue pair%s", plan->bidirectional ? "both ways" : "one way",
-                plan->queue_pairs, plan->queue_pairs == 1 ? "" : "s");
+        fprintf(stream, ", %s, %s", plan->bidirectional ? "both ways" : "one way",
+                count_label(plan->queue_pairs, "queue pair", "queue pairs").text);
     fputs(summary->passed ? ", data verified\n" : "\n", stream);
     if (summary->passed)
         write_checked(result, stream);
@@ -68,9 +69,8 @@ static void add_row(struct fm_table *table, const struct fm_bw_measurement *row,
         return;
     }
     fm_table_add(table, "%.3f", row->seconds);
-    fm_table_add(table, "%s", gbps_label(row->gbps).text);
-    fm_table_add(table, "%s",
-                 isnan(row->percent) ? "" : fm_label_format("%.1f%%", row->percent).text);
+    add_cell(table, gbps_label(row->gbps).text);
+    add_cell(table, isnan(row->percent) ? "" : fm_label_format("%.1f%%", row->percent).text);
     fm_table_add(table, "%.0f", (double)row->messages / row->seconds);
 }
 
@@ -88,8 +88,7 @@ bool fm_bw_report_text(const struct fm_bw_result *result, FILE *stream, struct f
         return false;
     for (size_t i = 0; i < result->measurement_count; i++)
         add_row(table, &result->measurements[i], result->plan.latency);
-    bool ok = fm_table_write_text(table, stream, error);
-    fm_table_free(table);
+    bool ok = finish_table(table, false, stream, error);
     fputc('\n', stream);
     return ok;
 }

@@ -1,5 +1,7 @@
 #include "rdma/bw/server/admission.h"
 
+#include <private/labels.h>
+
 #include <net/if.h>
 #include <string.h>
 
@@ -32,13 +34,10 @@ static bool subnet_has(const struct subnet *subnet, const struct in6_addr *addre
     return true;
 }
 
-/* Takes the next item off a list, which becomes NULL after the last. */
 static struct fm_label next_item(const char **list)
 {
-    const char *start = *list + strspn(*list, " ");
-    size_t length = strcspn(start, ",");
-    *list = start[length] ? start + length + 1 : NULL;
-    return fm_label_format("%.*s", (int)length, start);
+    *list += strspn(*list, " ");
+    return take_item(list);
 }
 
 static bool subnet_parse(struct fm_label item, struct subnet *subnet)

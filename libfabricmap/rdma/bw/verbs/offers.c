@@ -2,6 +2,8 @@
 
 #include "rdma/bw/control/ip.h"
 
+#include <private/labels.h>
+
 #include <math.h>
 #include <net/if_arp.h>
 #include <netpacket/packet.h>
@@ -136,7 +138,7 @@ static bool explain_none(const struct inventory *inventory, const struct fm_bw_o
     struct fm_label names = {""};
     const struct fm_host_device *match = NULL;
     for (const struct fm_host_device *each = inventory->devices; each; each = each->next) {
-        names = fm_label_format("%s%s%s", names.text, *names.text ? ", " : "", each->name);
+        label_append(&names, ", ", each->name);
         if (options->device ? strcmp(options->device, each->name) == 0
                             : !match || each->verbs == FM_VERBS_USABLE)
             match = each;
