@@ -2,6 +2,7 @@
 #ifndef PRIVATE_LABELS_H
 #define PRIVATE_LABELS_H
 
+#include <fabricmap/mad.h>
 #include <fabricmap/text.h>
 
 #include <string.h>
@@ -32,6 +33,15 @@ static inline struct fm_label take_item(const char **list)
     size_t length = strcspn(item, ",");
     *list = item[length] ? item + length + 1 : NULL;
     return fm_label_format("%.*s", (int)length, item);
+}
+
+/* A node description of up to 64 bytes, with a blank for each that is not printable ASCII. */
+static inline struct fm_label ascii_description(const uint8_t *bytes)
+{
+    struct fm_label label = {""};
+    for (size_t i = 0; bytes && i < FM_SMP_DATA_SIZE && bytes[i]; i++)
+        label.text[i] = (char)(bytes[i] >= ' ' && bytes[i] <= '~' ? bytes[i] : ' ');
+    return label;
 }
 
 #endif

@@ -17,18 +17,18 @@ static const char *or_na(const char *text)
     return text ? text : "NA";
 }
 
-static void show(const struct cli *cli, struct fm_json *json, const struct fm_host_port *port)
+static void show(const struct cli *cli, const struct fm_host_port *port)
 {
     static const char *const states[] = {"NA", "DOWN", "INIT", "ARMED", "ACTIVE"};
     const struct fm_host_device *device = port->device;
     bool up = has_carrier(port->interface);
-    if (json) {
-        fm_json_object(json, NULL);
-        fm_json_text(json, "device", device->name);
-        fm_json_integer(json, "port", port->number);
-        fm_json_text(json, "interface", port->interface);
-        fm_json_bool(json, "up", up);
-        fm_json_end(json);
+    if (cli->json) {
+        fm_json_object(cli->json, NULL);
+        fm_json_text(cli->json, "device", device->name);
+        fm_json_integer(cli->json, "port", port->number);
+        fm_json_text(cli->json, "interface", port->interface);
+        fm_json_bool(cli->json, "up", up);
+        fm_json_end(cli->json);
         return;
     }
     if (cli_flag(cli, "verbose"))
@@ -43,20 +43,17 @@ static void show(const struct cli *cli, struct fm_json *json, const struct fm_ho
 static int run(struct cli *cli)
 {
     struct fm_host *host = fm_host_read(&FM_INIT(fm_host_options, .skip_verbs = true), &cli->error);
-    struct fm_json *json = NULL;
-    if (!host || (cli_flag(cli, "json") && !(json = fm_json_open(stdout, &cli->error)))) {
+    if (!host || !device_start(cli, "ports")) {
         fm_host_free(host);
         return cli_fail(cli);
     }
     if (!fm_host_devices(host))
         cli_warn(cli, NO_DEVICE_MESSAGE);
-    if (json)
-        fm_json_array(json, "ports");
     for (const struct fm_host_device *device = fm_host_devices(host); device;
          device = device->next) {
         for (const struct fm_host_port *port = device->ports; port; port = port->next) {
             if (port->interface)
-                show(cli, json, port);
+                show(cli, port);
             else
                 cli_warn(cli, "%s port %u has no network interface%s", device->name, port->number,
                          port->link_layer == FM_LINK_LAYER_INFINIBAND ? "; is ib_ipoib loaded?"
@@ -64,7 +61,7 @@ static int run(struct cli *cli)
         }
     }
     fm_host_free(host);
-    return device_finish(cli, json, true);
+    return device_finish(cli, true);
 }
 
 const struct command ibdev2netdev_command = {

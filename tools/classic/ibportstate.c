@@ -1,3 +1,4 @@
+#include "classic/queries/port_guard.h"
 #include "classic/queries/port_operations.h"
 #include "cli/address.h"
 
@@ -8,13 +9,7 @@ struct session {
     struct cli *cli;
     struct fm_port_status status;
     struct port_changes changes;
-    struct fm_json *json; /* NULL for text */
 };
-
-static bool is_switch(const struct fm_port_status *status)
-{
-    return fm_field_get(status->node_info, FM_NODE_INFO_TYPE) == FM_NODE_SWITCH;
-}
 
 static struct fm_dump dump_of(const struct cli *cli, const uint8_t *port_info)
 {
@@ -67,28 +62,27 @@ static struct fm_rate rate_of(const struct fm_port_status *status)
                           status->has_mellanox ? status->mellanox : NULL);
 }
 
-static void put_status(const struct session *session, const char *key,
-                       const struct fm_port_status *status)
+static void put_status(const struct cli *cli, const char *key, const struct fm_port_status *status)
 {
-    struct fm_dump dump = dump_of(session->cli, status->info);
-    fm_json_object(session->json, key);
-    fm_json_guid(session->json, "guid", fm_field_get(status->node_info, FM_NODE_INFO_GUID));
-    fm_json_integer(session->json, "port", status->port);
-    fm_json_rate_keys(session->json, rate_of(status));
-    fm_json_dump_keys(session->json, &dump);
-    fm_json_end(session->json);
+    struct fm_dump dump = dump_of(cli, status->info);
+    fm_json_object(cli->json, key);
+    fm_json_guid(cli->json, "guid", fm_field_get(status->node_info, FM_NODE_INFO_GUID));
+    fm_json_integer(cli->json, "port", status->port);
+    fm_json_rate_keys(cli->json, rate_of(status));
+    fm_json_dump_keys(cli->json, &dump);
+    fm_json_end(cli->json);
 }
 
-static void show(const struct session *session, const char *key, const char *heading,
+static void show(const struct cli *cli, const char *key, const char *heading,
                  const struct fm_port_status *status, const struct fm_address *shown_as)
 {
-    if (session->json) {
-        put_status(session, key, status);
+    if (cli->json) {
+        put_status(cli, key, status);
         return;
     }
     printf("%s PortInfo:\n", heading);
-    print_port_info(session->cli, status, shown_as);
-    print_mellanox(session->cli, status, shown_as);
+    print_port_info(cli, status, shown_as);
+    print_mellanox(cli, status, shown_as);
 }
 
 static struct fm_rate_set enabled_rates(const struct fm_port_status *status)
@@ -119,7 +113,7 @@ static bool query(const struct session *session)
 {
     struct cli *cli = session->cli;
     const struct fm_port_status *status = &session->status;
-    show(session, "status", is_switch(status) ? "Switch" : "CA/RT", status, &status->to);
+    show(cli, "status", is_switch(status) ? "Switch" : "CA/RT", status, &status->to);
     if (!is_switch(status) || !status->port ||
         fm_field_get(status->info, FM_PORT_INFO_PHYSICAL_STATE) != FM_PHYSICAL_LINK_UP)
         return true;
@@ -128,39 +122,42 @@ static bool query(const struct session *session)
         return fm_fail_while(&cli->error, "reading the other end of the link");
     struct fm_address beyond = {cli_shown_address(cli, &status->to)->lid, .directed = true,
                                 .route = {1, {(uint8_t)status->port}}};
-    show(session, "peer", "Peer", &peer, beyond.lid ? &beyond : &peer.to);
+    show(cli, "peer", "Peer", &peer, beyond.lid ? &beyond : &peer.to);
     warn_if_slow(session, &peer);
     return true;
 }
 
+static void show_setting(const struct cli *cli, const char *name, const char *text)
+{
+    if (cli->json)
+        fm_json_text(cli->json, name, text);
+    else
+        fm_dump_line(stdout, "", name, text);
+}
+
 static void show_plan(const struct session *session)
 {
+    const struct cli *cli = session->cli;
     const struct port_changes *changes = &session->changes;
     uint8_t info[FM_SMP_DATA_SIZE];
     memcpy(info, session->status.info, sizeof info);
-    struct fm_dump dump = dump_of(session->cli, info);
+    struct fm_dump dump = dump_of(cli, info);
     struct fm_dump_field field = {.size = sizeof field};
-    if (session->json)
-        fm_json_object(session->json, "would_set");
+    if (cli->json)
+        fm_json_object(cli->json, "would_set");
     else
         puts("\nDry run; would set:");
     for (const struct fm_port_setting *setting = changes->settings;
          setting < changes->settings + changes->count; setting++) {
         fm_field_set(info, setting->field, setting->value);
-        for (size_t i = 0; fm_dump_field(&dump, i, &field); i++) {
-            if (field.field == setting->field && session->json)
-                fm_json_text(session->json, field.name, field.text);
-            else if (field.field == setting->field)
-                fm_dump_line(stdout, "", field.name, field.text);
-        }
+        for (size_t i = 0; fm_dump_field(&dump, i, &field); i++)
+            if (field.field == setting->field)
+                show_setting(cli, field.name, field.text);
     }
-    const char *fdr10 = changes->fdr10 ? "enabled" : "disabled";
-    if (changes->fdr10 != FM_UNKNOWN && session->json)
-        fm_json_text(session->json, "FDR10", fdr10);
-    else if (changes->fdr10 != FM_UNKNOWN)
-        fm_dump_line(stdout, "", "FDR10", fdr10);
-    if (session->json)
-        fm_json_end(session->json);
+    if (changes->fdr10 != FM_UNKNOWN)
+        show_setting(cli, "FDR10", changes->fdr10 ? "enabled" : "disabled");
+    if (cli->json)
+        fm_json_end(cli->json);
 }
 
 static bool explain_failed_set(const struct session *session)
@@ -187,12 +184,12 @@ static bool apply(struct session *session)
     struct cli *cli = session->cli;
     struct fm_port_status *status = &session->status;
     const struct port_changes *changes = &session->changes;
-    if (changes->disables && !session->json)
+    if (changes->disables && !cli->json)
         puts("Disable may be irreversible");
     if (changes->fdr10 != FM_UNKNOWN) {
         if (!fm_port_enable_fdr10(cli->context, status, changes->fdr10, &cli->error))
             return false;
-        if (!session->json) {
+        if (!cli->json) {
             puts("\nAfter MLNXExtendedPortInfo set:");
             print_mellanox(cli, status, &status->to);
         }
@@ -210,8 +207,8 @@ static bool apply(struct session *session)
         cli_warn(cli,
                  "a Set must carry a LID, so the port has 0x%x until a subnet manager gives it one",
                  FM_STAND_IN_LID);
-    if (session->json) {
-        put_status(session, "after", status);
+    if (cli->json) {
+        put_status(cli, "after", status);
     } else {
         puts("\nAfter PortInfo set:");
         print_port_info(cli, status, &status->to);
@@ -221,20 +218,21 @@ static bool apply(struct session *session)
 
 static bool change(struct session *session)
 {
+    struct cli *cli = session->cli;
     const struct fm_port_status *status = &session->status;
     struct port_changes *changes = &session->changes;
-    if (!port_changes_check(session->cli, changes, status))
+    if (!port_changes_check(cli, changes, status))
         return false;
-    show(session, "status", is_switch(status) ? "Initial Switch" : "Initial CA/RT", status,
+    show(cli, "status", is_switch(status) ? "Initial Switch" : "Initial CA/RT", status,
          &status->to);
     if (changes->only_if_disabled &&
         fm_field_get(status->info, FM_PORT_INFO_PHYSICAL_STATE) != FM_PHYSICAL_DISABLED) {
-        if (!session->json)
+        if (!cli->json)
             puts("Port is already in enable state");
         if (!--changes->count && changes->fdr10 == FM_UNKNOWN)
             return true;
     }
-    if (!cli_flag(session->cli, "dry-run"))
+    if (!cli_flag(cli, "dry-run"))
         return apply(session);
     show_plan(session);
     return true;
@@ -253,17 +251,12 @@ static int run(struct cli *cli)
         !cli_port(cli, &session.status.to, cli->operands[1], &port))
         return cli_fail_at_target(cli);
     session.status.port = (unsigned)port;
-    if (!fm_port_status_read(cli->context, &session.status, &cli->error) ||
-        (cli_flag(cli, "json") && !(session.json = fm_json_open(stdout, &cli->error))))
+    if (!fm_port_status_read(cli->context, &session.status, &cli->error) || !cli_open_json(cli))
         return cli_fail_at_target(cli);
 
     bool ok = session.changes.count || session.changes.fdr10 != FM_UNKNOWN ? change(&session)
                                                                            : query(&session);
-    if (session.json) {
-        fm_json_bool(session.json, "complete", ok);
-        ok = fm_json_close(session.json, &cli->error) && ok;
-    }
-    return ok ? EXIT_OK : cli_fail_at_target(cli);
+    return cli_complete_json(cli, ok) ? EXIT_OK : cli_fail_at_target(cli);
 }
 
 const struct command ibportstate_command = {

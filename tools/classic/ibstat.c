@@ -44,15 +44,15 @@ static void print_device(const struct fm_device *device, bool with_ports)
 }
 
 /* only may be NULL. False if the device cannot be read. */
-static bool show(const struct cli *cli, struct fm_json *json, const struct fm_device *device,
+static bool show(const struct cli *cli, const struct fm_device *device,
                  const struct fm_device_port *only)
 {
-    if (!json && cli_flag(cli, "list_of_cas") && !cli_flag(cli, "port_list"))
+    if (!cli->json && cli_flag(cli, "list_of_cas") && !cli_flag(cli, "port_list"))
         return puts(device->name) >= 0;
     if (!device_check_readable(cli, device))
         return false;
-    if (json) {
-        device_put_json(json, device, only);
+    if (cli->json) {
+        device_put_json(cli->json, device, only);
     } else if (cli_flag(cli, "port_list")) {
         for (const struct fm_device_port *port = device->ports; port; port = port->next)
             if (port->guid && (!only || port == only))
@@ -70,22 +70,19 @@ static int show_chosen(struct cli *cli, const struct fm_devices *devices)
 {
     const struct fm_device *named = NULL;
     const struct fm_device_port *only = NULL;
-    struct fm_json *json = NULL;
     if ((cli->operand_count > 0 &&
          !(named = fm_devices_find(devices, cli->operands[0], &cli->error))) ||
         (cli->operand_count > 1 &&
          !(only = fm_device_find_port(named, cli->operands[1], &cli->error))) ||
-        (cli_flag(cli, "json") && !(json = fm_json_open(stdout, &cli->error))))
+        !device_start(cli, "devices"))
         return cli_fail(cli);
     if (!fm_devices_first(devices))
         cli_warn(cli, NO_DEVICE_MESSAGE);
-    if (json)
-        fm_json_array(json, "devices");
     bool complete = true;
     for (const struct fm_device *device = fm_devices_first(devices); device; device = device->next)
         if (!named || device == named)
-            complete &= show(cli, json, device, only);
-    return device_finish(cli, json, complete);
+            complete &= show(cli, device, only);
+    return device_finish(cli, complete);
 }
 
 static int run(struct cli *cli)

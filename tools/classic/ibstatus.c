@@ -21,49 +21,45 @@ static void print_port(const struct fm_device_port *port)
 }
 
 /* only may be NULL. False if the device cannot be read. */
-static bool show(const struct cli *cli, struct fm_json *json, const struct fm_device *device,
+static bool show(const struct cli *cli, const struct fm_device *device,
                  const struct fm_device_port *only)
 {
     if (!device_check_readable(cli, device))
         return false;
-    if (json)
-        device_put_json(json, device, only);
-    for (const struct fm_device_port *port = device->ports; !json && port; port = port->next)
+    if (cli->json)
+        device_put_json(cli->json, device, only);
+    for (const struct fm_device_port *port = device->ports; !cli->json && port; port = port->next)
         if (!only || port == only)
             print_port(port);
     return true;
 }
 
 /* Takes DEVICE or DEVICE:PORT. */
-static bool show_named(struct cli *cli, struct fm_json *json, const struct fm_devices *devices,
-                       const char *text)
+static bool show_named(struct cli *cli, const struct fm_devices *devices, const char *text)
 {
     const char *colon = strchr(text, ':');
     struct fm_label name = fm_label_format("%.*s", (int)strcspn(text, ":"), text);
     const struct fm_device *device = fm_devices_find(devices, name.text, &cli->error);
     const struct fm_device_port *only = NULL;
     if (device && (!colon || (only = fm_device_find_port(device, colon + 1, &cli->error))))
-        return show(cli, json, device, only);
+        return show(cli, device, only);
     cli_fail(cli);
     return false;
 }
 
 static int show_chosen(struct cli *cli, const struct fm_devices *devices)
 {
-    struct fm_json *json = NULL;
     if (!(fm_devices_first(devices) || fm_fail(&cli->error, FM_ERROR_LOCAL, NO_DEVICE_MESSAGE)) ||
-        (cli_flag(cli, "json") && !(json = fm_json_open(stdout, &cli->error))))
+        !device_start(cli, "devices"))
         return cli_fail(cli);
-    if (json)
-        fm_json_array(json, "devices");
     bool complete = true;
     for (int i = 0; complete && i < cli->operand_count; i++)
-        complete = show_named(cli, json, devices, cli->operands[i]);
+        complete = show_named(cli, devices, cli->operands[i]);
     if (!cli->operand_count)
         for (const struct fm_device *device = fm_devices_first(devices); device;
              device = device->next)
-            complete &= show(cli, json, device, NULL);
-    return device_finish(cli, json, complete);
+            complete &= show(cli, device, NULL);
+    return device_finish(cli, complete);
 }
 
 static int run(struct cli *cli)

@@ -3,7 +3,6 @@
 struct tracer {
     struct cli *cli;
     struct fm_trace_options options;
-    struct fm_json *json;
     unsigned done;
 };
 
@@ -16,17 +15,16 @@ static bool shows_hops(const struct tracer *tracer, const struct fm_trace *trace
            (trace->destination_answers || cli_flag(tracer->cli, "force"));
 }
 
-static bool write_json(struct tracer *tracer, const struct fm_trace *trace)
+static bool write_json(struct cli *cli, const struct fm_trace *trace)
 {
-    if (!tracer->json) {
-        tracer->json = fm_json_open(stdout, &tracer->cli->error);
-        if (!tracer->json)
+    if (!cli->json) {
+        if (!cli_open_json(cli))
             return false;
-        fm_json_array(tracer->json, "traces");
+        fm_json_array(cli->json, "traces");
     }
-    fm_json_object(tracer->json, NULL);
-    fm_json_trace_keys(tracer->json, trace);
-    fm_json_end(tracer->json);
+    fm_json_object(cli->json, NULL);
+    fm_json_trace_keys(cli->json, trace);
+    fm_json_end(cli->json);
     return true;
 }
 
@@ -48,7 +46,7 @@ static bool trace_pair(const char *from, const char *to, void *user)
         cli->error = trace->fault;
     bool ok = trace->arrived;
     if (cli_flag(cli, "json"))
-        ok &= write_json(tracer, trace);
+        ok &= write_json(cli, trace);
     else if (shows_hops(tracer, trace))
         fm_trace_write(trace, stdout);
     cli_report_gaps(cli, trace->path);
@@ -83,10 +81,7 @@ static int run(struct cli *cli)
                                 FM_INIT(fm_trace_options, .multicast_lid = (uint16_t)group,
                                         .counters = cli_flag(cli, "errors"),
                                         .brief = cli_flag(cli, "no_info"), .names = cli->name_map)};
-    bool ok = trace_all(&tracer);
-    if (tracer.json)
-        ok &= fm_json_close(tracer.json, ok ? &cli->error : NULL);
-    return ok ? EXIT_OK : cli_fail(cli);
+    return cli_close_json(cli, trace_all(&tracer)) ? EXIT_OK : cli_fail(cli);
 }
 
 const struct command ibtracert_command = {

@@ -40,7 +40,6 @@ struct query {
     struct fm_pma pma;
     struct port_selection selection;
     uint64_t reset_mask;
-    struct fm_json *json; /* NULL for text */
 };
 
 static const struct kind *kind_of(const struct cli *cli)
@@ -103,11 +102,11 @@ static bool show(const struct query *query, unsigned port, const uint8_t *data)
         cli_warn(cli, "port %u has a FEC mode whose counters may not be those named here", port);
     struct fm_dump dump = {query->pma.attribute, query->pma.dump_flags, data};
     dump.flags |= layout == FM_FEC_LAYOUT_RS ? FM_DUMP_RS_FEC : 0;
-    if (query->json) {
-        fm_json_object(query->json, NULL);
-        fm_json_integer(query->json, "port", port);
-        fm_json_dump_keys(query->json, &dump);
-        fm_json_end(query->json);
+    if (cli->json) {
+        fm_json_object(cli->json, NULL);
+        fm_json_integer(cli->json, "port", port);
+        fm_json_dump_keys(cli->json, &dump);
+        fm_json_end(cli->json);
     } else {
         print_heading(query, port, dump.flags);
         fm_dump_print(stdout, "", &dump);
@@ -168,23 +167,20 @@ static bool reset_ports(const struct query *query)
 static bool read_and_reset(struct query *query)
 {
     struct cli *cli = query->cli;
-    if (cli_flag(cli, "json")) {
-        query->json = fm_json_open(stdout, &cli->error);
-        if (!query->json)
-            return false;
-        fm_json_text(query->json, "attribute", query->kind->name);
-        fm_json_integer(query->json, "lid", query->pma.to.lid);
-        fm_json_integer(query->json, "capabilities", query->pma.capabilities);
-        fm_json_integer(query->json, "capabilities2", query->pma.capabilities2);
-        fm_json_array(query->json, "ports");
+    if (!cli_open_json(cli))
+        return false;
+    if (cli->json) {
+        fm_json_text(cli->json, "attribute", query->kind->name);
+        fm_json_integer(cli->json, "lid", query->pma.to.lid);
+        fm_json_integer(cli->json, "capabilities", query->pma.capabilities);
+        fm_json_integer(cli->json, "capabilities2", query->pma.capabilities2);
+        fm_json_array(cli->json, "ports");
     }
     bool ok =
         (cli_flag(cli, "Reset_only") || read_ports(query)) && (!resets(cli) || reset_ports(query));
-    if (!query->json)
-        return ok;
-    fm_json_end(query->json);
-    fm_json_bool(query->json, "complete", ok);
-    return fm_json_close(query->json, &cli->error) && ok;
+    if (cli->json)
+        fm_json_end(cli->json);
+    return cli_complete_json(cli, ok);
 }
 
 static int run(struct cli *cli)

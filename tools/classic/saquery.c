@@ -26,14 +26,11 @@ static int fail(struct sa_session *session)
 static int run(struct cli *cli)
 {
     struct sa_session session = {.cli = cli, .operands = cli->operands};
-    if (!cli_load_name_map(cli) || !cli_sa_address(cli, &session.sa) ||
-        (cli_flag(cli, "json") && !(session.json = fm_json_open(stdout, &cli->error))))
+    if (!cli_load_name_map(cli) || !cli_sa_address(cli, &session.sa) || !cli_open_json(cli))
         return cli_fail(cli);
     bool ok = sa_run_mode(&session);
     fm_sa_table_free(session.nodes);
-    if (session.json && !fm_json_close(session.json, &cli->error))
-        ok = false;
-    return ok ? EXIT_OK : fail(&session);
+    return cli_complete_json(cli, ok) ? EXIT_OK : fail(&session);
 }
 
 const struct command saquery_command = {

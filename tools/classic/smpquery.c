@@ -43,7 +43,7 @@ static bool show_description(const struct smp_query *query)
         fm_json_text(query->json, "node", name ? name : description);
         return true;
     }
-    struct fm_label printable = cli_description_label((const uint8_t *)description);
+    struct fm_label printable = ascii_description((const uint8_t *)description);
     name = name ? name : printable.text;
     printf("Node Description:.%s%s\n", dots + strnlen(name, sizeof dots - 1), name);
     return true;
@@ -77,23 +77,19 @@ static bool show_fields(const struct smp_query *query, const struct operation *o
     return true;
 }
 
-static bool show(const struct smp_query *query, const struct operation *operation)
+static bool show(struct smp_query *query, const struct operation *operation)
 {
-    return operation->show ? operation->show(query) : show_fields(query, operation);
-}
-
-static bool show_as_json(struct smp_query *query, const struct operation *operation)
-{
-    query->json = fm_json_open(stdout, &query->cli->error);
-    if (!query->json)
+    struct cli *cli = query->cli;
+    if (!cli_open_json(cli))
         return false;
-    fm_json_text(query->json, "attribute", operation->name);
-    cli_address_keys(query->json, cli_shown_address(query->cli, &query->to));
-    if (operation->of_port)
-        fm_json_integer(query->json, "port", query->port);
-    bool complete = show(query, operation);
-    fm_json_bool(query->json, "complete", complete);
-    return fm_json_close(query->json, &query->cli->error) && complete;
+    if ((query->json = cli->json)) {
+        fm_json_text(query->json, "attribute", operation->name);
+        cli_address_keys(query->json, cli_shown_address(cli, &query->to));
+        if (operation->of_port)
+            fm_json_integer(query->json, "port", query->port);
+    }
+    return cli_complete_json(cli, operation->show ? operation->show(query)
+                                                  : show_fields(query, operation));
 }
 
 static const struct operation *find_operation(struct cli *cli, const char *word)
@@ -130,8 +126,7 @@ static int run(struct cli *cli)
     }
     struct smp_query query = {.cli = cli};
     const struct operation *operation = find_operation(cli, cli->operands[0]);
-    bool ok = operation && parse_target(cli, &query) &&
-              (cli_flag(cli, "json") ? show_as_json(&query, operation) : show(&query, operation));
+    bool ok = operation && parse_target(cli, &query) && show(&query, operation);
     return ok ? EXIT_OK : cli_fail_at_target(cli);
 }
 

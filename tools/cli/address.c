@@ -155,14 +155,6 @@ struct fm_label cli_gid_label(const uint8_t *gid)
     return label;
 }
 
-struct fm_label cli_description_label(const uint8_t *description)
-{
-    struct fm_label label = {""};
-    for (size_t i = 0; i < FM_SMP_DATA_SIZE && description[i]; i++)
-        label.text[i] = isprint(description[i]) ? (char)description[i] : ' ';
-    return label;
-}
-
 void cli_address_keys(struct fm_json *json, const struct fm_address *address)
 {
     fm_json_integer(json, "lid", address->lid ? address->lid : FM_UNKNOWN);

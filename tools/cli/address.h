@@ -42,9 +42,6 @@ struct fm_label cli_address_label(const struct cli *cli, const struct fm_address
 /* 16 bytes as an IPv6 address. */
 struct fm_label cli_gid_label(const uint8_t *gid);
 
-/* A node description of up to 64 bytes, with a blank for each that is not printable ASCII. */
-struct fm_label cli_description_label(const uint8_t *description);
-
 /* Adds "lid" and "route" to the open object; one that the address lacks is null. */
 void cli_address_keys(struct fm_json *json, const struct fm_address *address);
 

@@ -77,7 +77,8 @@ struct cli {
     struct fm_error error; /* why the last cli_ or library call failed */
     bool bad_usage;
     bool nagios;
-    bool stopped; /* Ctrl-C or --deadline cut a scan short, so the exit status is never 0 */
+    bool stopped;         /* Ctrl-C or --deadline cut a scan short, so the exit status is never 0 */
+    struct fm_json *json; /* see cli_open_json */
     struct fm_context *context;
     double deadline; /* of the context, by cli_now; HUGE_VAL if it has none */
     bool has_noted_subnets;
@@ -142,6 +143,13 @@ int cli_finish_output(struct cli *cli, int status);
 /* Whether standard output is a terminal that wants colour. */
 bool cli_colour(void);
 
+/* json.c. With --json, opens cli->json on standard output; without, that stays NULL. */
+bool cli_open_json(struct cli *cli);
+/* Closes it, if it is open. Returns ok, or false if the closing fails. */
+bool cli_close_json(struct cli *cli, bool ok);
+/* The same, after adding ok as "complete". */
+bool cli_complete_json(struct cli *cli, bool ok);
+
 /* context.c. Opens the local port on first use; NULL on failure. */
 struct fm_context *cli_context(struct cli *cli);
 /* A key from an option: a number or, if it is anything else, what the user then types unseen. */
@@ -183,6 +191,8 @@ void cli_progress_end(const struct cli_progress *progress);
 bool cli_load_name_map(struct cli *cli);
 /* Discovers, with a progress line on a terminal, and applies the name map. options may be NULL. */
 struct fm_fabric *cli_discover(struct cli *cli, const struct fm_scan_options *options);
+/* Reads a saved fabric, and applies the name map. */
+struct fm_fabric *cli_read_fabric(struct cli *cli, const char *path);
 /* The file of --from if there is one, else the live fabric; either with only these parts. */
 struct fm_fabric *cli_fabric(struct cli *cli, unsigned parts);
 /* The view of a fabric with its XDR planes joined, or itself if it has none. NULL on failure. */

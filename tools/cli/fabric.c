@@ -42,12 +42,17 @@ struct fm_fabric *cli_discover(struct cli *cli, const struct fm_scan_options *op
     return adopt(cli, fabric);
 }
 
+struct fm_fabric *cli_read_fabric(struct cli *cli, const char *path)
+{
+    return cli_load_name_map(cli) ? adopt(cli, fm_fabric_read(path, &cli->error)) : NULL;
+}
+
 struct fm_fabric *cli_fabric(struct cli *cli, unsigned parts)
 {
     const char *path = cli_value(cli, "from");
     if (!path)
         return cli_discover(cli, &FM_INIT(fm_scan_options, .parts = parts));
-    if (!cli_load_name_map(cli) || !adopt(cli, fm_fabric_read(path, &cli->error)))
+    if (!cli_read_fabric(cli, path))
         return NULL;
     fm_fabric_narrow(cli->fabric, parts);
     return cli->fabric;

@@ -20,17 +20,19 @@ static bool check_usage(struct cli *cli)
     return true;
 }
 
-static bool read_fabric(struct cli *cli, const char *path, struct fm_fabric **fabric)
+static bool read_old(struct cli *cli, struct fm_fabric **old)
 {
-    *fabric = fm_fabric_read(path, &cli->error);
-    return *fabric && fm_name_map_apply(cli->name_map, *fabric, &cli->error);
+    bool ok = cli_read_fabric(cli, cli->operands[0]);
+    *old = cli->fabric;
+    cli->fabric = NULL;
+    return ok;
 }
 
 /* The live fabric is asked only for what the old one has to compare. */
 static bool read_new(struct cli *cli, const struct fm_fabric *old)
 {
     if (new_path(cli))
-        return read_fabric(cli, new_path(cli), &cli->fabric);
+        return cli_read_fabric(cli, new_path(cli));
     return cli_fabric(cli, fm_fabric_parts(old) & FM_DIFF_PARTS) != NULL;
 }
 
@@ -39,8 +41,7 @@ static int run(struct cli *cli)
     struct fm_fabric *old = NULL;
     struct fm_findings *findings = fm_findings_new(&cli->error);
     struct fm_filter *filter = fm_diff_filter_new(&cli->error);
-    bool ok = findings && check_usage(cli) && cli_read_filter(cli, filter) &&
-              cli_load_name_map(cli) && read_fabric(cli, cli->operands[0], &old) &&
+    bool ok = findings && check_usage(cli) && cli_read_filter(cli, filter) && read_old(cli, &old) &&
               read_new(cli, old) && fm_diff(old, cli->fabric, findings, &cli->error) &&
               fm_filter_apply(filter, findings, cli->fabric, &cli->error);
     struct cli_verdict verdict = {

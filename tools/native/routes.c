@@ -25,13 +25,11 @@ static bool print(struct cli *cli, const struct selection *nodes, bool names_lin
         return names_links
                    ? write_crossings_text(cli->fabric, nodes, stdout, error)
                    : write_balance_text(cli->fabric, nodes, cli_flag(cli, "all"), stdout, error);
-    struct fm_json *json = fm_json_open(stdout, error);
-    if (!json)
+    if (!cli_open_json(cli))
         return false;
-    fm_json_gap_keys(json, cli->fabric);
-    bool ok =
-        (names_links ? write_crossings_json : write_balance_json)(cli->fabric, nodes, json, error);
-    return fm_json_close(json, ok ? error : NULL) && ok;
+    fm_json_gap_keys(cli->json, cli->fabric);
+    return cli_close_json(cli, (names_links ? write_crossings_json : write_balance_json)(
+                                   cli->fabric, nodes, cli->json, error));
 }
 
 static int run(struct cli *cli)

@@ -2,28 +2,20 @@
 
 #include "model/boards.h"
 
+#include <private/labels.h>
+
 #include <infiniband/mad.h>
 #include <inttypes.h>
 #include <string.h>
 
-struct fm_label classic_name_of(const struct fm_name_map *names, uint64_t guid,
-                                const uint8_t *description)
-{
-    const char *mapped = fm_name_map_find(names, guid);
-    if (mapped)
-        return fm_label_format("%s", mapped);
-    struct fm_label name = {""};
-    for (size_t i = 0; description && i < FM_SMP_DATA_SIZE && description[i]; i++)
-        name.text[i] =
-            (char)(description[i] >= ' ' && description[i] <= '~' ? description[i] : ' ');
-    return name;
-}
-
 struct fm_label classic_name(const struct fm_name_map *names, const struct fm_node *node)
 {
+    const char *mapped = fm_name_map_find(names, node->guid);
+    if (mapped)
+        return fm_label_format("%s", mapped);
     const uint8_t *raw = fm_node_attribute(node, FM_ATTR_NODE_DESCRIPTION, NULL);
-    if (raw || !node->description || fm_name_map_find(names, node->guid))
-        return classic_name_of(names, node->guid, raw);
+    if (raw || !node->description)
+        return ascii_description(raw);
     /* In a topology file it may have come from a name map, which allows more. */
     struct fm_label name = fm_label_format("%s", node->description);
     fm_text_clean(name.text);

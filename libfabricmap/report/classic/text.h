@@ -6,8 +6,6 @@
 #include <fabricmap/name_map.h>
 
 /* The map's name, or else the description's bytes with a blank for each that is not ASCII text. */
-struct fm_label classic_name_of(const struct fm_name_map *names, uint64_t guid,
-                                const uint8_t *description);
 struct fm_label classic_name(const struct fm_name_map *names, const struct fm_node *node);
 
 /* These formats have no way to say "unknown", and use 0. */

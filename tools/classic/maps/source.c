@@ -56,10 +56,7 @@ bool source_read_other(struct cli *cli, const char *option, struct fm_fabric **f
 
 bool source_load(struct cli *cli, const char *path)
 {
-    if (!path)
-        return cli_discover(cli, NULL);
-    return cli_load_name_map(cli) && (cli->fabric = fm_fabric_read(path, &cli->error)) &&
-           fm_name_map_apply(cli->name_map, cli->fabric, &cli->error);
+    return path ? cli_read_fabric(cli, path) : cli_discover(cli, NULL);
 }
 
 /* -S has a different long name in each tool. */

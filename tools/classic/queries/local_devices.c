@@ -46,14 +46,23 @@ bool device_check_readable(const struct cli *cli, const struct fm_device *device
     return device->readable;
 }
 
-int device_finish(struct cli *cli, struct fm_json *json, bool complete)
+bool device_start(struct cli *cli, const char *list)
 {
-    if (json) {
-        fm_json_end(json);
-        fm_json_bool(json, "complete", complete);
-        if (!fm_json_close(json, &cli->error))
-            return cli_fail(cli);
+    if (!cli_open_json(cli))
+        return false;
+    if (cli->json)
+        fm_json_array(cli->json, list);
+    return true;
+}
+
+int device_finish(struct cli *cli, bool complete)
+{
+    if (cli->json) {
+        fm_json_end(cli->json);
+        fm_json_bool(cli->json, "complete", complete);
     }
+    if (!cli_close_json(cli, true))
+        return cli_fail(cli);
     return complete ? EXIT_OK : EXIT_CLASSIC_FAILURE;
 }
 

@@ -13,8 +13,9 @@ void device_put_json(struct fm_json *json, const struct fm_device *device,
 /* Says so on standard error if the device cannot be read. */
 bool device_check_readable(const struct cli *cli, const struct fm_device *device);
 
-/* Ends the open array and closes json, unless that is NULL. Returns the exit status. */
-int device_finish(struct cli *cli, struct fm_json *json, bool complete);
+/* With --json, these open and close cli->json and its list. The last returns the exit status. */
+bool device_start(struct cli *cli, const char *list);
+int device_finish(struct cli *cli, bool complete);
 
 /* Runs a command's work on this host's devices, and returns its exit status. */
 int with_devices(struct cli *cli, int (*work)(struct cli *cli, const struct fm_devices *devices));

@@ -101,11 +101,6 @@ static bool has_another_way(struct cli *cli, const struct fm_port *link)
     return ok;
 }
 
-static bool is_switch(const struct fm_port_status *status)
-{
-    return fm_field_get(status->node_info, FM_NODE_INFO_TYPE) == FM_NODE_SWITCH;
-}
-
 static bool may_join_switches(struct cli *cli, const struct fm_port_status *status)
 {
     if (!is_switch(status) || !status->port ||

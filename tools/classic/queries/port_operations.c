@@ -134,8 +134,7 @@ bool port_changes_parse(struct cli *cli, char **words, struct port_changes *chan
 bool port_changes_check(struct cli *cli, const struct port_changes *changes,
                         const struct fm_port_status *status)
 {
-    if (changes->touches_m_key && status->port &&
-        fm_field_get(status->node_info, FM_NODE_INFO_TYPE) == FM_NODE_SWITCH)
+    if (changes->touches_m_key && status->port && is_switch(status))
         return fm_fail(&cli->error, FM_ERROR_INPUT, "a switch has its M_Key on port 0 only");
     return !changes->disables || cli_flag(cli, "force") || port_may_be_disabled(cli, status);
 }

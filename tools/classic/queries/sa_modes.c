@@ -64,9 +64,9 @@ static void show_record(struct listing *listing, const uint8_t *record)
         return;
     struct fm_label name =
         listing->letter == 'm' ? member_name(session, record) : (struct fm_label){""};
-    struct sa_view view = {session->cli, session->json, record,
+    struct sa_view view = {session->cli, session->cli->json, record,
                            listing->letter == 'm' ? name.text : NULL};
-    if (session->json || !print_short(listing, &view))
+    if (session->cli->json || !print_short(listing, &view))
         sa_print(&view, listing->format);
 }
 
@@ -77,7 +77,7 @@ static bool show_table(struct listing *listing, const char *heading)
     struct fm_sa_table *table = fm_sa_fetch(cli->context, &listing->query, &cli->error);
     if (!table)
         return false;
-    if (!listing->session->json)
+    if (!cli->json)
         fputs(heading, stdout);
     size_t count = 0;
     for (const uint8_t *record; (record = fm_sa_table_record(table, count)); count++)
@@ -236,14 +236,12 @@ bool sa_run_mode(struct sa_session *session)
         session->operands++;
     }
     listing.format = listing.kind->format;
-    if (session->json) {
-        fm_json_text(session->json, "attribute", listing.kind->name);
-        fm_json_array(session->json, "records");
+    if (session->cli->json) {
+        fm_json_text(session->cli->json, "attribute", listing.kind->name);
+        fm_json_array(session->cli->json, "records");
     }
     bool ok = sa_query_start(session, listing.kind, &listing.query) && mode->show(&listing);
-    if (session->json) {
-        fm_json_end(session->json);
-        fm_json_bool(session->json, "complete", ok);
-    }
+    if (session->cli->json)
+        fm_json_end(session->cli->json);
     return ok;
 }

@@ -10,7 +10,7 @@ struct fm_label sa_node_name(const struct cli *cli, const uint8_t *node_record)
 {
     const char *name = fm_name_map_find(cli->name_map, fm_field_get(node_record, NODE_RECORD_GUID));
     return name ? fm_label_format("%s", name)
-                : cli_description_label(node_record + NODE_RECORD_DESCRIPTION);
+                : ascii_description(node_record + NODE_RECORD_DESCRIPTION);
 }
 
 static const char *node_type_name(uint64_t type)
@@ -45,7 +45,7 @@ static struct fm_label spell(const struct sa_view *view, enum sa_style style, en
     case GID:
         return cli_gid_label(start);
     case STRING:
-        return cli_description_label(start);
+        return ascii_description(start);
     case NODE_TYPE:
         return fm_label_format("%s", node_type_name(value));
     case NODE_NAME:
@@ -81,7 +81,7 @@ static void print_value(const struct sa_view *view, const char *label, enum sa_s
 
 void sa_print_lines(const struct sa_view *view, const struct sa_line *lines, int value_column)
 {
-    for (const struct sa_line *line = lines; line->label; line++) {
+    for (const struct sa_line *line = lines; line - lines < SA_MOST_LINES && line->label; line++) {
         if (line->style == LITERAL && !view->json)
             puts(line->label);
         else if (line->style != LITERAL && !line->count)

@@ -29,7 +29,7 @@ enum sa_style {
     SECRET_IF_SET, /* an untrusted query gets 0, which is no secret */
 };
 
-/* A list of these ends with {0}. With a count, it is that many numbered fields in a row. */
+/* A list ends with {0}, or after SA_MOST_LINES. A count gives that many numbered fields. */
 struct sa_line {
     const char *label;
     enum sa_style style;
@@ -45,11 +45,13 @@ struct sa_view {
     const char *node_name; /* for NODE_NAME */
 };
 
+enum { SA_MOST_LINES = 17 };
+
 struct sa_format {
     const char *heading;
     int value_column;
-    const struct sa_line *lines;
     void (*rest)(const struct sa_view *view); /* what follows the lines; may be NULL */
+    struct sa_line lines[SA_MOST_LINES];
 };
 
 /* sa_print.c */

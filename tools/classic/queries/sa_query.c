@@ -13,40 +13,35 @@
         FIELD(byte, skip, bits), BIT(component)                                                    \
     }
 #define LID_PART PART(0, 0, 16, 0)
+/* A LID, and a field of one byte after it: a port or a block. */
+#define LID_AND_BYTE LID_PART, PART(2, 0, 8, 1)
+#define LID_AND_TWO_BYTES LID_AND_BYTE, PART(3, 0, 8, 2)
 
 enum { PATH_ID = 0x35, MEMBERSHIP_ID = 0x38, GID_BITS = 128, MOST_PATHS = 0x7f };
 
 static const struct sa_kind kinds[] = {
     {"ClassPortInfo", "CPI", 0x01, &class_port_info_format, {{{0}}}},
     {"NodeRecord", "NR", 0x11, &node_format, {{LID_PART}}},
-    {"PortInfoRecord", "PIR", 0x12, &port_format, {{LID_PART, PART(2, 0, 8, 1), PART(3, 0, 8, 2)}}},
-    {"SL2VLTableRecord",
-     "SL2VL",
-     0x13,
-     &sl_to_vl_format,
-     {{LID_PART, PART(2, 0, 8, 1), PART(3, 0, 8, 2)}}},
+    {"PortInfoRecord", "PIR", 0x12, &port_format, {{LID_AND_TWO_BYTES}}},
+    {"SL2VLTableRecord", "SL2VL", 0x13, &sl_to_vl_format, {{LID_AND_TWO_BYTES}}},
     {"PKeyTableRecord",
      "PKTR",
      0x33,
      &pkey_format,
      {{LID_PART, PART(4, 0, 8, 2), PART(2, 0, 16, 1)}}},
-    {"VLArbitrationTableRecord",
-     "VLAR",
-     0x36,
-     &arbitration_format,
-     {{LID_PART, PART(2, 0, 8, 1), PART(3, 0, 8, 2)}}},
+    {"VLArbitrationTableRecord", "VLAR", 0x36, &arbitration_format, {{LID_AND_TWO_BYTES}}},
     {"InformInfoRecord", "IIR", 0xf3, &inform_format, {{PART(0, 0, GID_BITS, 0)}}},
     {"LinkRecord",
      "LR",
      0x20,
      &link_format,
-     {{LID_PART, PART(2, 0, 8, 1)}, {PART(4, 0, 16, 3), PART(3, 0, 8, 2)}}},
+     {{LID_AND_BYTE}, {PART(4, 0, 16, 3), PART(3, 0, 8, 2)}}},
     {"ServiceRecord", "SR", 0x31, &service_format, {{{0}}}},
     {"PathRecord", "PR", PATH_ID, &path_format, {{{0}}}},
     {"MCMemberRecord", "MCMR", MEMBERSHIP_ID, &membership_format, {{{0}}}},
     {"LFTRecord", "LFTR", 0x15, &lft_format, {{LID_PART, PART(2, 0, 16, 1)}}},
     {"MFTRecord", "MFTR", 0x17, &mft_format, {{LID_PART, PART(2, 0, 4, 1), PART(2, 7, 9, 3)}}},
-    {"GUIDInfoRecord", "GIR", 0x30, &guid_format, {{LID_PART, PART(2, 0, 8, 1)}}},
+    {"GUIDInfoRecord", "GIR", 0x30, &guid_format, {{LID_AND_BYTE}}},
     {"SwitchInfoRecord", "SWIR", 0x14, &switch_format, {{LID_PART}}},
     {"SMInfoRecord", "SMIR", 0x18, &sm_format, {{LID_PART}}},
     {0},

@@ -28,7 +28,6 @@ struct sa_session {
     struct fm_address sa;
     char **operands; /* those after the query's name */
     struct fm_sa_table *nodes;
-    struct fm_json *json;
     int failure; /* the exit status for cli->error, where it is not the usual one */
 };
 
