@@ -22,8 +22,8 @@ void report_absent(struct fm_findings *findings, const struct absent_names *abse
 
 static bool has_hosts(const struct fm_node *node)
 {
-    for (unsigned number = 1; number <= node->port_count; number++)
-        if (fm_node_port(node, number)->peer && is_host(fm_node_port(node, number)->peer->node))
+    FOR_EACH_PORT_OF (port, node)
+        if (port->peer && is_host(port->peer->node))
             return true;
     return false;
 }

@@ -4,7 +4,7 @@
 #ifndef CHECK_CHECK_H
 #define CHECK_CHECK_H
 
-#include "base/memory.h"
+#include "check/walks.h"
 
 #include <fabricmap/check.h>
 
@@ -126,13 +126,6 @@ static inline bool ends_are_marked(const struct check *check, const struct fm_po
            (port->peer && is_marked(check, fm_port_end_port(port->peer), marks));
 }
 
-#define FOR_EACH_PORT(port, fabric)                                                                \
-    for (const struct fm_port *port = NULL; (port = fm_fabric_next_port(fabric, port));)
-
-#define FOR_EACH_PORT_OF(port, node)                                                               \
-    for (const struct fm_port *port = fm_node_port(node, 1); port;                                 \
-         port = fm_node_port(node, port->number + 1U))
-
 /* The adapter's end of each link of a host, which is given by its first adapter. */
 #define FOR_EACH_LINK_OF_HOST(port, check, host)                                                   \
     for (const struct fm_port *port = NULL; (port = next_link_of_host(check, host, port));)
@@ -146,8 +139,6 @@ static inline bool ends_are_marked(const struct check *check, const struct fm_po
 bool facts_gather(struct check *check);
 /* Frees all that a check holds but its findings. */
 void facts_free(struct check *check);
-bool is_switch(const struct fm_node *node);
-bool is_host(const struct fm_node *node);
 /* Whether it has a GUID and a LID of its own, and is on this subnet. */
 bool is_addressed(const struct fm_port *port);
 /* Whether this is the end by which a link is judged. A port with no peer is. */

@@ -13,16 +13,6 @@ struct numbering {
     struct numbered *names, *hosts, *stems, *devices;
 };
 
-bool is_switch(const struct fm_node *node)
-{
-    return node->type == FM_NODE_SWITCH;
-}
-
-bool is_host(const struct fm_node *node)
-{
-    return !is_switch(node) && !fm_node_is_aggregation(node);
-}
-
 bool is_addressed(const struct fm_port *port)
 {
     return is_switch(port->node) ? !port->number : port->peer || fm_port_is_up(port);
@@ -33,14 +23,11 @@ bool leads_link(const struct fm_port *port)
     const struct fm_port *peer = port->peer;
     if (!peer)
         return port->number != 0;
-    if (fm_node_is_aggregation(port->node) || fm_node_is_aggregation(peer->node))
+    if (!carries_data(port))
         return false;
     if (is_switch(port->node) != is_switch(peer->node))
         return is_switch(port->node);
-    if (port->node == peer->node)
-        return port->number <= peer->number;
-    int order = fm_name_compare(port->node->name, peer->node->name);
-    return order ? order < 0 : port->node->index < peer->node->index;
+    return ports_by_name(port, peer) <= 0;
 }
 
 const struct fm_port *next_link_of_host(const struct check *check, const struct fm_node *host,

@@ -22,20 +22,11 @@ const char *keep_evidence(struct check *check, const char *format, ...)
     return check_allocated(check, text) ? text : "";
 }
 
-static int by_name(const struct fm_node *a, const struct fm_node *b)
-{
-    int order = fm_name_compare(a->name, b->name);
-    return order ? order : COMPARE(a->index, b->index);
-}
-
 static int by_weight_and_name(const void *left, const void *right)
 {
     const struct suspect *a = left;
     const struct suspect *b = right;
-    if (a->weight != b->weight)
-        return COMPARE(b->weight, a->weight);
-    int order = by_name(a->port->node, b->port->node);
-    return order ? order : COMPARE(a->port->number, b->port->number);
+    return a->weight != b->weight ? COMPARE(b->weight, a->weight) : ports_by_name(a->port, b->port);
 }
 
 static int by_group(const void *left, const void *right)
@@ -43,7 +34,8 @@ static int by_group(const void *left, const void *right)
     const struct suspect *a = left;
     const struct suspect *b = right;
     if (a->cause != b->cause)
-        return a->cause && b->cause ? by_name(a->cause, b->cause) : COMPARE(!a->cause, !b->cause);
+        return a->cause && b->cause ? nodes_by_name(a->cause, b->cause)
+                                    : COMPARE(!a->cause, !b->cause);
     return a->kind != b->kind ? COMPARE(a->kind, b->kind) : by_weight_and_name(a, b);
 }
 
@@ -150,11 +142,9 @@ struct fm_label position_label(const struct fm_port *port)
 {
     if (!is_switch(port->node) && port->peer)
         return fm_label_format("at %s", fm_port_label(port->peer).text);
-    for (unsigned number = 1; number <= port->node->port_count; number++) {
-        const struct fm_port *peer = fm_node_port(port->node, number)->peer;
-        if (peer && !fm_node_is_aggregation(peer->node))
-            return fm_label_format("linked to %s", fm_port_label(peer).text);
-    }
+    FOR_EACH_PORT_OF (own, port->node)
+        if (own->peer && !fm_node_is_aggregation(own->peer->node))
+            return fm_label_format("linked to %s", fm_port_label(own->peer).text);
     return fm_label_format("with no link");
 }
 

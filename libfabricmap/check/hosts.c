@@ -1,5 +1,4 @@
 /* The hosts to take out of service. */
-#include "base/memory.h"
 #include "check/places.h"
 #include "model/codes.h"
 

@@ -34,8 +34,7 @@ static void learn(const struct check *check, struct kin *kin, const struct fm_no
 void kin_find(struct check *check)
 {
     ARRAY(struct member) members = {0};
-    const struct fm_node *node;
-    for (size_t i = 0; (node = fm_fabric_node(check->fabric, i)); i++) {
+    FOR_EACH_NODE (node, check->fabric) {
         struct node_facts *facts = facts_of(check, node);
         uint64_t model = model_and_tier(check, node);
         const struct member of_node[] = {

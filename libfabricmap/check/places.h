@@ -2,6 +2,7 @@
 #ifndef CHECK_PLACES_H
 #define CHECK_PLACES_H
 
+#include "check/walks.h"
 #include "model/planes.h"
 
 #include <fabricmap/findings.h>

@@ -113,10 +113,9 @@ bool tree_measure(struct check *check)
         cells[i].parent = i;
         check->nodes[i / 2].tier = tiers[i / 2];
     }
-    for (const struct fm_port *port = NULL;
-         ok && (port = fm_fabric_next_port(check->fabric, port));) {
+    FOR_EACH_PORT (port, check->fabric) {
         enum lead lead =
-            is_switch(port->node) && port->peer ? lead_of_link(check, port) : LEADS_NOWHERE;
+            ok && is_switch(port->node) && port->peer ? lead_of_link(check, port) : LEADS_NOWHERE;
         facts_at(check, port)->lead = (uint8_t)lead;
         if (lead == LEADS_UP || lead == LEADS_DOWN)
             add_link(check, cells, port, lead);

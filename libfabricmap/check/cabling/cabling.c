@@ -35,7 +35,7 @@ static void find_blind_spots(struct wiring *wiring, bool partial)
             ((hides && !partial) || gap->attribute == FM_ATTR_NODE_DESCRIPTION))
             fm_findings_add_unread(wiring->findings, "%s", fm_gap_label(gap).text);
     }
-    for (const struct fm_port *port = NULL; (port = fm_fabric_next_port(wiring->fabric, port));)
+    FOR_EACH_PORT (port, wiring->fabric)
         wiring->has_blind_spots |= port->number && !port->peer && fm_port_is_up(port);
 }
 
@@ -44,11 +44,11 @@ static bool presumption_fails(const struct wiring *wiring)
 {
     size_t count = 0;
     size_t astray = 0;
-    for (size_t i = 0; i < wiring->cable_count; i++) {
-        const struct end *end = wiring->cables[i].ends;
+    FOR_EACH_CABLE (cable, wiring) {
+        const struct end *end = cable->ends;
         if (!end->port || !end->far->port ||
-            !(end->unit->is_presumed || end->far->unit->is_presumed) ||
-            end->node->type != FM_NODE_SWITCH || end->far->node->type != FM_NODE_SWITCH)
+            !(end->unit->is_presumed || end->far->unit->is_presumed) || !is_switch(end->node) ||
+            !is_switch(end->far->node))
             continue;
         count++;
         astray += end->port->peer && end->port->peer != end->far->port;
@@ -100,8 +100,7 @@ static int by_leading_end(const void *left, const void *right)
 
 static void sort_out_cables(struct wiring *wiring)
 {
-    for (struct cable *cable = wiring->cables; cable < wiring->cables + wiring->cable_count;
-         cable++) {
+    FOR_EACH_CABLE (cable, wiring) {
         const struct end *end = cable->ends;
         bool in_place = end->port && end->port->peer && end->port->peer == end->far->port;
         if (in_place)

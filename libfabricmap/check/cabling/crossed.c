@@ -49,7 +49,6 @@ static void follow(struct wiring *wiring, struct cable *cable, struct chain *cha
 /* How easily a plug meant for one of these goes into the other. */
 static int likeness(const struct end *planned, const struct fm_port *real)
 {
-    bool real_is_switch = real->node->type == FM_NODE_SWITCH;
     if (planned->node == real->node)
         return 8;
     struct fm_label host = planned->node ? fm_node_host(planned->node)
@@ -59,7 +58,7 @@ static int likeness(const struct end *planned, const struct fm_port *real)
     if (!planned->node)
         return 0;
     /* A host's cable is more often astray at the switch. */
-    return 2 + ((planned->node->type == FM_NODE_SWITCH) == real_is_switch) * (1 + real_is_switch);
+    return 2 + ((is_switch(planned->node)) == is_switch(real->node)) * (1 + is_switch(real->node));
 }
 
 static struct end *end_at(const struct chain *chain, size_t index, enum side side)

@@ -79,9 +79,8 @@ static void report_numbers(struct wiring *wiring)
 {
     const struct end *example = NULL;
     size_t count = 0;
-    for (size_t i = 0; i < 2 * wiring->cable_count; i++) {
-        const struct end *end = &wiring->cables[i / 2].ends[i % 2];
-        if (!end->label || !end->port || end->meaning || end->node->type != FM_NODE_SWITCH)
+    FOR_EACH_END (end, wiring) {
+        if (!end->label || !end->port || end->meaning || !is_switch(end->node))
             continue;
         if (!count++ || compare_ends(end, example) < 0)
             example = end;
@@ -137,11 +136,9 @@ static void excuse_links(struct wiring *wiring, const struct end *end)
     const struct namesakes *choices = label_choices(end);
     for (const struct namesake *member = choices->first; member && choices->count <= MOST_MEMBERS;
          member = member->next) {
-        for (unsigned number = 1; number <= member->node->port_count; number++) {
-            const struct fm_port *port = fm_node_port(member->node, number);
+        FOR_EACH_PORT_OF (port, member->node)
             if (port->peer && is_choice(wiring, end->far, port->peer->node))
                 wiring_excuse_link(wiring, port);
-        }
     }
 }
 

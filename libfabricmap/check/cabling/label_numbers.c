@@ -41,7 +41,7 @@ struct fm_label label_shape(const char *label)
 static struct shape *shape_of(struct wiring *wiring, struct arena *arena, struct shape **shapes,
                               const struct end *end)
 {
-    if (!end->label || !end->node || end->node->type != FM_NODE_SWITCH)
+    if (!end->label || !end->node || !is_switch(end->node))
         return NULL;
     struct fm_label key = label_shape(end->label);
     struct shape *shape;
@@ -78,13 +78,10 @@ void wiring_try_label_numbers(struct wiring *wiring)
     struct arena arena = {0};
     struct shape *shapes = NULL;
     struct shape *shape;
-    for (size_t i = 0; i < 2 * wiring->cable_count; i++) {
-        const struct end *end = &wiring->cables[i / 2].ends[i % 2];
+    FOR_EACH_END (end, wiring)
         if ((shape = shape_of(wiring, &arena, &shapes, end)))
             weigh(wiring, end, shape);
-    }
-    for (size_t i = 0; i < 2 * wiring->cable_count; i++) {
-        struct end *end = &wiring->cables[i / 2].ends[i % 2];
+    FOR_EACH_END (end, wiring) {
         shape = shape_of(wiring, &arena, &shapes, end);
         if (shape && (shape->impossible || shape->agreeing < shape->disagreeing))
             end->port = NULL;

@@ -36,7 +36,7 @@ static struct fm_label meaning_text(const struct fm_port *port)
     unsigned blade, chip;
     if (director_leaf_position(node, &blade, &chip))
         return fm_label_format("chip %u port %u", chip, port->number);
-    const char *device = node->type == FM_NODE_SWITCH ? NULL : strchr(node->name, ' ');
+    const char *device = is_switch(node) ? NULL : strchr(node->name, ' ');
     if (!device)
         return fm_label_format("port %u", port->number);
     return node->port_count > 1 ? fm_label_format("%s port %u", device + 1, port->number)
@@ -118,14 +118,9 @@ static int by_enclosure_and_label(const void *left, const void *right)
     return order ? order : COMPARE((uintptr_t)ours, (uintptr_t)theirs);
 }
 
-static int by_outlet(const void *left, const void *right)
+static int by_outlet(const void *a, const void *b)
 {
-    const struct fm_port *a = ((const struct outlet *)left)->port;
-    const struct fm_port *b = ((const struct outlet *)right)->port;
-    if (a->node == b->node)
-        return COMPARE(a->number, b->number);
-    int order = fm_name_compare(a->node->name, b->node->name);
-    return order ? order : COMPARE(a->node->index, b->node->index);
+    return ports_by_name(((const struct outlet *)a)->port, ((const struct outlet *)b)->port);
 }
 
 static bool list_outlets(struct learning *learning, struct enclosure *box)
@@ -136,12 +131,11 @@ static bool list_outlets(struct learning *learning, struct enclosure *box)
         room += member->node->port_count;
     if (!(box->outlets = arena_alloc(&learning->arena, (room + 1) * sizeof *box->outlets)))
         return false;
-    if (first->type == FM_NODE_SWITCH)
+    if (is_switch(first))
         box->family = (uint64_t)(uint32_t)first->device_id << 8 | first->port_count;
     box->build = ~box->family;
     for (const struct namesake *member = box->members->first; member; member = member->next) {
-        for (unsigned number = 1; number <= member->node->port_count; number++) {
-            const struct fm_port *port = fm_node_port(member->node, number);
+        FOR_EACH_PORT_OF (port, member->node) {
             if (port->peer && !fm_link_is_cable(port))
                 continue;
             const struct text *meaning = intern(learning, meaning_text(port).text);
@@ -205,21 +199,17 @@ static bool add_enclosure(struct learning *learning, struct end **ends, size_t c
 
 static void mark_named_ports(struct wiring *wiring, bool named)
 {
-    for (size_t i = 0; i < 2 * wiring->cable_count; i++) {
-        const struct end *end = &wiring->cables[i / 2].ends[i % 2];
+    FOR_EACH_END (end, wiring)
         if (end->port)
             socket_of(wiring, end->port)->named_in_plan = named;
-    }
 }
 
 static void gather(struct learning *learning)
 {
     struct wiring *wiring = learning->wiring;
-    for (size_t i = 0; i < 2 * wiring->cable_count; i++) {
-        struct end *end = &wiring->cables[i / 2].ends[i % 2];
+    FOR_EACH_END (end, wiring)
         if (end->label && !end->port && label_choices(end))
             wiring_allocated(wiring, ARRAY_PUSH(learning->ends, end));
-    }
     ARRAY_SORT(learning->ends, by_enclosure_and_label);
     mark_named_ports(wiring, true);
     struct end **ends = learning->ends.items;

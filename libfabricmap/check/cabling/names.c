@@ -35,7 +35,7 @@ static void take(struct wiring *wiring, struct unit *unit, const struct namesake
         return;
     }
     unit->namesakes = group;
-    unit->may_be_many = !unit->planned->identity && group->first->node->type != FM_NODE_SWITCH;
+    unit->may_be_many = !unit->planned->identity && !is_switch(group->first->node);
     if (state_of(wiring, group->first->node)->named_in_plan)
         return;
     for (const struct namesake *member = group->first; member; member = member->next)

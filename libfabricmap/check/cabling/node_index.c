@@ -101,7 +101,7 @@ static bool add_parts(struct node_index *index, const char *name, const struct f
     struct fm_label host = fm_node_host(&named);
     if (!add(index, KEY_NAME_WITHOUT_DOMAIN, without_domain(name).text, node))
         return false;
-    if (node->type != FM_NODE_SWITCH)
+    if (!is_switch(node))
         return fm_node_has_factory_name(&named) ||
                (add(index, KEY_HOST, host.text, node) &&
                 add(index, KEY_HOST_WITHOUT_DOMAIN, without_domain(host.text).text, node));
@@ -121,7 +121,7 @@ static bool add_guid(struct node_index *index, uint64_t guid, const struct fm_no
 /* A plan may call an XDR switch by any of its chips. */
 static bool add_chips(struct node_index *index, const struct fm_node *node)
 {
-    const struct node_planes *planes = node->type == FM_NODE_SWITCH ? planes_of(node) : NULL;
+    const struct node_planes *planes = is_switch(node) ? planes_of(node) : NULL;
     bool ok = true;
     for (unsigned plane = 0; ok && planes && planes->count > 1 && plane < FM_PLANES; plane++) {
         const struct fm_node *chip = planes->nodes[plane];
@@ -136,7 +136,7 @@ static bool add_node(struct node_index *index, const struct fm_node *node)
     bool ok = add(index, KEY_NAME, node->name, node) && add_parts(index, node->name, node) &&
               add(index, KEY_FILE_ID, node->file_id, node) && add_guid(index, node->guid, node) &&
               add_chips(index, node);
-    for (unsigned number = 1; node->type != FM_NODE_SWITCH && number <= node->port_count; number++)
+    for (unsigned number = 1; !is_switch(node) && number <= node->port_count; number++)
         ok = ok && add_guid(index, fm_node_port(node, number)->guid, node);
     if (!ok || !node->description || strcmp(node->description, node->name) == 0)
         return ok;

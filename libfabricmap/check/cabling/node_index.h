@@ -3,9 +3,7 @@
 #define CHECK_CABLING_NODE_INDEX_H
 
 #include "base/hash.h"
-#include "base/memory.h"
-
-#include <fabricmap/fabric.h>
+#include "check/walks.h"
 
 struct namesake {
     const struct fm_node *node;

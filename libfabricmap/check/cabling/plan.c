@@ -161,10 +161,8 @@ bool wiring_check_plan(struct wiring *wiring)
     if (wiring->repetitions > LISTED_IN_MESSAGE)
         fm_findings_skip(wiring->findings, "plan", "%zu more rows repeat a cable",
                          wiring->repetitions - LISTED_IN_MESSAGE);
-    for (size_t i = 0; ok && i < 2 * wiring->cable_count; i++) {
-        struct socket *socket = wiring->cables[i / 2].ends[i % 2].socket;
-        if (socket->count > 1 && !socket->reported)
-            report_reuse(wiring, socket);
-    }
+    FOR_EACH_END (end, wiring)
+        if (ok && end->socket->count > 1 && !end->socket->reported)
+            report_reuse(wiring, end->socket);
     return ok;
 }

@@ -38,9 +38,9 @@ static const struct fm_port *adapter_port(const struct fm_node *node, const stru
     if (planned->port.depth && !counts_adapters)
         return planned->port.depth == 1 ? fm_node_port(node, planned->port.parts[0]) : NULL;
     /* A device alone means its first port that is cabled. */
-    for (unsigned number = 1; number <= node->port_count; number++)
-        if (fm_node_port(node, number)->peer)
-            return fm_node_port(node, number);
+    FOR_EACH_PORT_OF (port, node)
+        if (port->peer)
+            return port;
     return fm_node_port(node, 1);
 }
 
@@ -96,11 +96,11 @@ static unsigned best_reading(struct unit *unit)
 static void find_ports(struct unit *unit)
 {
     const struct fm_node *node = unit->node;
-    bool is_switch = node && node->type == FM_NODE_SWITCH;
-    unsigned reading = is_switch ? best_reading(unit) : 0;
+    bool on_switch = node && is_switch(node);
+    unsigned reading = on_switch ? best_reading(unit) : 0;
     for (struct end *end = unit->ends; end; end = end->next_in_unit) {
         end->node = node;
-        if (is_switch)
+        if (on_switch)
             end->port = switch_port(node, end, reading);
         else
             end->port = node ? adapter_port(node, end) : NULL;
@@ -122,6 +122,6 @@ void wiring_place(struct wiring *wiring, struct unit *unit, const struct fm_node
 void wiring_read_labels(struct wiring *wiring)
 {
     for (struct unit *unit = wiring->units; unit; unit = unit->hh.next)
-        if (unit->node && unit->node->type == FM_NODE_SWITCH)
+        if (unit->node && is_switch(unit->node))
             find_ports(unit);
 }

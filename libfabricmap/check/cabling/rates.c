@@ -47,8 +47,7 @@ static void report_lacking_planes(struct wiring *wiring, struct cable *cable)
 void wiring_report_rates(struct wiring *wiring)
 {
     size_t unknown = 0;
-    for (struct cable *cable = wiring->cables; cable < wiring->cables + wiring->cable_count;
-         cable++) {
+    FOR_EACH_CABLE (cable, wiring) {
         if (cable->outcome != CABLE_IN_PLACE)
             continue;
         struct fm_rate rate = fm_link_rate(cable->ends[0].port);

@@ -55,7 +55,7 @@ static struct fm_label read_end(struct wiring *wiring, struct end *end)
     wiring->has_labels |= planned->is_open;
     const struct namesakes *group =
         planned->device && wiring->fabric ? nodes_named(&wiring->index, planned->node) : NULL;
-    if (!group || group->first->node->type != FM_NODE_SWITCH)
+    if (!group || !is_switch(group->first->node))
         return full_name(planned);
     wiring_take_device_for_label(wiring, end, planned->device);
     return fm_label_format("%s", planned->node);
@@ -169,7 +169,7 @@ bool wiring_split_host(struct wiring *wiring, struct unit *host)
 static bool is_adapter(const struct end *end)
 {
     if (end->node)
-        return end->node->type != FM_NODE_SWITCH;
+        return !is_switch(end->node);
     return end->planned->type == FM_NODE_ADAPTER || end->unit->host ||
            device_in_name(end->unit->name);
 }

@@ -22,8 +22,8 @@ static bool is_refuted(const struct wiring *wiring, const struct end *end)
 {
     const struct fm_port *far = end->far->port;
     return is_lost(end) && far &&
-           !(far->peer && far->peer->node->type == FM_NODE_SWITCH &&
-             is_free(wiring, far->peer->node) && !device_in_name(end->unit->name));
+           !(far->peer && is_switch(far->peer->node) && is_free(wiring, far->peer->node) &&
+             !device_in_name(end->unit->name));
 }
 
 /* What lies behind a node that is absent is absent too. */
@@ -53,12 +53,11 @@ static const struct fm_node *find_candidate(const struct wiring *wiring)
 {
     const struct fm_node *adapter = NULL;
     bool any_placed = false;
-    for (size_t i = 0; i < fm_fabric_node_count(wiring->fabric); i++) {
-        const struct fm_node *node = fm_fabric_node(wiring->fabric, i);
-        any_placed |= state_of(wiring, node)->unit || node->type == FM_NODE_SWITCH;
+    FOR_EACH_NODE (node, wiring->fabric) {
+        any_placed |= state_of(wiring, node)->unit || is_switch(node);
         if (!is_free(wiring, node))
             continue;
-        if (node->type == FM_NODE_SWITCH)
+        if (is_switch(node))
             return node;
         adapter = node;
     }

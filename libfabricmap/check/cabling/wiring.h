@@ -122,6 +122,14 @@ struct wiring {
     const char *action;
 };
 
+#define FOR_EACH_CABLE(each, wiring)                                                               \
+    for (struct cable *each = (wiring)->cables; each < (wiring)->cables + (wiring)->cable_count;   \
+         each++)
+
+#define FOR_EACH_END(end, wiring)                                                                  \
+    FOR_EACH_CABLE (its_cable, wiring)                                                             \
+        for (struct end *end = its_cable->ends; end < its_cable->ends + 2; end++)
+
 static inline struct node_state *state_of(const struct wiring *wiring, const struct fm_node *node)
 {
     return &wiring->nodes[node->index];

@@ -22,8 +22,7 @@ struct fm_label node_words(const struct wiring *wiring, const struct fm_node *no
     struct fm_label distinct = fm_node_label(node);
     if (strcmp(distinct.text, node->name) != 0)
         return distinct;
-    struct fm_label name =
-        node->type == FM_NODE_SWITCH ? fm_node_host(node) : fm_label_format("%s", node->name);
+    struct fm_label name = is_switch(node) ? fm_node_host(node) : fm_label_format("%s", node->name);
     const struct namesakes *group = nodes_named(&wiring->index, node->name);
     uint64_t guid = node->guid ? node->guid : fm_node_port(node, 1)->guid;
     if (!guid || !node->description ||
@@ -113,7 +112,7 @@ struct fm_label port_words(const struct wiring *wiring, const struct fm_port *po
         place = planned_words(counted);
     else if (in_director)
         place = fm_label_format("%s %s", place.text, panel.text);
-    else if (node->type == FM_NODE_SWITCH || node->port_count > 1)
+    else if (is_switch(node) || node->port_count > 1)
         place = fm_label_format("%s port %u", place.text, port->number);
     add_detail(&details, counted ? NULL : written_label(socket_of(wiring, port)->ends));
     add_detail(&details, in_director ? NULL : panel.text);
@@ -167,18 +166,10 @@ const char *absence_words(const struct wiring *wiring)
     return wiring->has_blind_spots ? "was not found in what could be read" : "is not in the fabric";
 }
 
-static int compare_places(bool a_is_switch, const char *a, bool b_is_switch, const char *b)
-{
-    return a_is_switch != b_is_switch ? b_is_switch - a_is_switch : fm_name_compare(a, b);
-}
-
 int compare_ports(const struct fm_port *a, const struct fm_port *b)
 {
-    if (a->node == b->node)
-        return COMPARE(a->number, b->number);
-    int order = compare_places(a->node->type == FM_NODE_SWITCH, a->node->name,
-                               b->node->type == FM_NODE_SWITCH, b->node->name);
-    return order ? order : COMPARE(a->node->index, b->node->index);
+    int order = COMPARE(is_switch(b->node), is_switch(a->node));
+    return order ? order : ports_by_name(a, b);
 }
 
 int compare_ends(const struct end *a, const struct end *b)
@@ -187,8 +178,8 @@ int compare_ends(const struct end *a, const struct end *b)
         return compare_ports(a->port, b->port);
     if (a->port || b->port)
         return a->port ? -1 : 1;
-    int order = compare_places(a->unit->alone.is_switch, a->unit->name, b->unit->alone.is_switch,
-                               b->unit->name);
+    int order = COMPARE(b->unit->alone.is_switch, a->unit->alone.is_switch);
+    order = order ? order : fm_name_compare(a->unit->name, b->unit->name);
     if (!order && a->label && b->label)
         order = fm_name_compare(a->label, b->label);
     return order ? order : memcmp(&a->planned->port, &b->planned->port, sizeof a->planned->port);

@@ -32,8 +32,8 @@ void wiring_advise(struct wiring *wiring, const char *format, ...)
 
 void wiring_advise_no_such_port(struct wiring *wiring, const struct end *end)
 {
-    bool unsplit = end->planned->port.depth > 1 && end->node->type == FM_NODE_SWITCH &&
-                   !switch_is_split(end->node);
+    bool unsplit =
+        end->planned->port.depth > 1 && is_switch(end->node) && !switch_is_split(end->node);
     wiring_advise(wiring, "Correct %s%s: %s has ports 1 to %u.",
                   plan_row_label(end->cable->planned).text,
                   unsplit ? ", or put the switch in its split-ready profile" : "",

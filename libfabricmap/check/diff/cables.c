@@ -2,11 +2,6 @@
 #include "check/diff/diff.h"
 #include "model/planes.h"
 
-static bool is_switch(const struct fm_port *port)
-{
-    return port->node->type == FM_NODE_SWITCH;
-}
-
 static bool lasts(const struct diff *diff, enum moment time, const struct fm_port *port)
 {
     return match_node(&diff->match, time, port->node) != NULL;
@@ -75,15 +70,16 @@ static void report_move(struct diff *diff, const struct fm_port *before,
 static bool far_end_moved(const struct diff *diff, const struct fm_port *before,
                           const struct fm_port *after)
 {
-    return !is_switch(before) || (is_switch(before->peer) && is_switch(after->peer)) ||
+    return !is_switch(before->node) ||
+           (is_switch(before->peer->node) && is_switch(after->peer->node)) ||
            (lasts(diff, BEFORE, before->peer) && lasts(diff, AFTER, after->peer));
 }
 
 static void find_moves(struct diff *diff, bool from_switches)
 {
     const struct fm_fabric *fabric = diff->match.fabric[BEFORE];
-    for (const struct fm_port *port = NULL; (port = fm_fabric_next_port(fabric, port));) {
-        if (is_switch(port) != from_switches || !is_unexplained(diff, BEFORE, port))
+    FOR_EACH_PORT (port, fabric) {
+        if (is_switch(port->node) != from_switches || !is_unexplained(diff, BEFORE, port))
             continue;
         const struct fm_port *now = match_port(&diff->match, BEFORE, port);
         if (is_unexplained(diff, AFTER, now) && far_end_moved(diff, port, now))
@@ -119,7 +115,7 @@ static void report_lone_cable(const struct diff *diff, enum moment time, const s
 /* The cables of a lost or added node are in that node's finding. */
 static void compare_link(const struct diff *diff, enum moment time, const struct fm_port *port)
 {
-    if (!is_switch(port) && is_switch(port->peer))
+    if (!is_switch(port->node) && is_switch(port->peer->node))
         port = port->peer;
     if (time == BEFORE && is_kept(diff, time, port))
         compare_rates(diff, port, match_port(&diff->match, time, port));

@@ -1,7 +1,6 @@
 /* Runs the rules of fm_diff, and says what they could not compare. */
 #include "check/diff/diff.h"
 
-#include "base/memory.h"
 #include "model/findings.h"
 #include "model/planes.h"
 

@@ -2,6 +2,7 @@
 #ifndef CHECK_DIFF_DIFF_H
 #define CHECK_DIFF_DIFF_H
 
+#include "check/walks.h"
 #include "model/match.h"
 
 #include <fabricmap/diff.h>

@@ -65,7 +65,7 @@ void diff_report_master(struct diff *diff)
 static void report_standbys_only_at(struct diff *diff, enum moment time)
 {
     const struct fm_fabric *fabric = diff->match.fabric[time];
-    for (const struct fm_port *port = NULL; (port = fm_fabric_next_port(fabric, port));) {
+    FOR_EACH_PORT (port, fabric) {
         if (!fm_port_has_sm(port) || is_master(port))
             continue;
         const struct fm_port *other = match_port(&diff->match, time, port);
@@ -104,8 +104,8 @@ struct growth {
 
 static bool host_restarted(const struct diff *diff, const struct fm_port *end)
 {
-    const struct fm_port *host = end->node->type == FM_NODE_SWITCH ? end->peer : end;
-    return host->node->type != FM_NODE_SWITCH &&
+    const struct fm_port *host = is_switch(end->node) ? end->peer : end;
+    return !is_switch(host->node) &&
            counters_were_reset(match_counted_port(&diff->match, host), host) &&
            !counters_were_reset(match_counted_port(&diff->match, host->peer), host->peer);
 }

@@ -1,7 +1,6 @@
 /* Nodes that were lost, added, replaced or renamed. */
 #include "check/diff/diff.h"
 
-#include "base/memory.h"
 #include "model/findings.h"
 
 #include <stdlib.h>
@@ -22,8 +21,8 @@ struct group {
 static bool join(struct diff *diff, struct group *group, const struct fm_node *node)
 {
     diff_node(diff, group->time, node)->grouped = true;
-    group->switches += node->type == FM_NODE_SWITCH;
-    group->others += node->type != FM_NODE_SWITCH && !fm_node_is_aggregation(node);
+    group->switches += is_switch(node);
+    group->others += is_host(node);
     return ARRAY_PUSH(group->nodes, node);
 }
 
@@ -42,25 +41,19 @@ static int compare_members(const void *left, const void *right)
 {
     const struct fm_node *a = *(const struct fm_node *const *)left;
     const struct fm_node *b = *(const struct fm_node *const *)right;
-    int order = COMPARE(a->type != FM_NODE_SWITCH, b->type != FM_NODE_SWITCH);
+    int order = COMPARE(!is_switch(a), !is_switch(b));
     if (!order)
         order = COMPARE(fm_node_is_aggregation(a), fm_node_is_aggregation(b));
-    if (!order)
-        order = fm_name_compare(a->name, b->name);
-    return order ? order : COMPARE(a->index, b->index);
+    return order ? order : nodes_by_name(a, b);
 }
 
 static bool gather(struct diff *diff, struct group *group, const struct fm_node *first)
 {
     size_t start = group->nodes.count;
     bool ok = join(diff, group, first);
-    for (size_t i = start; ok && i < group->nodes.count; i++) {
-        const struct fm_node *node = group->nodes.items[i];
-        for (unsigned number = 1; ok && number <= node->port_count; number++) {
-            const struct fm_port *peer = fm_node_port(node, number)->peer;
-            ok = !peer || follow(diff, group, peer);
-        }
-    }
+    for (size_t i = start; ok && i < group->nodes.count; i++)
+        FOR_EACH_PORT_OF (port, group->nodes.items[i])
+            ok = ok && (!port->peer || follow(diff, group, port->peer));
     ARRAY_SORT(group->nodes, compare_members);
     return ok;
 }
@@ -69,14 +62,13 @@ static bool gather(struct diff *diff, struct group *group, const struct fm_node 
 static bool add_links_of(const struct diff *diff, enum moment time, const struct fm_node *node)
 {
     bool linked = false;
-    for (unsigned number = 1; number <= node->port_count; number++) {
-        const struct fm_port *port = fm_node_port(node, number);
+    FOR_EACH_PORT_OF (port, node) {
         if (!port->peer || *diff_marks(diff, time, port) & PORT_MOVED)
             continue;
         linked = true;
         const struct fm_node *far = port->peer->node;
         int order =
-            far == node ? COMPARE(number, port->peer->number) : compare_members(&node, &far);
+            far == node ? COMPARE(port->number, port->peer->number) : compare_members(&node, &far);
         if (order < 0 || match_node(&diff->match, time, far))
             diff_at_link(diff, time, port);
     }
@@ -107,7 +99,7 @@ static void describe_one(const struct diff *diff, const struct group *group)
     const struct fm_node *node = group->nodes.items[0];
     bool lost = group->time == BEFORE;
     fm_findings_append(diff->findings, "%s is %s", fm_node_label(node).text, lost ? "gone" : "new");
-    if (group->entry && node->type != FM_NODE_SWITCH)
+    if (group->entry && !is_switch(node))
         fm_findings_append(diff->findings, "; it %s on %s", lost ? "was" : "is",
                            fm_port_label(group->entry).text);
 }
@@ -158,11 +150,9 @@ static void report_group(const struct diff *diff, const struct group *group)
 
 static bool is_beyond_gap(const struct diff *diff, enum moment time, const struct fm_node *node)
 {
-    for (unsigned number = 1; number <= node->port_count; number++) {
-        const struct fm_port *peer = fm_node_port(node, number)->peer;
-        if (peer && !diff_counterpart_was_read(diff, time, peer))
+    FOR_EACH_PORT_OF (port, node)
+        if (port->peer && !diff_counterpart_was_read(diff, time, port->peer))
             return true;
-    }
     return false;
 }
 
@@ -186,9 +176,8 @@ bool diff_report_nodes(struct diff *diff, enum moment time)
 {
     ARRAY(const struct fm_node *) nodes = {0};
     bool ok = true;
-    const struct fm_node *node;
-    for (size_t i = 0; ok && (node = fm_fabric_node(diff->match.fabric[time], i)); i++)
-        ok = match_node(&diff->match, time, node) || ARRAY_PUSH(nodes, node);
+    FOR_EACH_NODE (node, diff->match.fabric[time])
+        ok = ok && (match_node(&diff->match, time, node) || ARRAY_PUSH(nodes, node));
     ARRAY_SORT(nodes, compare_members);
     for (size_t i = 0; ok && i < nodes.count; i++)
         ok = diff_node(diff, time, nodes.items[i])->grouped ||
@@ -226,8 +215,7 @@ static bool was_renamed(const struct fm_node *before, const struct fm_node *afte
 
 void diff_report_replacements(struct diff *diff)
 {
-    const struct fm_node *node;
-    for (size_t i = 0; (node = fm_fabric_node(diff->match.fabric[AFTER], i)); i++) {
+    FOR_EACH_NODE (node, diff->match.fabric[AFTER]) {
         const struct fm_node *before = match_node(&diff->match, AFTER, node);
         if (!before || fm_node_is_aggregation(node))
             continue;

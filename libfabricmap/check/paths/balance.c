@@ -3,12 +3,6 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
-static bool carries_data(const struct fm_port *port)
-{
-    return port->peer && !fm_node_is_aggregation(port->node) &&
-           !fm_node_is_aggregation(port->peer->node);
-}
-
 bool balance_is_uplink(const struct balance *balance, const struct fm_port *port)
 {
     return port->peer &&
@@ -25,8 +19,7 @@ static bool lacks_rates(const struct fm_fabric *fabric)
 
 static void weigh_links(const struct balance *balance, struct switch_balance *at)
 {
-    for (unsigned number = 1; number <= at->node->port_count; number++) {
-        const struct fm_port *port = fm_node_port(at->node, number);
+    FOR_EACH_PORT_OF (port, at->node) {
         if (!carries_data(port))
             continue;
         double weight = balance->in_links ? 1 : fm_rate_data_gbps(fm_link_rate(port));
@@ -53,11 +46,10 @@ static void count_routes(struct balance *balance, struct flow *flow)
 static void sum_up(const struct balance *balance, struct switch_balance *at)
 {
     at->fewest = at->uplinks ? UINT32_MAX : 0;
-    for (unsigned number = 1; number <= at->node->port_count; number++) {
-        const struct fm_port *port = fm_node_port(at->node, number);
+    FOR_EACH_PORT_OF (port, at->node) {
         if (!balance_is_uplink(balance, port))
             continue;
-        uint32_t count = at->destinations[number];
+        uint32_t count = at->destinations[port->number];
         at->total += count;
         at->fewest = MIN(at->fewest, count);
         at->busiest = count > at->most ? port : at->busiest;
@@ -76,8 +68,7 @@ static int least_even_first(const void *left, const void *right)
     const struct switch_balance *a = left;
     const struct switch_balance *b = right;
     int order = COMPARE(unevenness(b), unevenness(a));
-    order = order ? order : fm_name_compare(a->node->name, b->node->name);
-    return order ? order : COMPARE(a->node->index, b->node->index);
+    return order ? order : nodes_by_name(a->node, b->node);
 }
 
 static void add_to_tier(struct tier_balance *tier, const struct switch_balance *at)

@@ -45,8 +45,7 @@ static struct crossing no_senders(const struct flow *flow)
 
 static bool is_reached(const struct flow *flow, const struct fm_node *node)
 {
-    return node->type == FM_NODE_SWITCH &&
-           flow->junctions[flow_place(flow, node)].reached == flow->steps;
+    return is_switch(node) && flow->junctions[flow_place(flow, node)].reached == flow->steps;
 }
 
 struct crossing flow_through_switch(struct flow *flow, const struct fm_node *node)
@@ -58,7 +57,7 @@ struct crossing flow_through_switch(struct flow *flow, const struct fm_node *nod
 struct crossing flow_through_port(struct flow *flow, const struct fm_port *port)
 {
     struct crossing crossing = no_senders(flow);
-    if (port->node->type != FM_NODE_SWITCH && port->peer && is_reached(flow, port->peer->node))
+    if (!is_switch(port->node) && port->peer && is_reached(flow, port->peer->node))
         add_senders(flow, flow_place(flow, port->peer->node), port, &crossing);
     if (!is_reached(flow, port->node))
         return crossing;

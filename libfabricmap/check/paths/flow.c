@@ -7,7 +7,7 @@
 static uint32_t home_of(const struct flow *flow, size_t member)
 {
     const struct fm_node *node = flow->party->members.items[member].port->peer->node;
-    return node->type == FM_NODE_SWITCH ? flow_place(flow, node) : NO_SWITCH;
+    return is_switch(node) ? flow_place(flow, node) : NO_SWITCH;
 }
 
 /* Goes outward from the switches that are pending. Returns how many it has come to. */

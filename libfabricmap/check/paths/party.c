@@ -15,18 +15,13 @@ struct choice {
     const struct fm_node *a_switch;
 };
 
-static bool can_send(const struct fm_node *node)
-{
-    return node->type != FM_NODE_SWITCH && !fm_node_is_aggregation(node);
-}
-
 static bool choose(const struct fm_node *node, const struct port_set *ports, void *user)
 {
     (void)ports;
     struct choice *choice = user;
-    if (can_send(node))
+    if (is_host(node))
         choice->party->host_of[node->index] = 1;
-    else if (node->type == FM_NODE_SWITCH)
+    else if (is_switch(node))
         choice->a_switch = node;
     return true;
 }
@@ -52,8 +47,7 @@ static int by_host(const void *left, const void *right)
     const struct adapter *a = left;
     const struct adapter *b = right;
     int order = fm_name_compare(a->host, b->host);
-    order = order ? order : fm_name_compare(a->node->name, b->node->name);
-    return order ? order : COMPARE(a->node->index, b->node->index);
+    return order ? order : nodes_by_name(a->node, b->node);
 }
 
 static bool add_adapter(struct party *party, const struct adapter *adapter)
@@ -87,7 +81,7 @@ static bool gather(struct party *party, const struct fm_fabric *fabric, bool eve
     const struct fm_node *node;
     bool ok = true;
     for (size_t i = 0; ok && (node = fm_fabric_node(fabric, i)); i++) {
-        if (everyone ? !can_send(node) : !party_has(party, node))
+        if (everyone ? !is_host(node) : !party_has(party, node))
             continue;
         struct fm_label name = fm_node_has_factory_name(node) && node->guid
                                    ? fm_guid_label(node->guid)

@@ -2,6 +2,7 @@
 #ifndef CHECK_PATHS_PARTY_H
 #define CHECK_PATHS_PARTY_H
 
+#include "check/walks.h"
 #include "model/node_search.h"
 
 #include <stdio.h>

@@ -55,9 +55,9 @@ static void watch_switch(struct search *search, const struct fm_finding *finding
         watch(search, (struct watch){node, fm_node_port(node, 0), roles, ROLE_AMONG, ROLE_AMONG});
         return;
     }
-    for (unsigned number = 1; number <= node->port_count; number++)
-        if (fm_node_port(node, number)->peer)
-            mark_own(&job->party, fm_node_port(node, number)->peer->node, roles);
+    FOR_EACH_PORT_OF (port, node)
+        if (port->peer)
+            mark_own(&job->party, port->peer->node, roles);
     if (job_use_of(job, node) == SWITCH_FOR_TRUNKS)
         watch(search, (struct watch){node, NULL, roles, ROLE_AMONG, ROLE_AMONG});
 }

@@ -145,8 +145,7 @@ static bool awaits_sm(const struct fm_port *port)
     if (!is_switch(port->node))
         return link_is_waiting(port) || link_is_disabled(port);
     bool waiting = false;
-    for (unsigned number = 1; number <= port->node->port_count; number++) {
-        const struct fm_port *end = fm_node_port(port->node, number);
+    FOR_EACH_PORT_OF (end, port->node) {
         if (end->peer && !link_is_disabled(end) && fm_link_state(end) == FM_PORT_ACTIVE)
             return false;
         waiting |= link_is_waiting(end);

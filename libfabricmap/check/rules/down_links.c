@@ -101,9 +101,7 @@ static void report_settled(struct check *check, struct group group)
 static void judge_isolation(struct check *check)
 {
     FOR_EACH_PORT (port, check->fabric)
-        if ((port->peer && !fm_node_is_aggregation(port->node) &&
-             !fm_node_is_aggregation(port->peer->node)) ||
-            (port->number && !port->peer && fm_port_is_up(port)) ||
+        if (carries_data(port) || (port->number && !port->peer && fm_port_is_up(port)) ||
             (port->number && is_switch(port->node) && !port->peer &&
              !is_marked(check, port, MARK_VACANT)))
             return;

@@ -121,8 +121,7 @@ void check_firmware(struct check *check)
 {
     ARRAY(struct firmware) known = {0};
     size_t unknown = 0;
-    const struct fm_node *node;
-    for (size_t i = 0; (node = fm_fabric_node(check->fabric, i)); i++) {
+    FOR_EACH_NODE (node, check->fabric) {
         struct firmware firmware;
         if (!shares_lid(check, node) && read_firmware(node, &firmware))
             check_allocated(check, ARRAY_PUSH(known, firmware));

@@ -107,8 +107,7 @@ static int lost_tier(const struct trace *trace)
 
 static bool is_present(const struct check *check, const char *name)
 {
-    const struct fm_node *node;
-    for (size_t i = 0; (node = fm_fabric_node(check->fabric, i)); i++)
+    FOR_EACH_NODE (node, check->fabric)
         if (is_switch(node) && !fm_name_compare(node->name, name))
             return true;
     return false;

@@ -38,9 +38,7 @@ static int by_kin_and_pod(const void *left, const void *right)
     const struct lower_switch *b = right;
     if (a->kind != b->kind)
         return COMPARE(a->kind, b->kind);
-    int order =
-        a->pod != b->pod ? COMPARE(a->pod, b->pod) : fm_name_compare(a->node->name, b->node->name);
-    return order ? order : COMPARE(a->node->index, b->node->index);
+    return a->pod != b->pod ? COMPARE(a->pod, b->pod) : nodes_by_name(a->node, b->node);
 }
 
 /* The fastest with the highest number of uplinks that two switches, and a third of all, have. */
@@ -116,9 +114,8 @@ static bool number_pods(struct lower_switches *switches, const struct check *che
 
 bool lower_switches_find(struct lower_switches *switches, const struct check *check)
 {
-    const struct fm_node *node;
     struct lower_switch lower;
-    for (size_t i = 0; (node = fm_fabric_node(check->fabric, i)); i++)
+    FOR_EACH_NODE (node, check->fabric)
         if (is_switch(node) && measure(check, node, &lower) && !ARRAY_PUSH(switches->list, lower))
             return false;
     if (!number_pods(switches, check))

@@ -73,8 +73,7 @@ void check_names(struct check *check)
     struct suspects factory = {0};
     struct suspects repeated = {0};
     size_t names = 0;
-    const struct fm_node *node;
-    for (size_t i = 0; (node = fm_fabric_node(check->fabric, i)); i++) {
+    FOR_EACH_NODE (node, check->fabric) {
         const struct fm_port *port = first_addressed(node);
         uint32_t name = facts_of(check, node)->name;
         const struct fm_node *namesake = fm_fabric_node(check->fabric, name - 1);

@@ -132,8 +132,7 @@ bool rate_peers_count(struct rate_peers *peers, struct check *check)
         check, .best = calloc(fm_fabric_node_count(check->fabric) + 1, sizeof *peers->best)};
     if (!peers->best || !note_rates(peers))
         return false;
-    const struct fm_node *node;
-    for (size_t i = 0; (node = fm_fabric_node(check->fabric, i)); i++)
+    FOR_EACH_NODE (node, check->fabric)
         count_up(check, switch_key(peers, node));
     FOR_EACH_LINK (port, check->fabric) {
         enum likeness last = is_host_link(port) ? BY_LEAF : BY_ROLE;

@@ -15,14 +15,13 @@ bool route_reaches(const struct fm_port *port)
 {
     if (port != fm_port_end_port(port) || !fm_port_has_lid(port))
         return false;
-    return port->node->type == FM_NODE_SWITCH ||
-           (port->peer && port->peer->node->type == FM_NODE_SWITCH && passes_data(port));
+    return is_switch(port->node) ||
+           (port->peer && is_switch(port->peer->node) && passes_data(port));
 }
 
 bool route_is_host(const struct fm_port *port)
 {
-    return port->node->type != FM_NODE_SWITCH && route_reaches(port) &&
-           !fm_node_is_aggregation(port->node);
+    return is_host(port->node) && route_reaches(port);
 }
 
 unsigned route_last_lid(const struct fm_port *port)
@@ -49,7 +48,7 @@ static enum fate fate_beyond(const struct fm_port *port)
                                                                                   : FATE_PORT_DOWN;
     if (!passes_data(port))
         return FATE_LINK_INACTIVE;
-    return port->peer->node->type == FM_NODE_SWITCH ? FATE_FORWARDED : FATE_MISDELIVERED;
+    return is_switch(port->peer->node) ? FATE_FORWARDED : FATE_MISDELIVERED;
 }
 
 static void connect_switch(const struct fm_node *node, struct route_switch *const *by_node)
@@ -71,9 +70,8 @@ static void connect_switch(const struct fm_node *node, struct route_switch *cons
 bool route_graph_build(struct route_graph *graph, const struct fm_fabric *fabric)
 {
     *graph = (struct route_graph){0};
-    const struct fm_node *node;
-    for (size_t i = 0; (node = fm_fabric_node(fabric, i)); i++)
-        if (node->type == FM_NODE_SWITCH) {
+    FOR_EACH_NODE (node, fabric)
+        if (is_switch(node)) {
             graph->switch_count++;
             graph->channel_count += node->port_count + 1U;
         }
@@ -83,14 +81,16 @@ bool route_graph_build(struct route_graph *graph, const struct fm_fabric *fabric
     graph->by_node = by_node;
     bool ok = graph->switches && graph->channels && by_node;
 
-    for (size_t i = 0, switches = 0, channels = 0; ok && (node = fm_fabric_node(fabric, i)); i++)
-        if (node->type == FM_NODE_SWITCH) {
-            by_node[i] = &graph->switches[switches++];
-            by_node[i]->channels = &graph->channels[channels];
+    size_t switches = 0;
+    size_t channels = 0;
+    FOR_EACH_NODE (node, fabric)
+        if (ok && is_switch(node)) {
+            by_node[node->index] = &graph->switches[switches++];
+            by_node[node->index]->channels = &graph->channels[channels];
             channels += node->port_count + 1U;
         }
-    for (size_t i = 0; ok && (node = fm_fabric_node(fabric, i)); i++)
-        if (by_node[i])
+    FOR_EACH_NODE (node, fabric)
+        if (ok && is_switch(node))
             connect_switch(node, by_node);
     return ok;
 }

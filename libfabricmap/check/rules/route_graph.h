@@ -5,7 +5,7 @@
 #ifndef CHECK_RULES_ROUTE_GRAPH_H
 #define CHECK_RULES_ROUTE_GRAPH_H
 
-#include "base/memory.h"
+#include "check/walks.h"
 
 #include <fabricmap/findings.h>
 

@@ -61,7 +61,7 @@ static bool prepare(struct review *review, const struct fm_fabric *fabric)
     review->owners = calloc(FM_MAX_UNICAST_LID + 1, sizeof *review->owners);
     if (!review->owners || !route_graph_build(&review->graph, fabric))
         return false;
-    for (const struct fm_port *port = NULL; (port = fm_fabric_next_port(fabric, port));) {
+    FOR_EACH_PORT (port, fabric) {
         if (!route_reaches(port))
             continue;
         for (unsigned lid = port->lid; lid <= route_last_lid(port); lid++)
@@ -213,7 +213,7 @@ static void report_limits(const struct review *review, struct fm_findings *findi
 static bool judge(struct review *review, const struct fm_fabric *fabric,
                   struct fm_findings *findings)
 {
-    for (const struct fm_port *port = NULL; (port = fm_fabric_next_port(fabric, port));) {
+    FOR_EACH_PORT (port, fabric) {
         if (!takes_part(review, port))
             continue;
         for (unsigned lid = port->lid; lid <= route_last_lid(port); lid++)

@@ -96,8 +96,7 @@ static void judge_supplies(struct check *check, const struct fm_node *node,
 
 void check_chassis(struct check *check)
 {
-    const struct fm_node *node;
-    for (size_t i = 0; (node = fm_fabric_node(check->fabric, i)); i++) {
+    FOR_EACH_NODE (node, check->fabric) {
         struct chassis chassis;
         if (!chassis_of(node, &chassis))
             continue;

@@ -26,11 +26,9 @@ static bool receives_light(const struct phy_module *module)
 
 static bool shares_cage_with_a_link(const struct fm_port *port)
 {
-    for (unsigned number = 1; number <= port->node->port_count; number++) {
-        const struct fm_port *other = fm_node_port(port->node, number);
+    FOR_EACH_PORT_OF (other, port->node)
         if (fm_port_is_up(other) && ports_share_cage(port, other))
             return true;
-    }
     return false;
 }
 

@@ -222,8 +222,7 @@ static bool prepare(struct examination *exam)
 
 static bool any_node(const struct fm_fabric *fabric, bool (*test)(const struct fm_node *node))
 {
-    const struct fm_node *node;
-    for (size_t i = 0; (node = fm_fabric_node(fabric, i)); i++)
+    FOR_EACH_NODE (node, fabric)
         if (test(node))
             return true;
     return false;
