@@ -4,6 +4,7 @@
 #ifndef CHECK_CHECK_H
 #define CHECK_CHECK_H
 
+#include "check/dictionary.h"
 #include "check/walks.h"
 
 #include <fabricmap/check.h>
@@ -71,7 +72,7 @@ struct check {
     struct fm_findings *findings;
     struct arena arena;
     struct node_facts *nodes; /* by index */
-    struct count *counts;
+    struct dictionary counts;
     const struct period *period;
     struct job_paths *job; /* NULL if the whole fabric is judged */
     bool lacks_master;
@@ -162,7 +163,7 @@ unsigned links_between(const struct fm_node *a, const struct fm_node *b);
 /* Whether no port with a lower number leads to the same node. */
 bool is_first_link_to_peer(const struct fm_port *port);
 
-/* counts.c: how often each thing was seen. A key's first word says what is counted. */
+/* facts.c: how often each thing was seen. A key's first word says what is counted. */
 enum counted {
     COUNTED_CAUSES,
     COUNTED_RATES,
@@ -183,7 +184,6 @@ struct key {
 /* Returns the new count. */
 size_t count_up(struct check *check, struct key key);
 size_t count_of(const struct check *check, struct key key);
-void counts_clear(struct check *check);
 
 /* The families. */
 void check_managers(struct check *check);

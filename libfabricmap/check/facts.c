@@ -1,16 +1,11 @@
 /* What several rules need to know of each node. */
-#include "base/hash.h"
 #include "check/check.h"
 #include "model/hardware.h"
 
-/* A text's number is 1 more than the index of the first node that had it. */
-struct numbered {
-    uint32_t number;
-    UT_hash_handle hh;
-};
+#include <stdlib.h>
 
 struct numbering {
-    struct numbered *names, *hosts, *stems, *devices;
+    struct dictionary names, hosts, stems, devices;
 };
 
 bool is_addressed(const struct fm_port *port)
@@ -52,22 +47,27 @@ uint64_t model_of(const struct fm_node *node)
     return node->device_id > 0 ? (uint64_t)(node->vendor_id + 1) << 16 | node->device_id : 0;
 }
 
-static uint32_t number_of(struct check *check, struct numbered **table, const char *text,
+size_t count_up(struct check *check, struct key key)
+{
+    size_t *count =
+        dictionary_enter(&check->counts, &check->arena, KEY_OF_BYTES(key), sizeof *count);
+    return check_allocated(check, count) ? ++*count : 0;
+}
+
+size_t count_of(const struct check *check, struct key key)
+{
+    const size_t *count = dictionary_find(&check->counts, KEY_OF_BYTES(key));
+    return count ? *count : 0;
+}
+
+/* A text's number is 1 more than the index of the first node that had it. */
+static uint32_t number_of(struct check *check, struct dictionary *table, const char *text,
                           const struct fm_node *node)
 {
-    size_t length = strlen(text);
-    struct numbered *entry;
-    HASH_FIND(hh, *table, text, length, entry);
-    if (entry)
-        return entry->number;
-    const char *copy = arena_copy_text(&check->arena, text, length);
-    entry = arena_alloc(&check->arena, sizeof *entry);
-    if (check_allocated(check, copy && entry)) {
-        entry->number = node->index + 1;
-        HASH_ADD_KEYPTR(hh, *table, copy, length, entry);
-        check_allocated(check, HASH_ADDED(entry));
-    }
-    return node->index + 1;
+    uint32_t *number = dictionary_enter(table, &check->arena, key_of_text(text), sizeof *number);
+    if (check_allocated(check, number) && !*number)
+        *number = node->index + 1;
+    return number ? *number : node->index + 1;
 }
 
 static void number_names(struct check *check, struct numbering *tables, const struct fm_node *node)
@@ -124,10 +124,10 @@ bool facts_gather(struct check *check)
         check_allocated(check, check->nodes[i].ports);
         number_names(check, &tables, node);
     }
-    HASH_CLEAR(hh, tables.names);
-    HASH_CLEAR(hh, tables.hosts);
-    HASH_CLEAR(hh, tables.stems);
-    HASH_CLEAR(hh, tables.devices);
+    dictionary_clear(&tables.names);
+    dictionary_clear(&tables.hosts);
+    dictionary_clear(&tables.stems);
+    dictionary_clear(&tables.devices);
     if (check->out_of_memory)
         return false;
     count_links(check);
@@ -138,7 +138,7 @@ bool facts_gather(struct check *check)
 
 void facts_free(struct check *check)
 {
-    counts_clear(check);
+    dictionary_clear(&check->counts);
     free(check->nodes);
     arena_free(&check->arena);
 }

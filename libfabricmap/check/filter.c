@@ -1,8 +1,8 @@
 /* Selecting and silencing findings by code, node and port. */
 #include "model/filter.h"
 
-#include "base/hash.h"
 #include "check/absence.h"
+#include "check/dictionary.h"
 #include "check/places.h"
 
 #include <stdlib.h>
@@ -19,14 +19,13 @@ struct mention {
 struct stand_in {
     const struct fm_node *node;
     bool fails[CODE_LIMIT]; /* a warning or error with this code tells of its loss */
-    UT_hash_handle hh;
 };
 
 struct sieve {
     const struct fm_fabric *fabric;
     struct arena arena;
     struct directory directory;
-    struct stand_in *by_label;
+    struct dictionary by_label;
     ARRAY(const struct stand_in *) stand_ins;
     struct mention **mentions; /* by the index of a node or stand-in */
     const struct term *term;   /* the one being searched */
@@ -39,30 +38,22 @@ struct sieve {
     bool is_wanted[CODE_LIMIT];
 };
 
-static struct stand_in *stand_in_for(const struct sieve *sieve, const struct fm_place *place)
-{
-    struct stand_in *stand_in;
-    HASH_FIND_STR(sieve->by_label, place->label, stand_in);
-    return stand_in;
-}
-
 static const struct fm_node *node_of(const struct sieve *sieve, const struct fm_place *place)
 {
     const struct fm_node *node = place_node(place, sieve->fabric);
-    const struct stand_in *stand_in = node ? NULL : stand_in_for(sieve, place);
+    const struct stand_in *stand_in =
+        node ? NULL : dictionary_find(&sieve->by_label, key_of_text(place->label));
     return stand_in ? stand_in->node : node;
 }
 
-static struct stand_in *new_stand_in(struct sieve *sieve, const struct fm_place *place)
+static struct stand_in *stand_in_for(struct sieve *sieve, const struct fm_place *place)
 {
-    struct stand_in *stand_in = arena_alloc(&sieve->arena, sizeof *stand_in);
-    if (!stand_in)
-        return NULL;
+    struct stand_in *stand_in = dictionary_enter(&sieve->by_label, &sieve->arena,
+                                                 key_of_text(place->label), sizeof *stand_in);
+    if (!stand_in || stand_in->node)
+        return stand_in;
     stand_in->node = directory_add_stand_in(&sieve->directory, place);
-    HASH_ADD_KEYPTR(hh, sieve->by_label, place->label, strlen(place->label), stand_in);
-    return stand_in->node && HASH_ADDED(stand_in) && ARRAY_PUSH(sieve->stand_ins, stand_in)
-               ? stand_in
-               : NULL;
+    return stand_in->node && ARRAY_PUSH(sieve->stand_ins, stand_in) ? stand_in : NULL;
 }
 
 static bool add_stand_ins(struct sieve *sieve, const struct fm_finding *finding)
@@ -71,7 +62,6 @@ static bool add_stand_ins(struct sieve *sieve, const struct fm_finding *finding)
         if (place_node(place, sieve->fabric))
             continue;
         struct stand_in *stand_in = stand_in_for(sieve, place);
-        stand_in = stand_in ? stand_in : new_stand_in(sieve, place);
         if (!stand_in)
             return false;
         stand_in->fails[code_index(finding->code)] |=
@@ -250,7 +240,7 @@ static bool keep(const struct fm_finding *finding, void *user)
 
 static void free_sieve(struct sieve *sieve)
 {
-    HASH_CLEAR(hh, sieve->by_label);
+    dictionary_clear(&sieve->by_label);
     free(sieve->stand_ins.items);
     absent_names_free(&sieve->absent);
     directory_close(&sieve->directory);

@@ -89,7 +89,7 @@ static size_t blame(const struct check *check, const struct suspect *one, const 
 
 static void find_causes(struct check *check, struct suspects *suspects)
 {
-    counts_clear(check);
+    dictionary_clear(&check->counts);
     for (size_t i = 0; i < suspects->list.count; i++) {
         const struct suspect *one = &suspects->list.items[i];
         count_up(check, cause_key(check, one, one->port));
@@ -104,7 +104,7 @@ static void find_causes(struct check *check, struct suspects *suspects)
         if (blame(check, one, end))
             one->cause = fm_fabric_node(check->fabric, facts_of(check, end->node)->machine);
     }
-    counts_clear(check);
+    dictionary_clear(&check->counts);
     suspects_sort(suspects);
 }
 

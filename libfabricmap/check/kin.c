@@ -1,23 +1,13 @@
 #include "check/kin.h"
 
-#include <stdlib.h>
-
-struct member {
-    const struct fm_node *node;
-    const struct kin **kin;
-    uint64_t model, place;
-};
-
-static int by_kin(const void *left, const void *right)
+/* Adds a switch to those of its model and tier that have this place in the tree. */
+static const struct kin *join(struct check *check, struct dictionary *kins,
+                              const struct fm_node *node, uint64_t place)
 {
-    const struct member *a = left;
-    const struct member *b = right;
-    return a->model != b->model ? COMPARE(a->model, b->model) : COMPARE(a->place, b->place);
-}
-
-static void learn(const struct check *check, struct kin *kin, const struct fm_node *node)
-{
-    kin->members++;
+    struct key key = KEY(model_and_tier(check, node), place);
+    struct kin *kin = dictionary_enter(kins, &check->arena, KEY_OF_BYTES(key), sizeof *kin);
+    if (!check_allocated(check, kin))
+        return NULL;
     FOR_EACH_PORT_OF (port, node) {
         struct habit *habit = &kin->habits[port->number];
         habit->silent += is_marked(check, port, MARK_SILENT);
@@ -29,36 +19,22 @@ static void learn(const struct check *check, struct kin *kin, const struct fm_no
             habit->peer = port->peer->node;
         habit->majority += habit->peer == port->peer->node ? 1 : -1;
     }
+    return kin;
 }
 
 void kin_find(struct check *check)
 {
-    ARRAY(struct member) members = {0};
+    struct dictionary kins = {0};
     FOR_EACH_NODE (node, check->fabric) {
         struct node_facts *facts = facts_of(check, node);
-        uint64_t model = model_and_tier(check, node);
-        const struct member of_node[] = {
-            {node, &facts->kin, model, 0},
-            {node, &facts->up.kin, model, UINT64_C(2) * facts->up.family},
-            {node, &facts->down.kin, model, UINT64_C(2) * facts->down.family + 1},
-        };
-        for (size_t k = 0; is_switch(node) && k < COUNT_OF(of_node); k++)
-            if (!k || of_node[k].place > 1)
-                check_allocated(check, ARRAY_PUSH(members, of_node[k]));
+        if (is_switch(node))
+            facts->kin = join(check, &kins, node, 0);
+        if (facts->up.family)
+            facts->up.kin = join(check, &kins, node, UINT64_C(2) * facts->up.family);
+        if (facts->down.family)
+            facts->down.kin = join(check, &kins, node, UINT64_C(2) * facts->down.family + 1);
     }
-    ARRAY_SORT(members, by_kin);
-    struct kin *kin = NULL;
-    for (size_t i = 0; i < members.count; i++) {
-        const struct member *member = &members.items[i];
-        if (!i || by_kin(member - 1, member))
-            kin = arena_alloc(&check->arena,
-                              sizeof *kin + (member->node->port_count + 1U) * sizeof *kin->habits);
-        if (!check_allocated(check, kin))
-            break;
-        learn(check, kin, member->node);
-        *member->kin = kin;
-    }
-    free(members.items);
+    dictionary_clear(&kins);
 }
 
 enum lead usual_lead(const struct kin *kin, unsigned number)

@@ -13,8 +13,7 @@ struct habit {
 };
 
 struct kin {
-    uint32_t members;
-    struct habit habits[]; /* by port number */
+    struct habit habits[FM_MAX_PORT + 1]; /* by port number */
 };
 
 /* Gives each switch, and each of its sides that has links, its kin. */

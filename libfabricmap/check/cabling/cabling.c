@@ -64,14 +64,14 @@ static void place_by_presumed_labels(struct wiring *wiring)
 {
     if (!wiring_learn_labels(wiring, true))
         return;
-    for (struct unit *unit = wiring->units; unit; unit = unit->hh.next)
+    FOR_EACH_UNIT (unit, wiring)
         unit->is_presumed = !unit->node;
     wiring_place_switches(wiring);
     bool fails = presumption_fails(wiring);
-    for (struct unit *unit = wiring->units; fails && unit; unit = unit->hh.next) {
-        if (unit->is_presumed && unit->node)
+    FOR_EACH_UNIT (unit, wiring) {
+        if (fails && unit->is_presumed && unit->node)
             wiring_place(wiring, unit, NULL, BASIS_NONE);
-        if (unit->is_presumed)
+        if (fails && unit->is_presumed)
             unit->rivals[0] = unit->rivals[1] = NULL;
     }
     wiring_learn_labels(wiring, false);
@@ -202,8 +202,8 @@ static struct fm_cabling *lay_over(struct wiring wiring, bool partial)
     wiring.result = calloc(1, sizeof *wiring.result);
     wiring.cable_count = wiring.plan->cables.count;
     bool ok = wiring.result && run(&wiring, partial) && work_list_finish(wiring.result);
-    HASH_CLEAR(hh, wiring.units);
-    HASH_CLEAR(hh, wiring.boxes);
+    dictionary_clear(&wiring.units);
+    dictionary_clear(&wiring.boxes);
     free(wiring.wrong.items);
     node_index_free(&wiring.index);
     arena_free(&wiring.arena);

@@ -4,8 +4,6 @@
  */
 #include "check/cabling/labels.h"
 
-#include <string.h>
-
 /* The votes for one meaning of a label or, with a NULL meaning, for all its meanings. */
 struct tally {
     struct tally_key {
@@ -16,36 +14,24 @@ struct tally {
     bool in_order;
     const struct tally *leader;
     bool tied;
-    UT_hash_handle hh;
 };
 
 static struct tally *find(const struct learning *learning, uint64_t voters, const char *label,
                           const char *meaning)
 {
-    struct tally_key key;
-    memset(&key, 0, sizeof key);
-    key.voters = voters;
-    key.label = label;
-    key.meaning = meaning;
-    struct tally *tally;
-    HASH_FIND(hh, learning->tallies, &key, sizeof key, tally);
-    return tally;
+    struct tally_key key = {voters, label, meaning};
+    return dictionary_find(&learning->tallies, KEY_OF_BYTES(key));
 }
 
 static void vote(struct learning *learning, uint64_t voters, const struct slot *slot,
                  const char *meaning)
 {
-    struct tally *tally = find(learning, voters, slot->label, meaning);
-    if (!tally) {
-        tally = arena_alloc(&learning->arena, sizeof *tally);
-        if (!wiring_allocated(learning->wiring, tally))
-            return;
-        tally->key.voters = voters;
-        tally->key.label = slot->label;
-        tally->key.meaning = meaning;
-        HASH_ADD(hh, learning->tallies, key, sizeof tally->key, tally);
-        wiring_allocated(learning->wiring, HASH_ADDED(tally));
-    }
+    struct tally_key key = {voters, slot->label, meaning};
+    struct tally *tally =
+        dictionary_enter(&learning->tallies, &learning->arena, KEY_OF_BYTES(key), sizeof *tally);
+    if (!wiring_allocated(learning->wiring, tally))
+        return;
+    tally->key = key;
     tally->votes++;
     tally->in_order |= slot->in_order;
 }
@@ -69,7 +55,7 @@ static void count_votes(struct learning *learning)
             vote(learning, box->build, slot, slot->seen->meaning);
         }
     }
-    for (const struct tally *tally = learning->tallies; tally; tally = tally->hh.next) {
+    for (const struct tally *tally = NULL; (tally = dictionary_next(&learning->tallies, tally));) {
         struct tally *all = find(learning, tally->key.voters, tally->key.label, NULL);
         if (!all || all == tally || (all->leader && weight_of(tally) < weight_of(all->leader)))
             continue;
@@ -195,9 +181,4 @@ void learning_settle(struct learning *learning)
     count_votes(learning);
     for (size_t i = 0; i < learning->enclosures.count; i++)
         settle_enclosure(learning, &learning->enclosures.items[i]);
-}
-
-void learning_forget_tallies(struct learning *learning)
-{
-    HASH_CLEAR(hh, learning->tallies);
 }

@@ -93,12 +93,6 @@ static bool knows_cause(const struct fm_finding *finding)
            strcmp(finding->code, "link-flapping") == 0 || strcmp(finding->code, "link-errors") == 0;
 }
 
-static const char *kept(struct wiring *wiring, const char *text)
-{
-    const char *copy = arena_copy_text(&wiring->arena, text, strlen(text));
-    return wiring_allocated(wiring, copy) ? copy : "";
-}
-
 static bool hand_over(struct wiring *wiring, const struct fm_finding *finding)
 {
     struct socket *socket = socket_told_of(wiring, finding);
@@ -107,9 +101,9 @@ static bool hand_over(struct wiring *wiring, const struct fm_finding *finding)
     struct symptom *symptom = arena_alloc(&wiring->arena, sizeof *symptom);
     if (!wiring_allocated(wiring, symptom))
         return false;
-    *symptom = (struct symptom){kept(wiring, finding->code), kept(wiring, finding->message),
-                                knows_cause(finding) ? kept(wiring, finding->advice) : NULL,
-                                socket->symptoms};
+    *symptom = (struct symptom){
+        wiring_copy(wiring, finding->code), wiring_copy(wiring, finding->message),
+        knows_cause(finding) ? wiring_copy(wiring, finding->advice) : NULL, socket->symptoms};
     socket->symptoms = symptom;
     return true;
 }

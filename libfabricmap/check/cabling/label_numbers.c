@@ -8,11 +8,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* The labels that differ only in their numbers: "osfp#-p#". */
 struct shape {
-    struct fm_label key; /* "osfp#-p#" */
     size_t agreeing, disagreeing;
     bool impossible;
-    UT_hash_handle hh;
 };
 
 struct panel_label numbers_in_label(const char *label)
@@ -38,22 +37,14 @@ struct fm_label label_shape(const char *label)
     return shape;
 }
 
-static struct shape *shape_of(struct wiring *wiring, struct arena *arena, struct shape **shapes,
+static struct shape *shape_of(struct wiring *wiring, struct dictionary *shapes,
                               const struct end *end)
 {
     if (!end->label || !end->node || !is_switch(end->node))
         return NULL;
-    struct fm_label key = label_shape(end->label);
-    struct shape *shape;
-    HASH_FIND_STR(*shapes, key.text, shape);
-    if (shape)
-        return shape;
-    shape = arena_alloc(arena, sizeof *shape);
-    if (!wiring_allocated(wiring, shape))
-        return NULL;
-    shape->key = key;
-    HASH_ADD_KEYPTR(hh, *shapes, shape->key.text, strlen(key.text), shape);
-    wiring_allocated(wiring, HASH_ADDED(shape));
+    struct shape *shape = dictionary_enter(
+        shapes, &wiring->arena, key_of_text(label_shape(end->label).text), sizeof *shape);
+    wiring_allocated(wiring, shape);
     return shape;
 }
 
@@ -75,17 +66,15 @@ static void weigh(const struct wiring *wiring, const struct end *end, struct sha
 
 void wiring_try_label_numbers(struct wiring *wiring)
 {
-    struct arena arena = {0};
-    struct shape *shapes = NULL;
+    struct dictionary shapes = {0};
     struct shape *shape;
     FOR_EACH_END (end, wiring)
-        if ((shape = shape_of(wiring, &arena, &shapes, end)))
+        if ((shape = shape_of(wiring, &shapes, end)))
             weigh(wiring, end, shape);
     FOR_EACH_END (end, wiring) {
-        shape = shape_of(wiring, &arena, &shapes, end);
+        shape = shape_of(wiring, &shapes, end);
         if (shape && (shape->impossible || shape->agreeing < shape->disagreeing))
             end->port = NULL;
     }
-    HASH_CLEAR(hh, shapes);
-    arena_free(&arena);
+    dictionary_clear(&shapes);
 }

@@ -1,5 +1,7 @@
 #include "check/cabling/labels.h"
 
+#include "base/hash.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -9,25 +11,20 @@ enum { MOST_SLOTS = 512, MOST_CHIPS = 4 };
 struct text {
     const char *spelling;
     uint32_t hash;
-    UT_hash_handle hh;
 };
 
 static const struct text *intern(struct learning *learning, const char *spelling)
 {
     static const struct text none = {.spelling = ""};
     struct fm_label key = name_fold(spelling);
-    struct text *text;
-    HASH_FIND_STR(learning->texts, key.text, text);
-    if (text)
-        return text;
-    text = arena_alloc(&learning->arena, sizeof *text);
-    const char *kept = arena_copy_text(&learning->arena, key.text, strlen(key.text));
-    if (!wiring_allocated(learning->wiring, text && kept))
+    struct text *text =
+        dictionary_enter(&learning->texts, &learning->arena, key_of_text(key.text), sizeof *text);
+    if (!wiring_allocated(learning->wiring, text))
         return &none;
-    text->spelling = wiring_copy(learning->wiring, spelling);
-    HASH_VALUE(kept, strlen(kept), text->hash);
-    HASH_ADD_KEYPTR(hh, learning->texts, kept, strlen(kept), text);
-    return wiring_allocated(learning->wiring, HASH_ADDED(text)) ? text : &none;
+    if (!text->spelling)
+        *text = (struct text){wiring_copy(learning->wiring, spelling),
+                              hash_bytes(key.text, strlen(key.text))};
+    return text;
 }
 
 static struct fm_label meaning_text(const struct fm_port *port)
@@ -82,7 +79,7 @@ static const struct namesakes *chips_of(struct wiring *wiring, const struct unit
 
 static void forget_meanings(struct wiring *wiring)
 {
-    for (struct unit *unit = wiring->units; unit; unit = unit->hh.next) {
+    FOR_EACH_UNIT (unit, wiring) {
         for (struct end *end = unit->ends; end; end = end->next_in_unit) {
             if (!end->label)
                 continue;
@@ -270,8 +267,8 @@ bool wiring_learn_labels(struct wiring *wiring, bool presume_order)
         for (size_t slot = 0; slot < box->slot_count; slot++)
             apply(wiring, &box->slots[slot]);
     }
-    learning_forget_tallies(&learning);
-    HASH_CLEAR(hh, learning.texts);
+    dictionary_clear(&learning.tallies);
+    dictionary_clear(&learning.texts);
     free(learning.ends.items);
     free(learning.enclosures.items);
     arena_free(&learning.arena);

@@ -43,8 +43,7 @@ struct enclosure {
 struct learning {
     struct wiring *wiring;
     struct arena arena;
-    struct text *texts;
-    struct tally *tallies;
+    struct dictionary texts, tallies;
     ARRAY(struct end *) ends;
     ARRAY(struct enclosure) enclosures;
 };
@@ -56,7 +55,6 @@ const struct namesakes *label_choices(const struct end *end);
 
 /* conventions.c. Gives each slot the meaning that the evidence allows, if any. */
 void learning_settle(struct learning *learning);
-void learning_forget_tallies(struct learning *learning);
 
 /* label_notes.c */
 void learning_record(struct learning *learning);

@@ -24,7 +24,7 @@ static int by_name(const void *left, const void *right)
 
 static bool list_absent(struct locator *locator)
 {
-    for (const struct unit *unit = locator->wiring->units; unit; unit = unit->hh.next)
+    FOR_EACH_UNIT (unit, locator->wiring)
         if (!unit->node && unit->location &&
             !(ARRAY_PUSH(locator->absent, (struct absentee){unit->name, unit->location}) &&
               ARRAY_PUSH(locator->absent, (struct absentee){unit->box->name, unit->location})))

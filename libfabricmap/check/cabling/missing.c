@@ -136,7 +136,7 @@ static void report_unread(struct wiring *wiring)
 
 void wiring_report_missing(struct wiring *wiring)
 {
-    for (struct unit *unit = wiring->units; unit; unit = unit->hh.next)
+    FOR_EACH_UNIT (unit, wiring)
         unit->box->present |= unit->basis != BASIS_NONE || unit->host;
     report_unread(wiring);
     struct cable **wrong = wiring->wrong.items;

@@ -176,25 +176,25 @@ static const struct fm_node *replacement_of(const struct wiring *wiring, const s
 static void place_replacements(struct wiring *wiring)
 {
     const struct fm_node *node;
-    for (struct unit *unit = wiring->units; unit; unit = unit->hh.next)
+    FOR_EACH_UNIT (unit, wiring)
         if ((node = replacement_of(wiring, unit)))
             state_of(wiring, node)->votes++;
     /* A file that gives no GUIDs contradicts none. */
-    for (struct unit *unit = wiring->units; unit; unit = unit->hh.next)
+    FOR_EACH_UNIT (unit, wiring)
         if ((node = replacement_of(wiring, unit)) && state_of(wiring, node)->votes == 1)
             wiring_place(wiring, unit, node, node->guid ? BASIS_NAME_DESPITE_GUID : BASIS_NAME);
 }
 
 bool wiring_place_by_name(struct wiring *wiring)
 {
-    for (struct unit *unit = wiring->units; unit; unit = unit->hh.next) {
+    FOR_EACH_UNIT (unit, wiring) {
         const struct namesakes *group = nodes_with_guid(&wiring->index, unit->planned->guid);
         if (group)
             take(wiring, unit, group, BASIS_GUID);
     }
     place_replacements(wiring);
     /* The adapters that a host is split into join the end of this list. */
-    for (struct unit *unit = wiring->units; unit; unit = unit->hh.next)
+    FOR_EACH_UNIT (unit, wiring)
         if (!unit->planned->guid && !place_by_name(wiring, unit))
             return false;
     return true;

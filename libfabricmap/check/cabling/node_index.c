@@ -52,22 +52,7 @@ static struct fm_label without_domain(const char *name)
 
 static struct namesakes *find(const struct node_index *index, enum key_kind kind, const char *name)
 {
-    struct fm_label key = key_of(kind, name);
-    struct namesakes *group;
-    HASH_FIND(hh, index->groups, key.text, strlen(key.text), group);
-    return group;
-}
-
-static struct namesakes *add_group(struct node_index *index, enum key_kind kind, const char *name)
-{
-    struct fm_label key = key_of(kind, name);
-    size_t length = strlen(key.text);
-    struct namesakes *group = arena_alloc(&index->arena, sizeof *group);
-    const char *kept = arena_copy_text(&index->arena, key.text, length);
-    if (!group || !kept)
-        return NULL;
-    HASH_ADD_KEYPTR(hh, index->groups, kept, length, group);
-    return HASH_ADDED(group) ? group : NULL;
+    return dictionary_find(&index->groups, key_of_text(key_of(kind, name).text));
 }
 
 static bool add(struct node_index *index, enum key_kind kind, const char *name,
@@ -75,11 +60,12 @@ static bool add(struct node_index *index, enum key_kind kind, const char *name,
 {
     if (!name || !*name)
         return true;
-    struct namesakes *group = find(index, kind, name);
-    if (group && group->first->node == node)
+    struct namesakes *group = dictionary_enter(&index->groups, &index->arena,
+                                               key_of_text(key_of(kind, name).text), sizeof *group);
+    if (group && group->first && group->first->node == node)
         return true;
     struct namesake *member = arena_alloc(&index->arena, sizeof *member);
-    if (!member || (!group && !(group = add_group(index, kind, name))))
+    if (!member || !group)
         return false;
     *member = (struct namesake){node, group, group->first, index->by_node[node->index]};
     group->first = index->by_node[node->index] = member;
@@ -160,7 +146,7 @@ bool node_index_build(struct node_index *index, const struct fm_fabric *fabric)
 
 void node_index_free(struct node_index *index)
 {
-    HASH_CLEAR(hh, index->groups);
+    dictionary_clear(&index->groups);
     free(index->by_node);
     arena_free(&index->arena);
 }

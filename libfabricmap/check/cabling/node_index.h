@@ -2,7 +2,7 @@
 #ifndef CHECK_CABLING_NODE_INDEX_H
 #define CHECK_CABLING_NODE_INDEX_H
 
-#include "base/hash.h"
+#include "check/dictionary.h"
 #include "check/walks.h"
 
 struct namesake {
@@ -15,12 +15,11 @@ struct namesake {
 struct namesakes {
     struct namesake *first;
     size_t count;
-    UT_hash_handle hh;
 };
 
 struct node_index {
     struct arena arena;
-    struct namesakes *groups;
+    struct dictionary groups;
     struct namesake **by_node;
 };
 

@@ -61,7 +61,7 @@ void wiring_report_doubts(struct wiring *wiring)
 {
     struct candidates candidates = {0};
     const struct namesakes *counted = NULL;
-    for (const struct unit *unit = wiring->units; unit; unit = unit->hh.next) {
+    FOR_EACH_UNIT (unit, wiring) {
         bool reported = false;
         for (const struct end *end = unit->ends; end; end = end->next_in_unit) {
             if (!awaits_node(end))
@@ -130,7 +130,7 @@ static void report_basis(struct wiring *wiring, enum basis basis, const char *ho
 static void report_labels(struct wiring *wiring)
 {
     size_t count = 0;
-    for (const struct unit *unit = wiring->units; unit; unit = unit->hh.next) {
+    FOR_EACH_UNIT (unit, wiring) {
         if (!unit->node || !unit->numbers_are_labels)
             continue;
         if (!count)

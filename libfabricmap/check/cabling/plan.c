@@ -4,39 +4,28 @@
 #include <stdio.h>
 #include <string.h>
 
-struct absent_socket {
-    struct socket socket;
-    struct {
-        const struct unit *unit;
-        const struct fm_port *far; /* where only that tells namesakes apart */
-        struct panel_label label;
-        char text[PLAN_MAX_LABEL + 1];
-    } key;
-    UT_hash_handle hh;
+/* What tells one port that the fabric lacks from another. */
+struct absent_port {
+    const struct unit *unit;
+    const struct fm_port *far; /* where only that tells namesakes apart */
+    struct panel_label label;
+    char text[PLAN_MAX_LABEL + 1];
 };
 
-static struct socket *find_socket(struct wiring *wiring, struct absent_socket **absent,
+static struct socket *find_socket(struct wiring *wiring, struct dictionary *absent,
                                   const struct end *end)
 {
     if (end->port)
         return socket_of(wiring, end->port);
-    struct absent_socket wanted;
+    struct absent_port wanted;
     memset(&wanted, 0, sizeof wanted);
-    wanted.key.unit = end->unit;
-    wanted.key.far = end->unit->namesakes && end->unit->may_be_many ? end->far->port : NULL;
-    wanted.key.label = end->planned->port.depth ? end->planned->port : (struct panel_label){1, {1}};
+    wanted.unit = end->unit;
+    wanted.far = end->unit->namesakes && end->unit->may_be_many ? end->far->port : NULL;
+    wanted.label = end->planned->port.depth ? end->planned->port : (struct panel_label){1, {1}};
     if (end->label)
-        snprintf(wanted.key.text, sizeof wanted.key.text, "%.*s", PLAN_MAX_LABEL,
+        snprintf(wanted.text, sizeof wanted.text, "%.*s", PLAN_MAX_LABEL,
                  name_fold(end->label).text);
-    struct absent_socket *found;
-    HASH_FIND(hh, *absent, &wanted.key, sizeof wanted.key, found);
-    if (found)
-        return &found->socket;
-    if (!(found = arena_alloc(&wiring->arena, sizeof *found)))
-        return NULL;
-    memcpy(found, &wanted, sizeof wanted);
-    HASH_ADD(hh, *absent, key, sizeof found->key, found);
-    return HASH_ADDED(found) ? &found->socket : NULL;
+    return dictionary_enter(absent, &wiring->arena, KEY_OF_BYTES(wanted), sizeof(struct socket));
 }
 
 static struct cable *earlier_listing(const struct cable *cable)
@@ -92,7 +81,7 @@ static void note_repetition(struct wiring *wiring, const struct cable *first,
                          plan_row_label(again->planned).text, first->planned->row);
 }
 
-static bool plug_in(struct wiring *wiring, struct absent_socket **absent, struct cable *cable)
+static bool plug_in(struct wiring *wiring, struct dictionary *absent, struct cable *cable)
 {
     for (struct end *end = cable->ends; end < cable->ends + 2; end++)
         if (!(end->socket = find_socket(wiring, absent, end)))
@@ -153,11 +142,11 @@ static void report_reuse(struct wiring *wiring, struct socket *socket)
 
 bool wiring_check_plan(struct wiring *wiring)
 {
-    struct absent_socket *absent = NULL;
+    struct dictionary absent = {0};
     bool ok = true;
     for (size_t i = 0; ok && i < wiring->cable_count; i++)
         ok = plug_in(wiring, &absent, &wiring->cables[i]);
-    HASH_CLEAR(hh, absent);
+    dictionary_clear(&absent);
     if (wiring->repetitions > LISTED_IN_MESSAGE)
         fm_findings_skip(wiring->findings, "plan", "%zu more rows repeat a cable",
                          wiring->repetitions - LISTED_IN_MESSAGE);

@@ -121,7 +121,7 @@ void wiring_place(struct wiring *wiring, struct unit *unit, const struct fm_node
 
 void wiring_read_labels(struct wiring *wiring)
 {
-    for (struct unit *unit = wiring->units; unit; unit = unit->hh.next)
+    FOR_EACH_UNIT (unit, wiring)
         if (unit->node && is_switch(unit->node))
             find_ports(unit);
 }

@@ -194,7 +194,7 @@ static bool settle_all(const struct election *election, bool on_one_word)
 static bool hold_round(struct election *election)
 {
     election->bids.count = 0;
-    for (struct unit *unit = election->wiring->units; unit; unit = unit->hh.next)
+    FOR_EACH_UNIT (unit, election->wiring)
         if (stands(election, unit))
             collect_bids(election, unit);
     rank_bids(election);
@@ -209,7 +209,7 @@ static bool hold_round(struct election *election)
 /* A bare name that proved to be no switch is a host, whose port numbers count its adapters. */
 static void mark_hosts(struct wiring *wiring)
 {
-    for (struct unit *unit = wiring->units; unit; unit = unit->hh.next) {
+    FOR_EACH_UNIT (unit, wiring) {
         const struct plan_end *planned = unit->planned;
         if (!unit->node && !unit->namesakes && !unit->alone.is_switch)
             unit->may_be_many =

@@ -26,14 +26,9 @@ static struct fm_label full_name(const struct plan_end *end)
     return fm_label_format("%s", end->node);
 }
 
-static const char *keep(struct wiring *wiring, const char *text)
-{
-    return arena_copy_text(&wiring->arena, text, strlen(text));
-}
-
 const char *wiring_copy(struct wiring *wiring, const char *text)
 {
-    const char *copy = keep(wiring, text);
+    const char *copy = arena_copy_text(&wiring->arena, text, strlen(text));
     return wiring_allocated(wiring, copy) ? copy : "";
 }
 
@@ -69,32 +64,11 @@ static struct box *box_of(struct wiring *wiring, struct unit *unit)
     const char *device = device_in_name(node);
     struct fm_label name =
         fm_label_format("%.*s", (int)(device ? device - 1 - node : PLAN_MAX_NAME), node);
-    struct fm_label key = name_fold(name.text);
-    struct box *box;
-    HASH_FIND_STR(wiring->boxes, key.text, box);
-    if (box)
-        return box;
-    box = arena_alloc(&wiring->arena, sizeof *box);
-    const char *kept_key = keep(wiring, key.text);
-    if (!box || !kept_key || !(box->name = keep(wiring, name.text)))
-        return NULL;
-    HASH_ADD_KEYPTR(hh, wiring->boxes, kept_key, strlen(kept_key), box);
-    return HASH_ADDED(box) ? box : NULL;
-}
-
-static struct unit *add_unit(struct wiring *wiring, const char *key, const char *name,
-                             const struct plan_end *planned)
-{
-    struct unit *unit = arena_alloc(&wiring->arena, sizeof *unit);
-    const char *kept_key = keep(wiring, key);
-    if (!unit || !kept_key || !(unit->name = keep(wiring, name)))
-        return NULL;
-    unit->planned = planned;
-    unit->alone.name = unit->name;
-    if (!(unit->box = box_of(wiring, unit)))
-        return NULL;
-    HASH_ADD_KEYPTR(hh, wiring->units, kept_key, strlen(kept_key), unit);
-    return HASH_ADDED(unit) ? unit : NULL;
+    struct box *box = dictionary_enter(&wiring->boxes, &wiring->arena,
+                                       key_of_text(name_fold(name.text).text), sizeof *box);
+    if (box && !box->name)
+        box->name = wiring_copy(wiring, name.text);
+    return box;
 }
 
 /* ordinal keeps the adapter that a port number counts apart from one that is named in full. */
@@ -104,9 +78,14 @@ static struct unit *join_unit(struct wiring *wiring, struct end *end, const char
     const struct plan_end *planned = end->planned;
     struct fm_label key = fm_label_format("%" PRIx64 " %" PRIx32 " %x %s", planned->guid,
                                           planned->identity, ordinal, name_fold(name).text);
-    struct unit *unit;
-    HASH_FIND_STR(wiring->units, key.text, unit);
-    if (!unit && !(unit = add_unit(wiring, key.text, name, planned)))
+    struct unit *unit =
+        dictionary_enter(&wiring->units, &wiring->arena, key_of_text(key.text), sizeof *unit);
+    if (unit && !unit->planned) {
+        unit->planned = planned;
+        unit->name = unit->alone.name = wiring_copy(wiring, name);
+        unit->box = box_of(wiring, unit);
+    }
+    if (!unit || !unit->box)
         return NULL;
     end->unit = unit;
     end->next_in_unit = unit->ends;
@@ -191,7 +170,7 @@ static bool shows_switch(const struct end *end)
 /* A table does not say whether an absent "name, 3" is a switch or a host. */
 void wiring_guess_switches(struct wiring *wiring)
 {
-    for (struct unit *unit = wiring->units; unit; unit = unit->hh.next) {
+    FOR_EACH_UNIT (unit, wiring) {
         for (const struct end *end = unit->ends; end; end = end->next_in_unit)
             unit->alone.is_switch |= shows_switch(end);
         unit->box->is_switch |= unit->alone.is_switch;

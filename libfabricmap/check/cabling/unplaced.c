@@ -30,7 +30,7 @@ static bool is_refuted(const struct wiring *wiring, const struct end *end)
 static void mark_absent(struct wiring *wiring)
 {
     ARRAY(struct unit *) pending = {0};
-    for (struct unit *unit = wiring->units; unit; unit = unit->hh.next) {
+    FOR_EACH_UNIT (unit, wiring) {
         for (const struct end *end = unit->ends; end; end = end->next_in_unit)
             unit->is_absent |= is_refuted(wiring, end);
         if (unit->is_absent)

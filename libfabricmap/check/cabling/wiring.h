@@ -17,7 +17,6 @@ struct box {
     size_t end_count;
     struct end *missing, *last_missing; /* its ends of the cables that are reported with it */
     size_t missing_count;
-    UT_hash_handle hh;
 };
 
 enum basis {
@@ -48,7 +47,6 @@ struct unit {
     bool numbers_are_labels;
     bool is_presumed; /* it was placed on the presumption that hosts' labels are in order */
     bool is_absent;   /* as opposed to merely not found */
-    UT_hash_handle hh;
 };
 
 struct end {
@@ -113,14 +111,17 @@ struct wiring {
     struct node_state *nodes;
     struct cable *cables;
     size_t cable_count;
-    struct unit *units; /* a hash, in the order of the plan */
-    struct box *boxes;
+    struct dictionary units, boxes;
     ARRAY(struct cable *) wrong; /* those that are not simply in place, by name */
     size_t repetitions;
     uint32_t ballots;
     unsigned job;
     const char *action;
 };
+
+/* In the order of the plan. */
+#define FOR_EACH_UNIT(each, wiring)                                                                \
+    for (struct unit *each = NULL; (each = dictionary_next(&(wiring)->units, each));)
 
 #define FOR_EACH_CABLE(each, wiring)                                                               \
     for (struct cable *each = (wiring)->cables; each < (wiring)->cables + (wiring)->cable_count;   \

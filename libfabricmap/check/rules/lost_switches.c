@@ -82,11 +82,11 @@ static void collect(struct check *check, struct suspects *ports)
             if (evidence_at(check, port, lead))
                 count_up(check,
                          KEY(COUNTED_VACANCIES, kind_of(check, port->node, lead), port->number));
-    const struct fm_node *node;
-    for (size_t i = 0; check->counts && (node = fm_fabric_node(check->fabric, i)); i++)
-        for (enum lead lead = LEADS_UP; is_switch(node) && lead <= LEADS_DOWN; lead++)
+    FOR_EACH_NODE (node, check->fabric)
+        for (enum lead lead = LEADS_UP;
+             check->counts.entries && is_switch(node) && lead <= LEADS_DOWN; lead++)
             collect_side(check, ports, node, lead);
-    counts_clear(check);
+    dictionary_clear(&check->counts);
     suspects_sort(ports);
 }
 
@@ -183,7 +183,7 @@ static void join_sides(struct check *check, struct trace *traces, size_t count)
         best->name = *best->name.text ? best->name : above->name;
         above->is_other_side = true;
     }
-    counts_clear(check);
+    dictionary_clear(&check->counts);
 }
 
 static bool is_under(const struct check *check, const struct fm_node *host, uint32_t family)

@@ -131,6 +131,6 @@ void check_rails(struct check *check)
         find_rail(check, &rails, fm_fabric_node(check->fabric, i));
     if (rails.distinct > 1 && 4 * rails.rail_leaves >= 3 * rails.leaves)
         judge_hosts(check, &rails);
-    counts_clear(check);
+    dictionary_clear(&check->counts);
     free(rails.of_leaf);
 }

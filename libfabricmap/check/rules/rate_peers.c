@@ -147,7 +147,7 @@ bool rate_peers_count(struct rate_peers *peers, struct check *check)
 
 void rate_peers_free(struct rate_peers *peers)
 {
-    counts_clear(peers->check);
+    dictionary_clear(&peers->check->counts);
     free(peers->rates.items);
     free(peers->best);
 }
