@@ -2,6 +2,7 @@
 #ifndef CHECK_ABSENCE_H
 #define CHECK_ABSENCE_H
 
+#include "check/check.h"
 #include "model/node_search.h"
 
 /* Adds a finding, unless there are no names. */
@@ -19,7 +20,7 @@ enum cut_off {
 bool finding_cuts_off(const struct fm_finding *finding, const struct fm_fabric *fabric,
                       enum cut_off cut_off);
 
-/* A value for each node, by index. The caller frees it. NULL when memory runs out. */
-enum cut_off *hosts_cut_off(const struct fm_fabric *fabric);
+/* How far the host of an adapter may have been cut off. Any other node has not. */
+enum cut_off host_cut_off(const struct check *check, const struct fm_node *adapter);
 
 #endif

@@ -6,7 +6,6 @@
 #include "check/kin.h"
 #include "check/paths/job.h"
 #include "check/rules/period.h"
-#include "check/rules/routes.h"
 #include "check/rules/vacancies.h"
 #include "model/build.h"
 #include "model/parts.h"
@@ -151,7 +150,7 @@ static bool run_rules(struct check *check, struct short_hosts *short_hosts, stru
     if (can_run(check, FM_RULES_PARTITIONS))
         check_partitions(check);
     if (can_run(check, FM_RULES_ROUTES))
-        check_routes(check->fabric, check->findings);
+        check_routes(check->fabric, NULL, check->findings);
     else if (check->job)
         job_check_routes(check);
     /* Each plane has its own light and its own bit errors. */
@@ -160,13 +159,14 @@ static bool run_rules(struct check *check, struct short_hosts *short_hosts, stru
     return true;
 }
 
-static bool judge(struct check *check, struct period *period, struct job_paths *job,
-                  struct fm_error *error)
+static bool prepare(struct check *check, struct period *period, struct fm_error *error)
 {
-    if (!facts_gather(check))
-        return fm_fail_memory(error);
-    if (!period_start(period, check, error))
-        return false;
+    check->period = period;
+    return (facts_gather(check) || fm_fail_memory(error)) && period_start(period, check, error);
+}
+
+static bool judge(struct check *check, struct job_paths *job, struct fm_error *error)
+{
     leads_guess(check);
     if (check->out_of_memory)
         return fm_fail_memory(error);
@@ -200,62 +200,37 @@ bool fm_check_options_validate(const struct fm_check_options *options, struct fm
     return expectations_validate(ours.expected_rates, error);
 }
 
-static struct fm_findings *check_joined(const struct fm_fabric *fabric,
-                                        const struct fm_check_options *options,
-                                        struct check *of_planes, struct fm_error *error)
-{
-    struct period period = {0};
-    struct job_paths job = {0};
-    struct check check = {.fabric = fabric, .findings = fm_findings_new(error), .period = &period};
-    check.options = *options;
-    check.of_planes = of_planes;
-    if (of_planes)
-        of_planes->findings = check.findings;
-    bool ok = check.findings && judge(&check, &period, &job, error);
-    job_close(&job);
-    period_free(&period);
-    facts_free(&check);
-    if (ok)
-        return check.findings;
-    fm_findings_free(check.findings);
-    return NULL;
-}
-
-static struct fm_findings *check_with_planes(const struct fm_fabric *fabric,
-                                             const struct fm_fabric *joined,
-                                             const struct fm_check_options *options,
-                                             const struct fm_fabric *baseline,
-                                             struct fm_error *error)
-{
-    struct period period = {0};
-    struct check planes = {.fabric = fabric, .options = *options, .period = &period};
-    planes.options.baseline = baseline;
-    bool ok =
-        (facts_gather(&planes) || fm_fail_memory(error)) && period_start(&period, &planes, error);
-    struct fm_findings *findings = ok ? check_joined(joined, options, &planes, error) : NULL;
-    period_free(&period);
-    facts_free(&planes);
-    return findings;
-}
-
 struct fm_findings *fm_check(const struct fm_fabric *fabric, const struct fm_check_options *options,
                              struct fm_error *error)
 {
-    struct fm_check_options ours;
-    sized_copy(&ours, sizeof ours, options);
-    ours.rules = ours.rules ? ours.rules : FM_RULES_USUAL;
-    const struct fm_fabric *baseline = ours.baseline;
+    struct check planes = {.fabric = fabric, .findings = fm_findings_new(error)};
+    sized_copy(&planes.options, sizeof planes.options, options);
+    planes.options.rules = planes.options.rules ? planes.options.rules : FM_RULES_USUAL;
+    const struct fm_fabric *baseline = planes.options.baseline;
     struct fm_fabric *joined = NULL;
     struct fm_fabric *joined_baseline = NULL;
-    struct fm_findings *findings = NULL;
-    if (fm_check_options_validate(options, error) &&
-        fm_fabric_join_planes(fabric, &joined, error) &&
-        (!baseline || fm_fabric_join_planes(baseline, &joined_baseline, error))) {
-        ours.baseline = joined_baseline ? joined_baseline : baseline;
-        findings = joined ? check_with_planes(fabric, joined, &ours, baseline, error)
-                          : check_joined(fabric, &ours, NULL, error);
-    }
+    bool ok = planes.findings && fm_check_options_validate(options, error) &&
+              fm_fabric_join_planes(fabric, &joined, error) &&
+              (!baseline || fm_fabric_join_planes(baseline, &joined_baseline, error));
+
+    struct check check = planes;
+    check.fabric = joined ? joined : fabric;
+    check.options.baseline = joined_baseline ? joined_baseline : baseline;
+    check.of_planes = joined ? &planes : NULL;
+    struct period period = {0};
+    struct period period_of_planes = {0};
+    struct job_paths job = {0};
+    ok = ok && (!joined || prepare(&planes, &period_of_planes, error)) &&
+         prepare(&check, &period, error) && judge(&check, &job, error);
+
+    job_close(&job);
+    period_free(&period);
+    period_free(&period_of_planes);
+    facts_free(&check);
+    facts_free(&planes);
     fm_fabric_free(joined_baseline);
     fm_fabric_free(joined);
-    return findings;
+    if (!ok)
+        fm_findings_free(check.findings);
+    return ok ? check.findings : NULL;
 }

@@ -37,6 +37,7 @@ struct port_facts {
      */
     const struct fm_port *far;
     const struct fm_node *host;
+    struct fault *faults; /* of the physical layer; both ends of a link have the same list */
 };
 
 /* A switch's links up, or its links down. */
@@ -48,6 +49,16 @@ struct side {
     uint8_t peers;
     uint8_t widest;        /* the most links to one peer */
     const struct kin *kin; /* the members that are of its model */
+};
+
+enum { MOST_HOST_LINKS = 64 };
+
+/* The hosts with one stem. */
+struct census {
+    uint32_t hosts, most_links;
+    /* Those that name their adapters: how many there are, and by their number of links. */
+    uint32_t named, with_links[MOST_HOST_LINKS + 1];
+    const struct fm_node *examples[MOST_HOST_LINKS + 1];
 };
 
 /* Equal texts have equal numbers. */
@@ -63,6 +74,7 @@ struct node_facts {
     uint8_t tier;    /* an enum tier */
     struct side up, down;
     const struct kin *kin; /* all switches of its model and tier */
+    struct census *census; /* of the hosts like its own */
 };
 
 struct check {
@@ -86,9 +98,28 @@ static inline bool check_allocated(struct check *check, bool succeeded)
     return succeeded;
 }
 
+/* Zeroed memory that lives as long as the check, or NULL. */
+static inline void *check_alloc(struct check *check, size_t size)
+{
+    void *memory = arena_alloc(&check->arena, size);
+    check_allocated(check, memory);
+    return memory;
+}
+
 static inline struct node_facts *facts_of(const struct check *check, const struct fm_node *node)
 {
     return &check->nodes[node->index];
+}
+
+static inline const struct fm_node *machine_of(const struct check *check,
+                                               const struct fm_node *node)
+{
+    return fm_fabric_node(check->fabric, facts_of(check, node)->machine);
+}
+
+static inline uint32_t links_of_machine(const struct check *check, const struct fm_node *node)
+{
+    return check->nodes[facts_of(check, node)->machine].links;
 }
 
 static inline struct port_facts *facts_at(const struct check *check, const struct fm_port *port)
@@ -140,6 +171,8 @@ static inline bool ends_are_marked(const struct check *check, const struct fm_po
 bool facts_gather(struct check *check);
 /* Frees all that a check holds but its findings. */
 void facts_free(struct check *check);
+/* Whether it is the first adapter of a host that its census counts as named. */
+bool is_named_host(const struct check *check, const struct fm_node *node);
 /* Whether it has a GUID and a LID of its own, and is on this subnet. */
 bool is_addressed(const struct fm_port *port);
 /* Whether this is the end by which a link is judged. A port with no peer is. */
@@ -200,6 +233,10 @@ void check_rails(struct check *check);
 void check_plan(struct check *check); /* the last, since it adds to the findings of the others */
 void check_firmware(struct check *check);
 void check_partitions(struct check *check);
+/* With a party, only the routes between its members, by whichever tables the fabric has. */
+struct party;
+void check_routes(const struct fm_fabric *fabric, const struct party *party,
+                  struct fm_findings *findings);
 /* Comes last, since it gives the causes of other findings. of_all is for FM_RULES_PHY. */
 void check_physical(struct check *check, bool of_all);
 void check_chassis(struct check *check);

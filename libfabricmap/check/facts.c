@@ -2,7 +2,7 @@
 #include "check/check.h"
 #include "model/hardware.h"
 
-#include <stdlib.h>
+#include <sys/param.h>
 
 struct numbering {
     struct dictionary names, hosts, stems, devices;
@@ -101,6 +101,28 @@ static void count_links(struct check *check)
     }
 }
 
+bool is_named_host(const struct check *check, const struct fm_node *node)
+{
+    const struct node_facts *facts = facts_of(check, node);
+    return facts->device && facts->links && facts->links <= MOST_HOST_LINKS;
+}
+
+static void count_host(struct check *check, const struct fm_node *node)
+{
+    struct node_facts *facts = facts_of(check, node);
+    struct census *census = check->nodes[facts->stem - 1].census;
+    facts->census = census = census ? census : check_alloc(check, sizeof *census);
+    if (!census || !facts->links)
+        return;
+    census->hosts++;
+    census->most_links = MAX(census->most_links, facts->links);
+    if (!is_named_host(check, node))
+        return;
+    census->named++;
+    census->with_links[facts->links]++;
+    census->examples[facts->links] = node;
+}
+
 static void mark_silent_peers(struct check *check)
 {
     const struct fm_gap *gap;
@@ -113,15 +135,13 @@ static void mark_silent_peers(struct check *check)
 
 bool facts_gather(struct check *check)
 {
-    size_t count = fm_fabric_node_count(check->fabric);
-    check->nodes = calloc(count + 1, sizeof *check->nodes);
-    check_allocated(check, check->nodes);
+    check->nodes = check_alloc(check, fm_fabric_node_count(check->fabric) * sizeof *check->nodes);
     struct numbering tables = {0};
-    for (size_t i = 0; i < count && !check->out_of_memory; i++) {
-        const struct fm_node *node = fm_fabric_node(check->fabric, i);
-        check->nodes[i].ports =
-            arena_alloc(&check->arena, (node->port_count + 1U) * sizeof(struct port_facts));
-        check_allocated(check, check->nodes[i].ports);
+    FOR_EACH_NODE (node, check->fabric) {
+        if (check->out_of_memory)
+            break;
+        facts_of(check, node)->ports =
+            check_alloc(check, (node->port_count + 1U) * sizeof(struct port_facts));
         number_names(check, &tables, node);
     }
     dictionary_clear(&tables.names);
@@ -131,6 +151,9 @@ bool facts_gather(struct check *check)
     if (check->out_of_memory)
         return false;
     count_links(check);
+    FOR_EACH_NODE (node, check->fabric)
+        if (is_host(node))
+            count_host(check, node);
     mark_silent_peers(check);
     mark_shared_addresses(check);
     return check_allocated(check, tree_measure(check)) && !check->out_of_memory;
@@ -139,6 +162,5 @@ bool facts_gather(struct check *check)
 void facts_free(struct check *check)
 {
     dictionary_clear(&check->counts);
-    free(check->nodes);
     arena_free(&check->arena);
 }

@@ -128,13 +128,15 @@ static bool search_term(struct sieve *sieve, const struct term *term, bool may_h
 /* A host that is there may still have lost an adapter to a fault that does not name it. */
 static bool claim_for_hosts(struct sieve *sieve)
 {
-    enum cut_off *cut_off = hosts_cut_off(sieve->fabric);
-    for (size_t i = 0; cut_off && i < fm_fabric_node_count(sieve->fabric); i++)
-        for (const struct mention *mention = sieve->mentions[i]; mention; mention = mention->next)
+    struct check check = {.fabric = sieve->fabric};
+    bool ok = facts_gather(&check);
+    FOR_EACH_NODE (node, sieve->fabric)
+        for (const struct mention *mention = sieve->mentions[node->index]; ok && mention;
+             mention = mention->next)
             if (mention->term->action == FM_FILTER_ONLY && mention->ports.whole)
-                claim(sieve, mention->term, cut_off[i]);
-    free(cut_off);
-    return cut_off != NULL;
+                claim(sieve, mention->term, host_cut_off(&check, node));
+    facts_free(&check);
+    return ok;
 }
 
 static bool prepare(struct sieve *sieve, const struct fm_filter *filter,

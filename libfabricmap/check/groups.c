@@ -83,7 +83,7 @@ static size_t blame(const struct check *check, const struct suspect *one, const 
     if (!end)
         return 0;
     size_t count = count_of(check, cause_key(check, one, end));
-    size_t links = check->nodes[facts_of(check, end->node)->machine].links;
+    size_t links = links_of_machine(check, end->node);
     return (count >= MANY && 2 * count >= links) || (count > 1 && count >= links) ? count : 0;
 }
 
@@ -102,7 +102,7 @@ static void find_causes(struct check *check, struct suspects *suspects)
         if (blame(check, one, end->peer) > blame(check, one, end))
             end = end->peer;
         if (blame(check, one, end))
-            one->cause = fm_fabric_node(check->fabric, facts_of(check, end->node)->machine);
+            one->cause = machine_of(check, end->node);
     }
     dictionary_clear(&check->counts);
     suspects_sort(suspects);
@@ -236,6 +236,13 @@ void place_end_ports(struct check *check, struct group group)
         else
             fm_findings_at_port(check->findings, port);
     }
+}
+
+struct fm_label links_label(struct group group)
+{
+    const struct fm_node *cause = group.members->cause;
+    return fm_label_format("%zu links%s%s", group.count, cause ? " of " : "",
+                           cause ? machine_label(cause).text : "");
 }
 
 struct fm_label count_label(uint64_t count, const char *noun)

@@ -67,6 +67,8 @@ void append_ports(struct check *check, struct group group);
 void place_links(struct check *check, struct group group);
 void place_end_ports(struct check *check, struct group group);
 
+/* "12 links", or with a cause, "12 links of leaf1" */
+struct fm_label links_label(struct group group);
 /* "1 port", "2 ports" */
 struct fm_label count_label(uint64_t count, const char *noun);
 

@@ -14,6 +14,12 @@ struct kept_place {
     bool is_joined;
 };
 
+struct effect {
+    const char *code, *message;
+    const char *advice; /* NULL where that of its cause is better */
+    struct effect *next;
+};
+
 struct entry {
     struct fm_finding finding;
     size_t sequence;
@@ -231,7 +237,7 @@ void findings_touch(struct fm_findings *findings, const struct fm_node *node)
     add_place(findings, TOUCHED, node, NULL);
 }
 
-void findings_explain(struct fm_findings *findings, const char *code)
+static void explain(struct fm_findings *findings, const char *code)
 {
     struct entry *entry = newest(findings);
     size_t count = 0;
@@ -242,8 +248,30 @@ void findings_explain(struct fm_findings *findings, const char *code)
     if (!succeeded(findings, codes) || !entry)
         return;
     memcpy(codes, entry->finding.explains, count * sizeof *codes);
-    codes[count] = keep_copy(findings, code);
+    codes[count] = code;
     entry->finding.explains = codes;
+}
+
+void findings_set_aside(struct fm_findings *findings, struct effect **list, bool with_advice)
+{
+    const struct entry *entry = newest(findings);
+    while (*list)
+        list = &(*list)->next;
+    *list = entry ? arena_alloc(&findings->arena, sizeof **list) : NULL;
+    if (entry && succeeded(findings, *list))
+        **list = (struct effect){entry->finding.code, keep_copy(findings, entry->finding.message),
+                                 .advice = with_advice ? entry->finding.advice : NULL};
+}
+
+void findings_take_in(struct fm_findings *findings, const struct effect *list, const char *joint)
+{
+    for (const struct effect *effect = list; effect; effect = effect->next) {
+        explain(findings, effect->code);
+        if (joint)
+            fm_findings_append(findings, "%s%s", joint, effect->message);
+        if (effect->advice)
+            fm_findings_advise(findings, "%s", effect->advice);
+    }
 }
 
 void fm_findings_at_link(struct fm_findings *findings, const struct fm_port *port)

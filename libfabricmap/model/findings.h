@@ -28,8 +28,13 @@ void findings_affect(struct fm_findings *findings, const struct fm_node *node);
 /* A host of a job that meets the fault. It may itself be healthy. */
 void findings_touch(struct fm_findings *findings, const struct fm_node *node);
 
-/* A finding that this one stands for, since it is its cause. */
-void findings_explain(struct fm_findings *findings, const char *code);
+/* A finding that was dropped, so that the one about its cause can stand for it. */
+struct effect;
+
+/* Adds the newest finding to a list, which lasts as long as the findings. The caller drops it. */
+void findings_set_aside(struct fm_findings *findings, struct effect **list, bool with_advice);
+/* Has the newest finding stand for these. It quotes each after the joint, unless that is NULL. */
+void findings_take_in(struct fm_findings *findings, const struct effect *list, const char *joint);
 
 /*
  * Visits each finding as if it were the newest, so that more can be said in it. One for which

@@ -1,6 +1,6 @@
 #include "support/testing.h"
 
-#include "check/rules/routes.h"
+#include "check/check.h"
 #include "model/build.h"
 
 /*
@@ -91,7 +91,7 @@ static void pull_cable(struct fm_port *end)
 static void judge(size_t expected_findings)
 {
     findings = fm_findings_new(NULL);
-    check_routes(fabric, findings);
+    check_routes(fabric, NULL, findings);
     assert_true(fm_findings_finish(findings, NULL));
     assert_null(fm_findings_get(findings, expected_findings));
     assert_true(!expected_findings || fm_findings_get(findings, expected_findings - 1));
@@ -296,7 +296,9 @@ TEST(a_fabric_without_tables_is_skipped)
 {
     make_ring(5, shortest_way);
     fabric->parts = 0;
-    judge(0);
+    struct fm_check_options options = {sizeof options, .rules = FM_RULES_ROUTES};
+    findings = fm_check(fabric, &options, NULL);
+    assert_null(fm_findings_get(findings, 0));
     assert_string_equal(fm_findings_skipped(findings, 0)->rule, "routes");
 }
 

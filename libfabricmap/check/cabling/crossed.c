@@ -125,8 +125,7 @@ static void choose_anchors(const struct wiring *wiring, const struct chain *chai
 
 static void claim_link(struct wiring *wiring, const struct end *anchor)
 {
-    socket_of(wiring, anchor->port)->accounted = true;
-    socket_of(wiring, anchor->port->peer)->accounted = true;
+    wiring_excuse_link(wiring, anchor->port);
     fm_findings_at_link(wiring->findings, anchor->port);
 }
 

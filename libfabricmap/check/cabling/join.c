@@ -60,13 +60,6 @@ static bool plan_repeats(const struct wiring *wiring, const struct fm_finding *f
     return finding->places != NULL;
 }
 
-/* A finding of check about ports that are down, which one of the plan takes in. */
-struct symptom {
-    const char *code, *message;
-    const char *advice; /* NULL where the plan's is better */
-    struct symptom *next;
-};
-
 static struct socket *empty_socket(const struct wiring *wiring, const struct fm_place *place)
 {
     const struct fm_port *port = place_port(place, wiring->fabric);
@@ -96,26 +89,9 @@ static bool knows_cause(const struct fm_finding *finding)
 static bool hand_over(struct wiring *wiring, const struct fm_finding *finding)
 {
     struct socket *socket = socket_told_of(wiring, finding);
-    if (!socket || finding->severity == FM_SEVERITY_INFO)
-        return socket != NULL;
-    struct symptom *symptom = arena_alloc(&wiring->arena, sizeof *symptom);
-    if (!wiring_allocated(wiring, symptom))
-        return false;
-    *symptom = (struct symptom){
-        wiring_copy(wiring, finding->code), wiring_copy(wiring, finding->message),
-        knows_cause(finding) ? wiring_copy(wiring, finding->advice) : NULL, socket->symptoms};
-    socket->symptoms = symptom;
-    return true;
-}
-
-static void take_in(struct wiring *wiring, struct socket *socket)
-{
-    for (; socket && socket->symptoms; socket->symptoms = socket->symptoms->next) {
-        findings_explain(wiring->findings, socket->symptoms->code);
-        fm_findings_append(wiring->findings, ". Also: %s", socket->symptoms->message);
-        if (socket->symptoms->advice)
-            fm_findings_advise(wiring->findings, "%s", socket->symptoms->advice);
-    }
+    if (socket && finding->severity > FM_SEVERITY_INFO)
+        findings_set_aside(wiring->findings, &socket->effects, knows_cause(finding));
+    return socket != NULL;
 }
 
 struct revision {
@@ -128,9 +104,13 @@ static bool revise(const struct fm_finding *finding, void *user)
     struct revision *revision = user;
     struct wiring *wiring = revision->wiring;
     if (!revision->others) {
-        for (const struct fm_place *place = finding->places; place; place = place->next)
-            if (finding->severity == FM_SEVERITY_ERROR)
-                take_in(wiring, empty_socket(wiring, place));
+        for (const struct fm_place *place = finding->places; place; place = place->next) {
+            struct socket *socket = empty_socket(wiring, place);
+            if (socket && finding->severity == FM_SEVERITY_ERROR) {
+                findings_take_in(wiring->findings, socket->effects, ". Also: ");
+                socket->effects = NULL;
+            }
+        }
         return true;
     }
     revision->others--;

@@ -80,9 +80,9 @@ struct socket {
     uint32_t ballot; /* the last one that it voted in */
     bool accounted;  /* the link there needs no finding of its own */
     bool reported;
-    bool named_in_plan; /* without a label; only while labels are learnt */
-    bool lacks_cable;   /* it is down, and an error of the plan's says so */
-    struct symptom *symptoms;
+    bool named_in_plan;     /* without a label; only while labels are learnt */
+    bool lacks_cable;       /* it is down, and an error of the plan's says so */
+    struct effect *effects; /* the findings of check that this error takes in */
 };
 
 struct node_state {

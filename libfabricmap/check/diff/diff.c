@@ -4,14 +4,11 @@
 #include "model/findings.h"
 #include "model/planes.h"
 
-struct diff_node *diff_node(const struct diff *diff, enum moment time, const struct fm_node *node)
-{
-    return &diff->nodes[time][node->index];
-}
+#include <stdlib.h>
 
 uint8_t *diff_marks(const struct diff *diff, enum moment time, const struct fm_port *port)
 {
-    return &diff_node(diff, time, port->node)->marks[port->number];
+    return &diff->marks[time][port->node->index][port->number];
 }
 
 bool diff_counterpart_was_read(const struct diff *diff, enum moment time,
@@ -43,21 +40,6 @@ void diff_at_link(const struct diff *diff, enum moment time, const struct fm_por
         diff_at_port(diff, time, port->peer);
     if (port->peer && time == BEFORE)
         findings_join_ends(diff->findings);
-}
-
-static bool prepare(struct diff *diff, enum moment time, struct arena *arena)
-{
-    const struct fm_fabric *fabric = diff->match.fabric[time];
-    size_t count = fm_fabric_node_count(fabric);
-    diff->nodes[time] = arena_alloc(arena, (count + 1) * sizeof(struct diff_node));
-    if (!diff->nodes[time])
-        return false;
-    for (size_t i = 0; i < count; i++) {
-        diff->nodes[time][i].marks = arena_alloc(arena, fm_fabric_node(fabric, i)->port_count + 1);
-        if (!diff->nodes[time][i].marks)
-            return false;
-    }
-    return true;
 }
 
 static bool hides_a_link(const struct fm_gap *gap)
@@ -127,31 +109,30 @@ static bool compare(struct diff *diff)
     return true;
 }
 
-bool diff_losses(const struct match *match, struct fm_findings *findings)
+static bool find_losses(struct diff *diff)
 {
-    struct diff diff = {*match, .findings = findings, .only_losses = true};
-    struct arena arena = {0};
-    bool ok = prepare(&diff, BEFORE, &arena) && prepare(&diff, AFTER, &arena);
-    if (ok) {
-        record_gaps(&diff, AFTER);
-        diff_report_moves(&diff);
-        ok = diff_report_nodes(&diff, BEFORE);
-        diff_report_cables(&diff, BEFORE);
-    }
-    arena_free(&arena);
+    record_gaps(diff, AFTER);
+    diff_report_moves(diff);
+    bool ok = diff_report_nodes(diff, BEFORE);
+    diff_report_cables(diff, BEFORE);
     return ok;
 }
 
-static bool diff_joined(const struct fm_fabric *before, const struct fm_fabric *after,
-                        struct fm_findings *findings)
+static bool run(struct diff diff)
 {
-    struct diff diff = {.findings = findings};
-    struct arena arena = {0};
-    bool ok = match_readings(&diff.match, before, after) && prepare(&diff, BEFORE, &arena) &&
-              prepare(&diff, AFTER, &arena) && compare(&diff);
-    match_free(&diff.match);
-    arena_free(&arena);
+    for (enum moment time = BEFORE; time <= AFTER; time++)
+        diff.marks[time] =
+            calloc(fm_fabric_node_count(diff.match.fabric[time]) + 1, sizeof *diff.marks[time]);
+    bool ok = diff.marks[BEFORE] && diff.marks[AFTER] &&
+              (diff.only_losses ? find_losses : compare)(&diff);
+    free(diff.marks[BEFORE]);
+    free(diff.marks[AFTER]);
     return ok;
+}
+
+bool diff_losses(const struct match *match, struct fm_findings *findings)
+{
+    return run((struct diff){*match, .findings = findings, .only_losses = true});
 }
 
 bool fm_diff(const struct fm_fabric *before, const struct fm_fabric *after,
@@ -162,10 +143,13 @@ bool fm_diff(const struct fm_fabric *before, const struct fm_fabric *after,
                        "the two fabrics have no node in common, so one is not an earlier state of "
                        "the other; check the file's name, and which local port is used");
     struct fm_fabric *joined[2] = {0};
+    struct match match = {0};
     bool ok = fm_fabric_join_planes(before, &joined[BEFORE], error) &&
               fm_fabric_join_planes(after, &joined[AFTER], error) &&
-              diff_joined(joined[BEFORE] ? joined[BEFORE] : before,
-                          joined[AFTER] ? joined[AFTER] : after, findings);
+              match_readings(&match, joined[BEFORE] ? joined[BEFORE] : before,
+                             joined[AFTER] ? joined[AFTER] : after) &&
+              run((struct diff){match, .findings = findings});
+    match_free(&match);
     fm_fabric_free(joined[BEFORE]);
     fm_fabric_free(joined[AFTER]);
     return ok || fm_fail_memory(error);

@@ -10,18 +10,14 @@
 #define DIFF_ACCEPT_ADVICE "If this was meant, save a new snapshot to compare with."
 
 enum port_mark {
-    PORT_UNREAD = 1 << 0, /* what it leads to could not be read */
-    PORT_MOVED = 1 << 1,  /* a finding says where its cable went, or came from */
-};
-
-struct diff_node {
-    bool grouped;   /* it is in a finding about lost or added nodes */
-    uint8_t *marks; /* a set of enum port_mark for each port number */
+    PORT_UNREAD = 1 << 0,  /* what it leads to could not be read */
+    PORT_MOVED = 1 << 1,   /* a finding says where its cable went, or came from */
+    NODE_GROUPED = 1 << 2, /* at port 0: the node is in a finding about lost or added nodes */
 };
 
 struct diff {
     struct match match;
-    struct diff_node *nodes[2]; /* by enum moment, and by node index */
+    uint8_t (*marks[2])[FM_MAX_PORT + 1]; /* by enum moment, node index and port number */
     struct fm_findings *findings;
     bool only_losses;
 };
@@ -29,7 +25,6 @@ struct diff {
 /* For fm_check: adds node-lost and cable-lost, except behind ports that are disabled or unread. */
 bool diff_losses(const struct match *match, struct fm_findings *findings);
 
-struct diff_node *diff_node(const struct diff *diff, enum moment time, const struct fm_node *node);
 uint8_t *diff_marks(const struct diff *diff, enum moment time, const struct fm_port *port);
 
 /* Whether a port was read at the other time, or is known not to have existed. */

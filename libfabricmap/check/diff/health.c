@@ -1,6 +1,7 @@
 /* The subnet managers, and error counters that grew. */
 #include "check/diff/diff.h"
 
+#include "check/groups.h"
 #include "model/growth.h"
 #include "model/managers.h"
 
@@ -37,9 +38,7 @@ static void list_masters(const struct diff *diff, enum moment time)
 {
     const char *joint = "";
     for (const struct fm_port *port = NULL; (port = next_master(diff->match.fabric[time], port));) {
-        fm_findings_append(diff->findings, "%s%s", joint,
-                           port->number ? fm_port_label(port).text
-                                        : fm_node_label(port->node).text);
+        fm_findings_append(diff->findings, "%s%s", joint, end_port_label(port).text);
         diff_at_port(diff, time, port);
         joint = " and ";
     }
@@ -73,8 +72,7 @@ static void report_standbys_only_at(struct diff *diff, enum moment time)
             continue;
         struct fm_sm sm = sm_at(port);
         fm_findings_add(diff->findings, time == AFTER ? "sm-added" : "sm-lost", FM_SEVERITY_WARNING,
-                        "%s %s a subnet manager",
-                        (port->number ? fm_port_label(port) : fm_node_label(port->node)).text,
+                        "%s %s a subnet manager", end_port_label(port).text,
                         time == AFTER ? "now runs" : "no longer runs");
         if (sm.state)
             fm_findings_append(diff->findings, " (%s, priority %d)", fm_sm_state_name(sm.state),

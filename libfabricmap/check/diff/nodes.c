@@ -18,9 +18,14 @@ struct group {
     bool has_enabled_entry;
 };
 
+static bool is_grouped(const struct diff *diff, enum moment time, const struct fm_node *node)
+{
+    return *diff->marks[time][node->index] & NODE_GROUPED;
+}
+
 static bool join(struct diff *diff, struct group *group, const struct fm_node *node)
 {
-    diff_node(diff, group->time, node)->grouped = true;
+    *diff->marks[group->time][node->index] |= NODE_GROUPED;
     group->switches += is_switch(node);
     group->others += is_host(node);
     return ARRAY_PUSH(group->nodes, node);
@@ -29,7 +34,7 @@ static bool join(struct diff *diff, struct group *group, const struct fm_node *n
 static bool follow(struct diff *diff, struct group *group, const struct fm_port *peer)
 {
     if (!match_node(&diff->match, group->time, peer->node))
-        return diff_node(diff, group->time, peer->node)->grouped || join(diff, group, peer->node);
+        return is_grouped(diff, group->time, peer->node) || join(diff, group, peer->node);
     group->hidden |= !diff_counterpart_was_read(diff, group->time, peer);
     group->has_enabled_entry |= group->time == AFTER || !diff_was_disabled(diff, peer);
     if (!group->entry)
@@ -163,7 +168,7 @@ static bool report_from(struct diff *diff, enum moment time, const struct fm_nod
     struct group group = {.time = time};
     bool ok = gather(diff, &group, nodes[0]);
     for (size_t i = 1; ok && i < count && is_same_host(nodes[0], nodes[i]); i++)
-        if (!diff_node(diff, time, nodes[i])->grouped &&
+        if (!is_grouped(diff, time, nodes[i]) &&
             is_beyond_gap(diff, time, nodes[i]) == group.hidden)
             ok = gather(diff, &group, nodes[i]);
     if (ok)
@@ -180,7 +185,7 @@ bool diff_report_nodes(struct diff *diff, enum moment time)
         ok = ok && (match_node(&diff->match, time, node) || ARRAY_PUSH(nodes, node));
     ARRAY_SORT(nodes, compare_members);
     for (size_t i = 0; ok && i < nodes.count; i++)
-        ok = diff_node(diff, time, nodes.items[i])->grouped ||
+        ok = is_grouped(diff, time, nodes.items[i]) ||
              report_from(diff, time, &nodes.items[i], nodes.count - i);
     free(nodes.items);
     return ok;

@@ -74,12 +74,13 @@ bool flow_open(struct flow *flow, const struct fm_fabric *fabric, const struct p
     *flow = (struct flow){.party = party, .options = options};
     if (!route_graph_build(&flow->graph, fabric))
         return false;
+    struct arena *arena = &flow->graph.arena;
     size_t room = flow->graph.switch_count + 1;
-    flow->junctions = calloc(room, sizeof *flow->junctions);
-    flow->distances = calloc(room, sizeof *flow->distances);
-    flow->reached = calloc(room, sizeof *flow->reached);
-    flow->pending = calloc(room, sizeof *flow->pending);
-    flow->senders = calloc(party->members.count + 1, sizeof *flow->senders);
+    flow->junctions = arena_alloc(arena, room * sizeof *flow->junctions);
+    flow->distances = arena_alloc(arena, room * sizeof *flow->distances);
+    flow->reached = arena_alloc(arena, room * sizeof *flow->reached);
+    flow->pending = arena_alloc(arena, room * sizeof *flow->pending);
+    flow->senders = arena_alloc(arena, party->members.count * sizeof *flow->senders);
     if (!flow->junctions || !flow->distances || !flow->reached || !flow->pending || !flow->senders)
         return false;
     find_islands(flow);
@@ -96,13 +97,8 @@ bool flow_open(struct flow *flow, const struct fm_fabric *fabric, const struct p
 
 void flow_close(struct flow *flow)
 {
-    route_graph_free(&flow->graph);
-    free(flow->junctions);
     free(flow->leaves.items);
-    free(flow->distances);
-    free(flow->reached);
-    free(flow->pending);
-    free(flow->senders);
+    arena_free(&flow->graph.arena);
 }
 
 /* Without an address or an active link, a member has no routes, though it has shortest paths. */

@@ -1,9 +1,7 @@
 #include "check/paths/job.h"
 
-#include "check/rules/routes.h"
 #include "model/build.h"
 
-#include <stdlib.h>
 #include <sys/param.h>
 
 static bool *crossed_at(const struct job_paths *job, const struct fm_port *port)
@@ -62,16 +60,6 @@ static void mark_paths(struct job_paths *job)
     }
 }
 
-static bool find_cut_off(struct job_paths *job, const struct fm_fabric *fabric)
-{
-    enum cut_off *of_nodes = hosts_cut_off(fabric);
-    job->cut_off = job->party.absent.list.count ? CUT_OFF_ANYWHERE : CUT_OFF_NOWHERE;
-    for (size_t i = 0; of_nodes && i < job->party.members.count; i++)
-        job->cut_off = MAX(job->cut_off, of_nodes[job->party.members.items[i].port->node->index]);
-    free(of_nodes);
-    return of_nodes != NULL;
-}
-
 bool job_open(struct job_paths *job, struct check *check, struct fm_error *error)
 {
     if (!check->options.job)
@@ -83,10 +71,15 @@ bool job_open(struct job_paths *job, struct check *check, struct fm_error *error
     /* A switch with its planes joined shows the table of only one chip. */
     for (size_t i = 0; is_joined_view(check->fabric) && i < job->flow.graph.switch_count; i++)
         job->flow.graph.switches[i].table = NULL;
-    job->crossed = calloc(job->flow.graph.channel_count + 1, sizeof *job->crossed);
-    job->uses = calloc(job->flow.graph.switch_count + 1, sizeof *job->uses);
-    if (!job->crossed || !job->uses || !find_cut_off(job, check->fabric))
+    job->crossed = check_alloc(check, job->flow.graph.channel_count * sizeof *job->crossed);
+    job->uses = check_alloc(check, job->flow.graph.switch_count * sizeof *job->uses);
+    if (!job->crossed || !job->uses)
         return fm_fail_memory(error);
+    job->cut_off = job->party.absent.list.count ? CUT_OFF_ANYWHERE : CUT_OFF_NOWHERE;
+    for (size_t i = 0; i < job->party.members.count; i++) {
+        enum cut_off of_host = host_cut_off(check, job->party.members.items[i].port->node);
+        job->cut_off = MAX(job->cut_off, of_host);
+    }
     mark_paths(job);
     check->job = job;
     return true;
@@ -94,8 +87,6 @@ bool job_open(struct job_paths *job, struct check *check, struct fm_error *error
 
 void job_close(struct job_paths *job)
 {
-    free(job->crossed);
-    free(job->uses);
     flow_close(&job->flow);
     party_close(&job->party);
 }
@@ -147,5 +138,5 @@ void job_check_routes(struct check *check)
     for (size_t i = 0; i < flow->leaves.count; i++)
         has_tables |= flow->graph.switches[flow->leaves.items[i]].table != NULL;
     if (has_tables)
-        check_routes_among(check->fabric, &check->job->party, check->findings);
+        check_routes(check->fabric, &check->job->party, check->findings);
 }

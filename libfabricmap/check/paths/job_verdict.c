@@ -1,6 +1,7 @@
 /* Keeps the findings that touch a job, and says whom each touches. */
 #include "check/paths/job.h"
 
+#include "check/groups.h"
 #include "check/places.h"
 #include "model/codes.h"
 #include "model/findings.h"
@@ -162,8 +163,7 @@ static void say_what_was_left_out(const struct verdict *verdict)
         links++;
         crossed += job_crosses(check->job, port);
     }
-    struct fm_label findings = fm_label_format("%zu %s", verdict->left_out,
-                                               verdict->left_out == 1 ? "finding" : "findings");
+    struct fm_label findings = count_label(verdict->left_out, "finding");
     fm_findings_skip(check->findings, "job",
                      "the rest of the fabric%s%s. The job's traffic can cross %zu of %zu links%s",
                      verdict->left_out ? ", which has " : "",

@@ -58,6 +58,11 @@ static const struct wording *wording_of(struct group group)
     return &wordings[(uint8_t)group.members->kind];
 }
 
+static const char *code_of(struct group group)
+{
+    return symptom_code((uint8_t)group.members->kind);
+}
+
 static struct fm_label amount_text(const struct review *review, struct amount amount)
 {
     bool is_exception = review->check->options.baseline && !amount.is_growth && !amount.saturated;
@@ -184,11 +189,10 @@ static void report_down_link(struct check *check, struct group group)
 {
     const struct suspect *one = group.members;
     struct fm_label far = former_end_label(check, one->port);
-    fm_findings_add(check->findings, symptom_code((uint8_t)one->kind), (uint8_t)(one->kind >> 8),
+    fm_findings_add(check->findings, code_of(group), (uint8_t)(one->kind >> 8),
                     "%s%s%s is down now, and %s: %s", fm_port_label(one->port).text,
                     *far.text ? " to " : "", far.text, wording_of(group)->one, one->evidence);
-    advise_settling(check, "Reseat both ends, then replace the cable.",
-                    symptom_code((uint8_t)one->kind), group);
+    advise_settling(check, "Reseat both ends, then replace the cable.", code_of(group), group);
     place_down_link(check, one->port);
 }
 
@@ -198,14 +202,12 @@ static void report_links(struct check *check, struct group group)
     const struct wording *wording = wording_of(group);
     enum fm_severity severity = (uint8_t)(first->kind >> 8);
     if (group.count == 1)
-        fm_findings_add(check->findings, symptom_code((uint8_t)group.members->kind), severity,
-                        "%s %s: %s", link_label(first->port).text, wording->one, first->evidence);
+        fm_findings_add(check->findings, code_of(group), severity, "%s %s: %s",
+                        link_label(first->port).text, wording->one, first->evidence);
     else
-        fm_findings_add(check->findings, symptom_code((uint8_t)group.members->kind), severity,
-                        "%zu links%s%s %s; the worst is %s: %s", group.count,
-                        first->cause ? " of " : "",
-                        first->cause ? machine_label(first->cause).text : "", wording->several,
-                        link_label(first->port).text, first->evidence);
+        fm_findings_add(check->findings, code_of(group), severity, "%s %s; the worst is %s: %s",
+                        links_label(group).text, wording->several, link_label(first->port).text,
+                        first->evidence);
     if (group.count > 1 && first->cause && (uint8_t)first->kind >= SYMPTOM_ERRORS)
         fm_findings_advise(check->findings,
                            "So many at one place point to %s itself, and not to its cables: see "
@@ -219,7 +221,7 @@ static void report_links(struct check *check, struct group group)
 static void report_note(struct check *check, struct group group)
 {
     const struct wording *wording = wording_of(group);
-    fm_findings_add(check->findings, symptom_code((uint8_t)group.members->kind), FM_SEVERITY_INFO,
+    fm_findings_add(check->findings, code_of(group), FM_SEVERITY_INFO,
                     "%s stands out at %s: ", fm_counter_name((uint8_t)(group.members->kind >> 16)),
                     count_label(group.count, "port").text);
     append_list(check, group, fm_port_label);

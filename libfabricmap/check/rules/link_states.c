@@ -124,9 +124,7 @@ static void report_waiting(struct check *check, struct group group)
                         first->evidence);
     } else {
         fm_findings_add(check->findings, "link-not-active", FM_SEVERITY_ERROR,
-                        "%zu links%s%s are up, but not Active: ", group.count,
-                        first->cause ? " of " : "",
-                        first->cause ? machine_label(first->cause).text : "");
+                        "%s are up, but not Active: ", links_label(group).text);
         append_list(check, group, link_label);
     }
     fm_findings_advise(check->findings, "%s",

@@ -1,7 +1,6 @@
 /* In a rail-optimised fabric, each leaf has the same adapter of all its hosts: mlx5_0, say. */
 #include "check/groups.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 enum { SMALLEST_RAIL = 3 };
@@ -17,8 +16,8 @@ static const struct fm_node *adapter_at(const struct check *check, const struct 
 {
     if (!is_switch(port->node) || !port->peer)
         return NULL;
-    const struct node_facts *facts = facts_of(check, port->peer->node);
-    return facts->device && check->nodes[facts->machine].links > 1 ? port->peer->node : NULL;
+    const struct fm_node *node = port->peer->node;
+    return facts_of(check, node)->device && links_of_machine(check, node) > 1 ? node : NULL;
 }
 
 /* Counts the adapters on a leaf with the device name of one node, and the host name of another. */
@@ -34,8 +33,8 @@ static void find_rail(struct check *check, struct rails *rails, const struct fm_
     size_t adapters = 0;
     size_t most = 0;
     const struct fm_node *commonest = NULL;
-    for (unsigned number = 1; number <= leaf->port_count; number++) {
-        const struct fm_node *adapter = adapter_at(check, fm_node_port(leaf, number));
+    FOR_EACH_PORT_OF (port, leaf) {
+        const struct fm_node *adapter = adapter_at(check, port);
         if (!adapter)
             continue;
         adapters++;
@@ -114,9 +113,8 @@ static void judge_hosts(struct check *check, const struct rails *rails)
         const struct fm_node *rail = rails->of_leaf[port->node->index];
         if (adapter && rail && is_subject(check, port->node, adapter, rail))
             suspect(check, &adapters,
-                    (struct suspect){
-                        port->peer, .evidence = device_name(rail),
-                        .cause = fm_fabric_node(check->fabric, facts_of(check, adapter)->machine)});
+                    (struct suspect){port->peer, .evidence = device_name(rail),
+                                     .cause = machine_of(check, adapter)});
     }
     report_by_kind(check, &adapters, report_host);
 }
@@ -124,13 +122,12 @@ static void judge_hosts(struct check *check, const struct rails *rails)
 void check_rails(struct check *check)
 {
     size_t count = fm_fabric_node_count(check->fabric);
-    struct rails rails = {.of_leaf = calloc(count + 1, sizeof *rails.of_leaf)};
-    if (!check_allocated(check, rails.of_leaf))
+    struct rails rails = {.of_leaf = check_alloc(check, count * sizeof *rails.of_leaf)};
+    if (!rails.of_leaf)
         return;
     for (size_t i = 0; i < count; i++)
         find_rail(check, &rails, fm_fabric_node(check->fabric, i));
     if (rails.distinct > 1 && 4 * rails.rail_leaves >= 3 * rails.leaves)
         judge_hosts(check, &rails);
     dictionary_clear(&check->counts);
-    free(rails.of_leaf);
 }

@@ -128,8 +128,9 @@ static bool note_rates(struct rate_peers *peers)
 
 bool rate_peers_count(struct rate_peers *peers, struct check *check)
 {
-    *peers = (struct rate_peers){
-        check, .best = calloc(fm_fabric_node_count(check->fabric) + 1, sizeof *peers->best)};
+    *peers =
+        (struct rate_peers){check, .best = check_alloc(check, fm_fabric_node_count(check->fabric) *
+                                                                  sizeof *peers->best)};
     if (!peers->best || !note_rates(peers))
         return false;
     FOR_EACH_NODE (node, check->fabric)
@@ -149,7 +150,6 @@ void rate_peers_free(struct rate_peers *peers)
 {
     dictionary_clear(&peers->check->counts);
     free(peers->rates.items);
-    free(peers->best);
 }
 
 static struct rate_comparison weigh(struct spread spread, const struct fm_port *port)

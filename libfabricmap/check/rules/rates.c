@@ -43,6 +43,11 @@ static struct fm_rate_set allowed_at(const struct fm_port *port)
     return both(fm_port_rates_supported(port), fm_port_rates_enabled(port));
 }
 
+struct fm_rate best_rate_between(const struct fm_port *a, const struct fm_port *b)
+{
+    return best_in(both(allowed_at(a), allowed_at(b)));
+}
+
 /* Names the end that cannot reach a rate, if one cannot and the other can. */
 static struct fm_label limit_text(const struct fm_port *port, struct stated_rate wanted)
 {
@@ -95,7 +100,7 @@ static void judge_unasked(struct check *check, struct slow_links *slow, struct s
                           struct rate_comparison peers)
 {
     struct fm_rate rate = fm_link_rate(one.port);
-    struct fm_rate possible = best_in(both(allowed_at(one.port), allowed_at(one.port->peer)));
+    struct fm_rate possible = best_rate_between(one.port, one.port->peer);
     bool below_ends = rate_number(possible) && !rate_meets(rate, possible);
     bool one_lane = lost_all_but_one_lane(one.port);
     if (below_ends && peers.standing != RATE_OUTRUN)
@@ -146,11 +151,9 @@ static void describe(struct check *check, struct group group, enum fm_severity s
         fm_findings_add(check->findings, "link-degraded", severity, "%s runs at %s; %s",
                         link_label(first->port).text, rate.text, first->evidence);
     } else {
-        fm_findings_add(check->findings, "link-degraded", severity,
-                        "%zu links%s%s run at %s, such as %s; %s", group.count,
-                        first->cause ? " of " : "",
-                        first->cause ? machine_label(first->cause).text : "", rate.text,
-                        link_label(first->port).text, first->evidence);
+        fm_findings_add(check->findings, "link-degraded", severity, "%s run at %s, such as %s; %s",
+                        links_label(group).text, rate.text, link_label(first->port).text,
+                        first->evidence);
     }
     place_links(check, group);
 }

@@ -1,6 +1,5 @@
 #include "check/rules/route_graph.h"
 
-#include <stdlib.h>
 #include <sys/param.h>
 
 enum { VENDOR_MELLANOX = 0x2c9 };
@@ -75,31 +74,24 @@ bool route_graph_build(struct route_graph *graph, const struct fm_fabric *fabric
             graph->switch_count++;
             graph->channel_count += node->port_count + 1U;
         }
-    graph->switches = calloc(graph->switch_count + 1, sizeof *graph->switches);
-    graph->channels = calloc(graph->channel_count + 1, sizeof *graph->channels);
-    struct route_switch **by_node = calloc(fm_fabric_node_count(fabric) + 1, sizeof *by_node);
-    graph->by_node = by_node;
-    bool ok = graph->switches && graph->channels && by_node;
-
+    graph->switches = arena_alloc(&graph->arena, graph->switch_count * sizeof *graph->switches);
+    graph->channels = arena_alloc(&graph->arena, graph->channel_count * sizeof *graph->channels);
+    struct route_switch **by_node = graph->by_node =
+        arena_alloc(&graph->arena, fm_fabric_node_count(fabric) * sizeof(struct route_switch *));
+    if (!graph->switches || !graph->channels || !by_node)
+        return false;
     size_t switches = 0;
     size_t channels = 0;
     FOR_EACH_NODE (node, fabric)
-        if (ok && is_switch(node)) {
+        if (is_switch(node)) {
             by_node[node->index] = &graph->switches[switches++];
             by_node[node->index]->channels = &graph->channels[channels];
             channels += node->port_count + 1U;
         }
     FOR_EACH_NODE (node, fabric)
-        if (ok && is_switch(node))
+        if (is_switch(node))
             connect_switch(node, by_node);
-    return ok;
-}
-
-void route_graph_free(struct route_graph *graph)
-{
-    free(graph->switches);
-    free(graph->channels);
-    free(graph->by_node);
+    return true;
 }
 
 /* Looks the LID up at one switch. */

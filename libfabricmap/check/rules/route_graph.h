@@ -49,15 +49,15 @@ struct route_switch {
 };
 
 struct route_graph {
+    struct arena arena;
     struct route_switch *switches;
     struct channel *channels;
     struct route_switch **by_node; /* by index; NULL for any other node */
     size_t switch_count, channel_count;
 };
 
-/* False when memory runs out. Free the graph in either case. */
+/* False when memory runs out. Free its arena in either case. */
 bool route_graph_build(struct route_graph *graph, const struct fm_fabric *fabric);
-void route_graph_free(struct route_graph *graph);
 
 /* Whether an end port has a LID and, unless it is a switch's, an active link to a switch. */
 bool route_reaches(const struct fm_port *port);

@@ -3,12 +3,11 @@
  * judged: routing engines leave out routes between spines on purpose. Routes that break in the
  * same way make one finding, since one pulled cable or dead switch breaks them at many ports.
  */
-#include "check/rules/routes.h"
-
+#include "check/groups.h"
+#include "check/paths/party.h"
 #include "check/rules/route_graph.h"
 #include "model/planes.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 
 enum { LISTED_PLACES = 4, LISTED_HOPS = 12 };
@@ -35,7 +34,7 @@ struct review {
     const struct party *party; /* NULL for every route */
     struct route_graph graph;
     ARRAY(struct source) sources;
-    uint8_t *owners; /* by LID: 0, 1, or 2 for more */
+    uint8_t owners[FM_MAX_UNICAST_LID + 1]; /* by LID: 0, 1, or 2 for more */
     size_t shared_lids;
     struct tally tallies[FATE_UNKNOWN + 1];
 };
@@ -58,8 +57,7 @@ static void count_only_the_party(struct review *review)
 
 static bool prepare(struct review *review, const struct fm_fabric *fabric)
 {
-    review->owners = calloc(FM_MAX_UNICAST_LID + 1, sizeof *review->owners);
-    if (!review->owners || !route_graph_build(&review->graph, fabric))
+    if (!route_graph_build(&review->graph, fabric))
         return false;
     FOR_EACH_PORT (port, fabric) {
         if (!route_reaches(port))
@@ -100,11 +98,6 @@ static void follow_lid(struct review *review, const struct fm_port *target, uint
         tally->targets += tally->last_target != target;
         tally->last_target = target;
     }
-}
-
-static const char *plural(uint64_t count)
-{
-    return count == 1 ? "" : "s";
 }
 
 static struct fm_label end_label(const struct fm_port *port)
@@ -171,13 +164,12 @@ static void report_broken(const struct review *review, enum fate fate, struct fm
     };
     const struct tally *tally = &review->tallies[fate];
     fm_findings_add(findings, "route-broken",
-                    tally->host_pairs ? FM_SEVERITY_ERROR : FM_SEVERITY_WARNING,
-                    "Routes to %zu destination%s %s ", tally->targets, plural(tally->targets),
-                    what_happens[fate]);
+                    tally->host_pairs ? FM_SEVERITY_ERROR : FM_SEVERITY_WARNING, "Routes to %s %s ",
+                    count_label(tally->targets, "destination").text, what_happens[fate]);
     list_culprits(&review->graph, fate, findings);
     if (tally->host_pairs)
-        fm_findings_append(findings, "; that breaks %" PRIu64 " host-to-host path%s",
-                           tally->host_pairs, plural(tally->host_pairs));
+        fm_findings_append(findings, "; that breaks %s",
+                           count_label(tally->host_pairs, "host-to-host path").text);
     else
         fm_findings_append(findings, "; only management traffic is lost");
     route_start_over(&review->graph);
@@ -192,14 +184,13 @@ static void report_limits(const struct review *review, struct fm_findings *findi
     size_t unknown = review->tallies[FATE_UNKNOWN].targets;
     if (unknown)
         fm_findings_add_unread(findings,
-                               "routes to %zu destination%s: they lead to a table or a node that "
-                               "was not read",
-                               unknown, plural(unknown));
+                               "routes to %s: they lead to a table or a node that was not read",
+                               count_label(unknown, "destination").text);
     if (!review->sources.count)
         fm_findings_skip(findings, "routes", "no host has a LID and an active link to a switch");
     if (review->shared_lids)
-        fm_findings_skip(findings, "routes", "those to %zu duplicate LID%s", review->shared_lids,
-                         plural(review->shared_lids));
+        fm_findings_skip(findings, "routes", "those to %s",
+                         count_label(review->shared_lids, "duplicate LID").text);
     size_t adaptive = 0;
     for (size_t i = 0; i < review->graph.switch_count; i++)
         adaptive += review->graph.switches[i].may_adapt;
@@ -227,8 +218,8 @@ static bool judge(struct review *review, const struct fm_fabric *fabric,
     return route_find_credit_loop(&review->graph, findings);
 }
 
-void check_routes_among(const struct fm_fabric *fabric, const struct party *party,
-                        struct fm_findings *findings)
+void check_routes(const struct fm_fabric *fabric, const struct party *party,
+                  struct fm_findings *findings)
 {
     if (is_joined_view(fabric)) {
         fm_findings_skip(findings, "routes", "the routes of XDR planes are not followed");
@@ -237,15 +228,6 @@ void check_routes_among(const struct fm_fabric *fabric, const struct party *part
     struct review review = {.party = party};
     if (!prepare(&review, fabric) || !judge(&review, fabric, findings))
         fm_findings_add_unread(findings, "the routes: out of memory");
-    route_graph_free(&review.graph);
+    arena_free(&review.graph.arena);
     free(review.sources.items);
-    free(review.owners);
-}
-
-void check_routes(const struct fm_fabric *fabric, struct fm_findings *findings)
-{
-    if (fm_fabric_parts(fabric) & FM_PART_ROUTES)
-        check_routes_among(fabric, NULL, findings);
-    else
-        fm_findings_skip(findings, "routes", "the forwarding tables were not read");
 }

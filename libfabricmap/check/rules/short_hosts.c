@@ -6,13 +6,7 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
-enum { MOST_LINKS = 64, LINKS_IN_A_ROW = 3 };
-
-/* The hosts with one stem. */
-struct kind {
-    size_t hosts, with_links[MOST_LINKS + 1];
-    const struct fm_node *examples[MOST_LINKS + 1];
-};
+enum { LINKS_IN_A_ROW = 3 };
 
 struct search {
     struct check *check;
@@ -143,11 +137,11 @@ static void follow_own_row(struct search *search, unsigned least_links, bool onl
 }
 
 /* The highest number that a quarter of the hosts have. */
-static unsigned usual_links(const struct kind *kind)
+static unsigned usual_links(const struct census *kind)
 {
-    unsigned links = MOST_LINKS;
-    while (links && (4 * kind->with_links[links] < kind->hosts ||
-                     kind->with_links[links] < (kind->hosts > 2 ? 2 : 1)))
+    unsigned links = MOST_HOST_LINKS;
+    while (links && (4 * kind->with_links[links] < kind->named ||
+                     kind->with_links[links] < (kind->named > 2 ? 2 : 1)))
         links--;
     return links;
 }
@@ -158,11 +152,11 @@ static unsigned links_in_baseline(const struct check *check, const struct fm_nod
     const struct check *before = &check->period->before;
     const struct fm_node *earlier =
         before->fabric ? match_node(&check->period->match, AFTER, node) : NULL;
-    return earlier ? before->nodes[facts_of(before, earlier)->machine].links : 0;
+    return earlier ? links_of_machine(before, earlier) : 0;
 }
 
 /* Hosts of one name may be built with 1 or 2 adapters, or 4 or 8, but hardly with 7 or 8. */
-static bool is_plain(const struct search *search, const struct kind *kind)
+static bool is_plain(const struct search *search, const struct census *kind)
 {
     const struct short_host *host = &search->host;
     bool is_rare = host->like_hosts >= 2 * kind->with_links[search->links];
@@ -174,10 +168,10 @@ static bool is_plain(const struct search *search, const struct kind *kind)
            (is_rare && (2 * search->links > host->usual || search->used));
 }
 
-static bool examine(struct search *search, const struct kind *kind)
+static bool examine(struct search *search, const struct census *kind)
 {
     struct short_host *host = &search->host;
-    if (kind->hosts == 1) {
+    if (kind->named == 1) {
         search->missing = MOST_LOST_ADAPTERS;
         follow_own_row(search, LINKS_IN_A_ROW, true);
         host->usual = search->links + host->located;
@@ -201,43 +195,14 @@ static bool examine(struct search *search, const struct kind *kind)
     return true;
 }
 
-static bool is_named_host(const struct check *check, const struct fm_node *node)
-{
-    const struct node_facts *facts = facts_of(check, node);
-    return facts->device && facts->machine == node->index && facts->links &&
-           facts->links <= MOST_LINKS;
-}
-
-static struct kind *kind_of(struct check *check, struct kind **kinds, const struct fm_node *node)
-{
-    struct kind **kind = &kinds[facts_of(check, node)->stem];
-    if (!*kind)
-        *kind = arena_alloc(&check->arena, sizeof **kind);
-    check_allocated(check, *kind);
-    return *kind;
-}
-
 void short_hosts_find(struct short_hosts *hosts, struct check *check)
 {
-    struct kind **kinds = calloc(fm_fabric_node_count(check->fabric) + 1, sizeof(struct kind *));
-    const struct fm_node *node;
-    for (size_t i = 0; check_allocated(check, kinds) && (node = fm_fabric_node(check->fabric, i));
-         i++) {
-        struct kind *kind = is_named_host(check, node) ? kind_of(check, kinds, node) : NULL;
-        if (!kind)
-            continue;
-        kind->hosts++;
-        kind->with_links[check->nodes[i].links]++;
-        kind->examples[check->nodes[i].links] = node;
-    }
-    for (size_t i = 0; kinds && !check->out_of_memory && (node = fm_fabric_node(check->fabric, i));
-         i++) {
-        struct search search = {check, {.node = node}, .links = check->nodes[i].links};
-        if (!is_named_host(check, node) || !examine(&search, kind_of(check, kinds, node)))
+    FOR_EACH_NODE (node, check->fabric) {
+        struct search search = {check, {.node = node}, .links = facts_of(check, node)->links};
+        if (!is_named_host(check, node) || !examine(&search, facts_of(check, node)->census))
             continue;
         for (unsigned k = 0; search.host.is_plain && k < search.host.located; k++)
             facts_at(check, search.host.ports[k])->host = node;
         check_allocated(check, ARRAY_PUSH(hosts->list, search.host));
     }
-    free(kinds);
 }

@@ -42,8 +42,8 @@ void learn_usual_rates(struct examination *exam)
     struct {
         ARRAY(double) rates;
     } alike[SPEEDS][MEDIA] = {0};
-    exam->usual = arena_alloc(&check->arena, sizeof *exam->usual);
-    if (!check_allocated(check, exam->usual) || !exam->of_all)
+    exam->usual = check_alloc(check, sizeof *exam->usual);
+    if (!exam->usual || !exam->of_all)
         return;
     FOR_EACH_PORT (port, check->fabric) {
         struct phy phy;

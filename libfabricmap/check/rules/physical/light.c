@@ -42,9 +42,9 @@ static bool has_light_from(const struct phy_lanes *lanes, unsigned first)
 static unsigned lanes_to_judge(const struct link_view *link)
 {
     unsigned running = fm_link_rate(link->ends[0].port).lanes;
-    unsigned widest = running;
-    for (unsigned lanes = running + 1; link->ends[1].port && lanes <= 4; lanes++)
-        widest = rates_of_both(link).widths >> lanes & 1 ? lanes : widest;
+    unsigned best =
+        link->ends[1].port ? best_rate_between(link->ends[0].port, link->ends[1].port).lanes : 0;
+    unsigned widest = MAX(running, best);
     bool is_lit = false;
     for (size_t i = 0; i < 2; i++) {
         const struct phy_module *module = &link->ends[i].phy.module;

@@ -42,18 +42,6 @@ const char *parts_text(struct check *check, const struct link_view *link)
     return text;
 }
 
-struct fm_rate_set rates_of_both(const struct link_view *link)
-{
-    struct fm_rate_set both = {UINT32_MAX, UINT32_MAX};
-    for (size_t i = 0; i < 2 && link->ends[i].port; i++) {
-        struct fm_rate_set supported = fm_port_rates_supported(link->ends[i].port);
-        struct fm_rate_set enabled = fm_port_rates_enabled(link->ends[i].port);
-        both.widths &= supported.widths & enabled.widths;
-        both.speeds &= supported.speeds & enabled.speeds;
-    }
-    return both;
-}
-
 static void examine_module_heat(struct examination *exam, const struct link_end *end,
                                 const struct fm_port *far)
 {
@@ -96,10 +84,11 @@ void examine_rating(struct examination *exam, const struct link_view *link)
         end = &link->ends[1];
     enum fm_speed rating = phy_rating(&end->phy.module);
     enum fm_speed running = fm_link_rate(link->ends[0].port).speed;
-    enum fm_speed possible = running;
-    for (enum fm_speed speed = running + 1; fm_speed_name(speed); speed++)
-        possible = rates_of_both(link).speeds >> speed & 1 ? speed : possible;
-    if (!link->is_up || !link->ends[1].port || !rating || rating >= possible || running < rating)
+    if (!link->is_up || !link->ends[1].port || !rating || running < rating)
+        return;
+    enum fm_speed best = best_rate_between(link->ends[0].port, link->ends[1].port).speed;
+    enum fm_speed possible = best > running ? best : running;
+    if (rating >= possible)
         return;
     struct check *check = exam->check;
     const char *text = keep_evidence(check, "%s is rated only for %s", part_label(end).text,

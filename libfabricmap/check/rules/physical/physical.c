@@ -21,7 +21,7 @@ double median_of(double *values, size_t count)
 
 static struct fault **faults_at(const struct examination *exam, const struct fm_port *port)
 {
-    return &exam->faults[port->node->index][port->number];
+    return &facts_at(exam->check, port)->faults;
 }
 
 /* Effects join the fault that causes them, as do faults of the same part. */
@@ -34,14 +34,6 @@ static bool belongs_to(const struct fault *fault, const struct fault *earlier)
             strcmp(fault->serial, earlier->serial) == 0);
 }
 
-static void take_in(struct check *check, struct fault *cause, const char *text,
-                    enum fm_severity severity)
-{
-    cause->text = keep_evidence(check, "%s. Also, %s", cause->text, text);
-    cause->severity = MAX(cause->severity, severity);
-    cause->is_doubtful = false;
-}
-
 void add_fault(struct examination *exam, struct fault fault)
 {
     struct check *check = exam->check;
@@ -51,11 +43,13 @@ void add_fault(struct examination *exam, struct fault fault)
             continue;
         if (fault.kind == (*slot)->kind && fault.severity > (*slot)->severity)
             (*slot)->advice = fault.advice;
-        take_in(check, *slot, fault.text, fault.severity);
+        (*slot)->text = keep_evidence(check, "%s. Also, %s", (*slot)->text, fault.text);
+        (*slot)->severity = MAX((*slot)->severity, fault.severity);
+        (*slot)->is_doubtful = false;
         return;
     }
-    struct fault *kept = arena_alloc(&check->arena, sizeof *kept);
-    if (!check_allocated(check, kept))
+    struct fault *kept = check_alloc(check, sizeof *kept);
+    if (!kept)
         return;
     fault.serial = keep_evidence(check, "%s", fault.serial);
     *kept = fault;
@@ -155,14 +149,11 @@ static bool explain(struct examination *exam, const struct fm_finding *finding)
             add_parts(check, finding, &link);
         return true;
     }
-    size_t taken = 0;
-    while (cause->symptoms[taken])
-        taken++;
     /* Without being asked for the physical layer, a script gets the codes that it knows. */
     if (exam->of_all && is_single && !cause->only_explains && cause->kind != FAULT_NO_LINK &&
-        !finding->affected && taken < MOST_EXPLAINED) {
-        take_in(check, cause, finding->message, finding->severity);
-        cause->symptoms[taken] = keep_evidence(check, "%s", finding->code);
+        !finding->affected) {
+        cause->severity = MAX(cause->severity, finding->severity);
+        findings_set_aside(check->findings, &cause->effects, false);
         return false;
     }
     if (!is_single && cause->kind != FAULT_RATING && cause->kind != FAULT_NO_LINK)
@@ -207,17 +198,9 @@ static bool revise(const struct fm_finding *finding, void *user)
 
 static bool prepare(struct examination *exam)
 {
-    struct check *check = exam->check;
-    size_t count = fm_fabric_node_count(check->fabric);
-    exam->cables = cable_ends_find(check->fabric);
-    exam->faults = arena_alloc(&check->arena, count * sizeof *exam->faults);
-    for (size_t i = 0; exam->faults && i < count; i++) {
-        unsigned ports = fm_fabric_node(check->fabric, i)->port_count + 1U;
-        exam->faults[i] = arena_alloc(&check->arena, ports * sizeof(struct fault *));
-        check_allocated(check, exam->faults[i]);
-    }
+    exam->cables = cable_ends_find(exam->check->fabric);
     learn_usual_rates(exam);
-    return check_allocated(check, exam->cables && exam->faults) && !check->out_of_memory;
+    return check_allocated(exam->check, exam->cables) && !exam->check->out_of_memory;
 }
 
 static bool any_node(const struct fm_fabric *fabric, bool (*test)(const struct fm_node *node))
@@ -249,7 +232,7 @@ void check_physical(struct check *check, bool of_all)
         find_faults(&exam);
         findings_revise(check->findings, revise, &exam);
         if (of_all) {
-            report_faults(&exam);
+            report_faults(check);
             check_chassis(check);
         }
     }

@@ -6,6 +6,7 @@
 #define CHECK_RULES_PHYSICAL_PHYSICAL_H
 
 #include "check/groups.h"
+#include "check/rules/link_states.h"
 #include "model/findings.h"
 
 #include <private/cable_ends.h>
@@ -22,9 +23,6 @@ struct link_view {
     bool is_up;
 };
 
-/* A link can be slow, have errors and keep going down. */
-enum { MOST_EXPLAINED = 3 };
-
 /* Causes come before their effects. */
 enum fault_kind { FAULT_HEAT, FAULT_LIGHT, FAULT_RATING, FAULT_BIT_ERRORS, FAULT_NO_LINK };
 
@@ -37,14 +35,13 @@ struct fault {
     const char *serial; /* of the part at fault, which several links may share; "" if unknown */
     bool only_explains; /* it is no finding, unless another rule has one that it explains */
     bool is_doubtful;   /* it may be routine, so any other finding about the port is enough */
-    const char *symptoms[MOST_EXPLAINED + 1]; /* the codes of the findings that it has taken in */
+    struct effect *effects;
 };
 
 struct examination {
     struct check *check;
     bool of_all; /* every link was read, and not only the suspects */
     struct cable_ends *cables;
-    struct fault ***faults; /* by node and port; both ends of a link have the same list */
     struct usual_rates *usual;
 };
 
@@ -60,8 +57,6 @@ struct fm_label part_label(const struct link_end *end);
 const char *parts_text(struct check *check, const struct link_view *link);
 /* The end that knows the link's cable of one piece, or NULL. */
 const struct link_end *one_piece_end(const struct link_view *link);
-/* The widths and speeds at which both ends may run. */
-struct fm_rate_set rates_of_both(const struct link_view *link);
 void examine_heat(struct examination *exam, const struct link_view *link);
 void examine_rating(struct examination *exam, const struct link_view *link);
 
@@ -78,6 +73,6 @@ void examine_dead_cable(struct examination *exam, const struct link_view *link);
 struct fm_label last_down_label(const struct link_view *link);
 
 /* report.c. Makes findings of the faults of these links. */
-void report_faults(struct examination *exam);
+void report_faults(struct check *check);
 
 #endif
