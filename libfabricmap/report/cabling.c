@@ -2,6 +2,7 @@
 #include "model/work_list.h"
 
 #include <private/cells.h>
+#include <private/each.h>
 #include <private/labels.h>
 
 static const struct {
@@ -105,8 +106,7 @@ void fm_report_cabling_json(const struct fm_cabling *cabling, struct fm_json *js
     fm_json_end(json);
 
     fm_json_array(json, "inferred");
-    for (size_t i = 0; i < cabling->inferences.count; i++) {
-        const struct inference *inference = &cabling->inferences.items[i];
+    FOR_EACH_ITEM (inference, cabling->inferences) {
         fm_json_object(json, NULL);
         fm_json_text(json, "planned", inference->planned);
         fm_json_text(json, "node", inference->node);
@@ -117,8 +117,7 @@ void fm_report_cabling_json(const struct fm_cabling *cabling, struct fm_json *js
     fm_json_end(json);
 
     fm_json_array(json, "labels");
-    for (size_t i = 0; i < cabling->labels.count; i++) {
-        const struct learnt_label *learnt = &cabling->labels.items[i];
+    FOR_EACH_ITEM (learnt, cabling->labels) {
         fm_json_object(json, NULL);
         fm_json_text(json, "label", learnt->label);
         fm_json_text(json, "means", learnt->meaning);
@@ -128,8 +127,8 @@ void fm_report_cabling_json(const struct fm_cabling *cabling, struct fm_json *js
     fm_json_end(json);
 
     fm_json_array(json, "work");
-    for (size_t i = 0; i < cabling->work.count; i++)
-        write_item(json, &cabling->work.items[i]);
+    FOR_EACH_ITEM (item, cabling->work)
+        write_item(json, item);
     fm_json_end(json);
 }
 
@@ -154,18 +153,14 @@ size_t fm_report_cabling_changes(const struct fm_cabling *before, const struct f
                                  FILE *stream)
 {
     size_t count = 0;
-    for (size_t i = 0; i < before->work.count; i++) {
-        const struct work_item *item = &before->work.items[i];
+    FOR_EACH_ITEM (item, before->work)
         if (!work_list_find(after, item->key))
             count +=
                 write_change(item->outcome == CABLE_UNPLANNED ? "no longer unplanned" : "mended",
                              item, false, stream);
-    }
-    for (size_t i = 0; i < after->work.count; i++) {
-        const struct work_item *item = &after->work.items[i];
+    FOR_EACH_ITEM (item, after->work)
         if (!is_unchanged(work_list_find(before, item->key), item))
             count += write_change(fm_label_format("now %s", outcomes[item->outcome].words).text,
                                   item, true, stream);
-    }
     return count;
 }

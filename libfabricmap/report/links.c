@@ -3,6 +3,7 @@
 #include "report/order.h"
 
 #include <private/cells.h>
+#include <private/each.h>
 #include <private/panel.h>
 
 #include <stdlib.h>
@@ -15,8 +16,7 @@ static bool write_json(const struct link_list *list, const struct fm_fabric *fab
         return false;
     fm_json_gap_keys(json, fabric);
     fm_json_array(json, "links");
-    for (size_t i = 0; i < list->ends.count; i++) {
-        const struct fm_port *end = list->ends.items[i];
+    FOR_EACH_POINTER (end, list->ends) {
         fm_json_object(json, NULL);
         fm_json_array(json, "ports");
         json_link_end(json, NULL, end);

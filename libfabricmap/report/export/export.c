@@ -5,6 +5,7 @@
 #include "report/order.h"
 
 #include <private/cells.h>
+#include <private/each.h>
 
 #include <stdlib.h>
 
@@ -86,15 +87,13 @@ static const struct fm_port *select_upper_end(const struct fm_port *end, void *u
 static void write_dot(const struct node_list *nodes, const struct link_list *links, FILE *stream)
 {
     fputs("graph fabric {\n  graph [overlap=false, ranksep=1.5];\n  edge [fontsize=9];\n", stream);
-    for (size_t i = 0; i < nodes->nodes.count; i++)
-        if (!fm_node_is_aggregation(nodes->nodes.items[i]))
-            write_dot_node(nodes->nodes.items[i], stream);
-    for (size_t i = 0; i < links->ends.count; i++) {
-        const struct fm_port *end = links->ends.items[i];
+    FOR_EACH_POINTER (node, nodes->nodes)
+        if (!fm_node_is_aggregation(node))
+            write_dot_node(node, stream);
+    FOR_EACH_POINTER (end, links->ends)
         fprintf(stream, "  n%u -- n%u [taillabel=\"%u\", headlabel=\"%u\", tooltip=\"%s\"];\n",
                 end->node->index, end->peer->node->index, end->number, end->peer->number,
                 known_rate(end).text);
-    }
     fputs("}\n", stream);
 }
 

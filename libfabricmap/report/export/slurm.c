@@ -10,6 +10,7 @@
 #include "model/hardware.h"
 #include "report/order.h"
 
+#include <private/each.h>
 #include <private/remedy.h>
 
 #define NAME_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_."
@@ -149,8 +150,7 @@ static void keep_with_neighbours(struct tree *tree, const struct fm_node *adapte
 
 static void find_hosts(struct tree *tree)
 {
-    for (size_t i = 0; i < tree->sorted.nodes.count; i++) {
-        const struct fm_node *node = tree->sorted.nodes.items[i];
+    FOR_EACH_POINTER (node, tree->sorted.nodes) {
         struct entry *entry = entry_of(tree, node);
         struct fm_label name = fm_node_host(node);
         if (is_host_adapter(node))
@@ -158,8 +158,8 @@ static void find_hosts(struct tree *tree)
         for (unsigned port = 1; entry->host && port <= node->port_count; port++)
             entry->host->links += neighbour(node, port) != NULL;
     }
-    for (size_t i = 0; i < tree->sorted.nodes.count; i++)
-        keep_with_neighbours(tree, tree->sorted.nodes.items[i]);
+    FOR_EACH_POINTER (node, tree->sorted.nodes)
+        keep_with_neighbours(tree, node);
 }
 
 static bool place(struct tree *tree, const struct fm_node *node, unsigned tier)
@@ -306,8 +306,7 @@ static bool write_roots(struct tree *tree)
 static size_t write_left_out(const struct tree *tree)
 {
     size_t count = 0;
-    for (size_t i = 0; i < tree->sorted.nodes.count; i++) {
-        const struct fm_node *node = tree->sorted.nodes.items[i];
+    FOR_EACH_POINTER (node, tree->sorted.nodes) {
         if (!is_host_adapter(node) || has_host_name(node))
             continue;
         /* The name is not last, where a backslash would join the next line to the comment. */

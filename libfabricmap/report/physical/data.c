@@ -2,6 +2,7 @@
 #include "report/physical/cells.h"
 #include "report/physical/listing.h"
 
+#include <private/each.h>
 #include <private/panel.h>
 #include <stdlib.h>
 
@@ -123,11 +124,11 @@ bool write_phy_json(const struct phy_listing *listing, FILE *stream, struct fm_e
         return false;
     fm_json_gap_keys(json, listing->fabric);
     fm_json_array(json, "ports");
-    for (size_t i = 0; i < listing->ends.count; i++) {
+    FOR_EACH_ITEM (end, listing->ends) {
         struct phy phy;
-        listed_phy(listing, &listing->ends.items[i], &phy);
+        listed_phy(listing, end, &phy);
         fm_json_object(json, NULL);
-        json_end(json, &listing->ends.items[i], &phy);
+        json_end(json, end, &phy);
         fm_json_end(json);
     }
     return fm_json_close(json, error);

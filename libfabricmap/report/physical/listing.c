@@ -5,6 +5,7 @@
 #include "report/physical/cells.h"
 
 #include <private/cable_ends.h>
+#include <private/each.h>
 #include <private/panel.h>
 #include <private/selection.h>
 #include <stdlib.h>
@@ -71,10 +72,10 @@ void phy_listing_free(struct phy_listing *listing)
 
 void phy_listing_start_window(struct phy_listing *listing)
 {
-    for (size_t i = 0; i < listing->ends.count; i++) {
+    FOR_EACH_ITEM (end, listing->ends) {
         struct phy phy;
-        phy_of(listing->ends.items[i].port, &phy);
-        listing->ends.items[i].at_start = phy.errors;
+        phy_of(end->port, &phy);
+        end->at_start = phy.errors;
     }
     listing->has_window = true;
 }

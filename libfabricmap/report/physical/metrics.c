@@ -5,6 +5,7 @@
 #include "base/memory.h"
 
 #include <private/chassis.h>
+#include <private/each.h>
 #include <private/phy.h>
 #include <private/phy_report.h>
 #include <stdlib.h>
@@ -25,10 +26,6 @@ struct sampling {
     ARRAY(struct sampled_port) ports;
     ARRAY(struct sampled_node) nodes;
 };
-
-#define FOR_EACH_SAMPLE(type, each, array)                                                         \
-    for (const struct type *each = (array).items; each && each < (array).items + (array).count;    \
-         each++)
 
 static void family(struct sampling *sampling, const char *name, const char *help)
 {
@@ -93,8 +90,7 @@ static void write_port_measures(struct sampling *sampling)
     struct measure kind;
     for (size_t i = 0; (kind = port_measure(&(struct phy){0}, i)).name; i++) {
         metric_family(&sampling->out, fm_label_format("fabricmap_%s", kind.name), kind.help);
-        FOR_EACH_SAMPLE(sampled_port, each, sampling->ports)
-        {
+        FOR_EACH_ITEM (each, sampling->ports) {
             double value = port_measure(&each->phy, i).value;
             if (isnan(value))
                 continue;
@@ -109,8 +105,7 @@ static void write_light(struct sampling *sampling, bool received)
     family(sampling, received ? "fabricmap_module_rx_power_dbm" : "fabricmap_module_tx_power_dbm",
            received ? "Light received on a lane; -40 is dark"
                     : "Light sent on a lane; -40 is dark");
-    FOR_EACH_SAMPLE(sampled_port, each, sampling->ports)
-    {
+    FOR_EACH_ITEM (each, sampling->ports) {
         const struct phy_lanes *lanes =
             received ? &each->phy.module.rx_dbm : &each->phy.module.tx_dbm;
         for (unsigned lane = 0; lane < lanes->count; lane++) {
@@ -125,8 +120,7 @@ static void write_modules(struct sampling *sampling)
 {
     struct exposition *out = &sampling->out;
     family(sampling, "fabricmap_module_info", "The cable or module in a port");
-    FOR_EACH_SAMPLE(sampled_port, each, sampling->ports)
-    {
+    FOR_EACH_ITEM (each, sampling->ports) {
         const struct phy_module *module = &each->phy.module;
         if (each->phy.cage != CAGE_PLUGGED)
             continue;
@@ -172,8 +166,7 @@ static void write_node_measures(struct sampling *sampling)
     for (size_t i = 0; (kind = node_measure(&(struct chassis){0}, i)).name; i++) {
         bool is_ours = strncmp(kind.name, "fabricmap", strlen("fabricmap")) == 0;
         family(sampling, kind.name, kind.help);
-        FOR_EACH_SAMPLE(sampled_node, each, sampling->nodes)
-        {
+        FOR_EACH_ITEM (each, sampling->nodes) {
             double value = node_measure(&each->chassis, i).value;
             if (isnan(value) || !(is_ours || each->port->node->type == FM_NODE_SWITCH))
                 continue;
@@ -187,8 +180,7 @@ static void write_fans(struct sampling *sampling)
 {
     struct exposition *out = &sampling->out;
     family(sampling, "infiniband_switch_fan_rpm", "A fan's speed");
-    FOR_EACH_SAMPLE(sampled_node, each, sampling->nodes)
-    {
+    FOR_EACH_ITEM (each, sampling->nodes) {
         for (unsigned i = 0; i < each->chassis.fan_count; i++) {
             if (each->chassis.fans[i].rpm < 0)
                 continue;
@@ -198,8 +190,7 @@ static void write_fans(struct sampling *sampling)
         }
     }
     family(sampling, "infiniband_switch_fan_status_info", "OK, or ERROR if a fan has failed");
-    FOR_EACH_SAMPLE(sampled_node, each, sampling->nodes)
-    {
+    FOR_EACH_ITEM (each, sampling->nodes) {
         const char *status = NULL;
         for (unsigned i = 0; i < each->chassis.fan_count; i++)
             if (each->chassis.fans[i].failed || (!status && each->chassis.fans[i].rpm > 0))
@@ -217,8 +208,7 @@ static void write_supplies_and_models(struct sampling *sampling)
     struct exposition *out = &sampling->out;
     family(sampling, "infiniband_switch_power_supply_status_info",
            "OK, or ERROR if the supply delivers nothing while the other does");
-    FOR_EACH_SAMPLE(sampled_node, each, sampling->nodes)
-    {
+    FOR_EACH_ITEM (each, sampling->nodes) {
         for (int i = 0; i < CHASSIS_SUPPLIES; i++) {
             enum supply_state state = each->chassis.supplies[i].state;
             if (state != SUPPLY_OK && state != SUPPLY_NO_POWER)
@@ -230,8 +220,7 @@ static void write_supplies_and_models(struct sampling *sampling)
         }
     }
     family(sampling, "infiniband_switch_hardware_info", "A switch's model and firmware");
-    FOR_EACH_SAMPLE(sampled_node, each, sampling->nodes)
-    {
+    FOR_EACH_ITEM (each, sampling->nodes) {
         if (each->port->node->type != FM_NODE_SWITCH)
             continue;
         begin_node(out, each->port, false);

@@ -3,6 +3,7 @@
 #include "report/physical/cells.h"
 
 #include <private/chassis.h>
+#include <private/each.h>
 #include <private/phy.h>
 #include <private/phy_report.h>
 #include <private/selection.h>
@@ -59,8 +60,7 @@ static bool write_json(const struct fm_fabric *fabric, const struct node_list *l
         return false;
     fm_json_gap_keys(json, fabric);
     fm_json_array(json, "switches");
-    for (size_t i = 0; i < list->nodes.count; i++) {
-        const struct fm_node *node = list->nodes.items[i];
+    FOR_EACH_POINTER (node, list->nodes) {
         struct chassis chassis;
         fm_json_object(json, NULL);
         fm_json_text(json, "node", node->name);

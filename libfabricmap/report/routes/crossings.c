@@ -3,6 +3,7 @@
 #include "check/paths/crossing.h"
 
 #include <private/cells.h>
+#include <private/each.h>
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -101,8 +102,8 @@ static bool find(struct crossings *crossings, const struct fm_fabric *fabric,
 
 static void release(struct crossings *crossings)
 {
-    for (size_t i = 0; i < crossings->directions.count; i++)
-        free(crossings->directions.items[i].routes.items);
+    FOR_EACH_ITEM (direction, crossings->directions)
+        free(direction->routes.items);
     free(crossings->directions.items);
     party_close(&crossings->party);
 }
@@ -179,8 +180,7 @@ static void add_routes(struct fm_json *json, const struct party *party,
     add_hosts(json, "from_hosts", party, direction->roles, ROUTED_FROM);
     add_hosts(json, "to_hosts", party, direction->roles, ROUTED_TO);
     fm_json_array(json, "routes");
-    for (size_t i = 0; i < direction->routes.count; i++) {
-        const struct route *route = &direction->routes.items[i];
+    FOR_EACH_ITEM (route, direction->routes) {
         fm_json_object(json, NULL);
         json_port(json, "from", party->members.items[route->from].port);
         json_port(json, "to", party->members.items[route->to].port);

@@ -41,9 +41,9 @@ static void try_second_rings(struct cluster *cluster)
     const struct cluster_options *options = &cluster->options;
     if (options->all_pairs || options->test.min_gbps > 0 || options->test.min_percent > 0)
         return;
-    for (size_t r = 0; r < cluster->rails.count; r++)
-        if (rail_may_hide_faults(cluster, cluster->rails.items[r]))
-            queue_ring(cluster, cluster->rails.items[r], 2);
+    FOR_EACH_POINTER (rail, cluster->rails)
+        if (rail_may_hide_faults(cluster, rail))
+            queue_ring(cluster, rail, 2);
     cluster->progress.tests_planned = cluster->tests.count + cluster->queue.count;
     rounds_run(cluster);
     rails_set_floors(cluster);
@@ -51,8 +51,8 @@ static void try_second_rings(struct cluster *cluster)
 
 static void plan_progress(struct cluster *cluster, size_t shifts)
 {
-    for (size_t r = 0; r < cluster->rails.count; r++) {
-        size_t count = cluster->rails.items[r]->members.count;
+    FOR_EACH_POINTER (rail, cluster->rails) {
+        size_t count = rail->members.count;
         cluster->progress.tests_planned += count ? count * MIN(shifts, count - 1) : 0;
     }
 }
@@ -62,8 +62,8 @@ static void test_all(struct cluster *cluster)
     size_t shifts = cluster->options.all_pairs ? cluster->hosts.count - 1 : 1;
     plan_progress(cluster, shifts);
     for (size_t shift = 1; shift <= shifts && cluster_goes_on(cluster); shift++) {
-        for (size_t r = 0; r < cluster->rails.count; r++)
-            queue_ring(cluster, cluster->rails.items[r], shift);
+        FOR_EACH_POINTER (rail, cluster->rails)
+            queue_ring(cluster, rail, shift);
         rounds_run(cluster);
     }
     rails_set_floors(cluster);
@@ -109,15 +109,14 @@ struct cluster *cluster_test(const struct cluster_options *options, struct fm_er
 
 void cluster_free(struct cluster *cluster)
 {
-    for (size_t h = 0; h < cluster->hosts.count; h++) {
-        struct host *host = &cluster->hosts.items[h];
-        for (size_t i = 0; i < host->adapters.count; i++)
-            free(host->adapters.items[i].tests.items);
+    FOR_EACH_ITEM (host, cluster->hosts) {
+        FOR_EACH_ITEM (adapter, host->adapters)
+            free(adapter->tests.items);
         free(host->adapters.items);
     }
-    for (size_t r = 0; r < cluster->rails.count; r++) {
-        free(cluster->rails.items[r]->adapters.items);
-        free(cluster->rails.items[r]->members.items);
+    FOR_EACH_POINTER (rail, cluster->rails) {
+        free(rail->adapters.items);
+        free(rail->members.items);
     }
     free(cluster->hosts.items);
     free(cluster->rails.items);

@@ -6,6 +6,9 @@
 #include "rdma/bw/hosts/launcher.h"
 #include "rdma/bw/hosts/lines.h"
 
+#include <private/each.h>
+#include <private/labels.h>
+
 #include <string.h>
 
 enum { MAX_WARNINGS = 4 };
@@ -85,11 +88,6 @@ struct cluster {
     bool stopped;
     struct fm_error error; /* of this process; it ends the run */
 };
-
-static inline struct host *hosts_end(const struct cluster *cluster)
-{
-    return cluster->hosts.items + cluster->hosts.count;
-}
 
 /* Ends the run if memory ran out. */
 static inline bool cluster_allocated(struct cluster *cluster, bool succeeded)

@@ -33,10 +33,9 @@ double quantile_of(double *values, size_t count, double share)
 static double survey_rail(const struct cluster *cluster, struct rail *rail, double *rates)
 {
     size_t count = 0;
-    for (size_t i = 0; i < cluster->tests.count; i++)
-        if (cluster->tests.items[i]->ends[CLIENT]->rail == rail &&
-            cluster->tests.items[i]->gbps > 0)
-            rates[count++] = cluster->tests.items[i]->gbps;
+    FOR_EACH_POINTER (test, cluster->tests)
+        if (test->ends[CLIENT]->rail == rail && test->gbps > 0)
+            rates[count++] = test->gbps;
     if (!count)
         return NAN;
     rail->usual_gbps = fmax(rail->usual_gbps, quantile_of(rates, count, USUAL_SHARE));
@@ -59,8 +58,8 @@ void rails_set_floors(struct cluster *cluster)
     tolerance = fmin(fmax(tolerance, LEAST_TOLERANCE), MOST_TOLERANCE);
     if (cluster->options.tolerance_percent)
         tolerance = cluster->options.tolerance_percent / 100.0;
-    for (size_t i = 0; i < cluster->rails.count; i++)
-        cluster->rails.items[i]->floor_gbps = cluster->rails.items[i]->usual_gbps * (1 - tolerance);
+    FOR_EACH_POINTER (rail, cluster->rails)
+        rail->floor_gbps = rail->usual_gbps * (1 - tolerance);
     free(rates);
     free(gaps);
 }
@@ -68,8 +67,8 @@ void rails_set_floors(struct cluster *cluster)
 bool rail_may_hide_faults(const struct cluster *cluster, const struct rail *rail)
 {
     double port_gbps = 0;
-    for (size_t i = 0; i < rail->members.count; i++)
-        port_gbps = fmax(port_gbps, rail->members.items[i]->facts.offer.mbps / 1e3);
+    FOR_EACH_POINTER (member, rail->members)
+        port_gbps = fmax(port_gbps, member->facts.offer.mbps / 1e3);
     port_gbps *= 1 + cluster->options.test.bidirectional;
     /* In a smaller ring, all are neighbours. */
     return rail->members.count > 3 && rail->usual_gbps < port_gbps * (1 - LEAST_TOLERANCE);
@@ -90,9 +89,8 @@ enum grade test_grade(const struct test *test)
 
 bool is_cleared(const struct adapter *adapter, enum side side)
 {
-    for (size_t i = 0; i < adapter->tests.count; i++)
-        if (adapter->tests.items[i]->ends[side] == adapter &&
-            test_grade(adapter->tests.items[i]) == GRADE_GOOD)
+    FOR_EACH_POINTER (test, adapter->tests)
+        if (test->ends[side] == adapter && test_grade(test) == GRADE_GOOD)
             return true;
     return false;
 }
@@ -106,8 +104,7 @@ const struct cause *worse_cause(const struct cause *kept, const struct cause *ne
 struct pair_record pair_record_of(const struct adapter *client, const struct adapter *server)
 {
     struct pair_record record = {.best_gbps = NAN};
-    for (size_t i = 0; i < client->tests.count; i++) {
-        const struct test *test = client->tests.items[i];
+    FOR_EACH_POINTER (test, client->tests) {
         enum grade grade = test->ends[SERVER] == server ? test_grade(test) : GRADE_VOID;
         record.good += grade == GRADE_GOOD;
         if (grade != GRADE_BAD)
@@ -123,8 +120,7 @@ struct pair_record pair_record_of(const struct adapter *client, const struct ada
 struct record record_of(const struct adapter *adapter, enum side side)
 {
     struct record record = {.cleared = is_cleared(adapter, side), .best_gbps = NAN};
-    for (size_t i = 0; i < adapter->tests.count; i++) {
-        const struct test *test = adapter->tests.items[i];
+    FOR_EACH_POINTER (test, adapter->tests) {
         if (test->ends[side] != adapter || test_grade(test) == GRADE_VOID)
             continue;
         record.tries++;

@@ -16,8 +16,8 @@ static bool add_host(const char *name, void *user)
         return fm_fail(&cluster->error, FM_ERROR_INPUT,
                        "'%s' is not a host's name; give names or lists such as gpu[01-16,20]",
                        name);
-    for (size_t i = 0; i < cluster->hosts.count; i++)
-        if (strcmp(cluster->hosts.items[i].name, name) == 0)
+    FOR_EACH_ITEM (host, cluster->hosts)
+        if (strcmp(host->name, name) == 0)
             return true;
     const char *copy = arena_copy_text(&cluster->arena, name, strlen(name));
     return cluster_allocated(

@@ -100,7 +100,7 @@ static const struct host *same_machine_as(const struct cluster *cluster, const s
 {
     if (!host->adapters.count)
         return NULL;
-    for (struct host *other = cluster->hosts.items; other < hosts_end(cluster); other++)
+    FOR_EACH_ITEM (other, cluster->hosts)
         if (other->state == HOST_READY && other->adapters.count &&
             other->adapters.items->facts.offer.node_guid ==
                 host->adapters.items->facts.offer.node_guid &&
@@ -196,7 +196,7 @@ void hosts_listen(struct cluster *cluster)
     bool beat_is_due = now - cluster->beat_at >= BEAT_MS;
     if (beat_is_due)
         cluster->beat_at = now;
-    for (struct host *host = cluster->hosts.items; host < hosts_end(cluster); host++) {
+    FOR_EACH_ITEM (host, cluster->hosts) {
         if (cluster->waiting[host - cluster->hosts.items].revents)
             read_from(cluster, host);
         if (polled && host->socket >= 0 &&
@@ -226,7 +226,7 @@ static void launch_more(struct cluster *cluster)
 {
     size_t launching = 0;
     int64_t now = now_ms();
-    for (struct host *host = cluster->hosts.items; host < hosts_end(cluster); host++) {
+    FOR_EACH_ITEM (host, cluster->hosts) {
         if (host->state == HOST_WAITING && launching < LAUNCH_WINDOW) {
             host->socket =
                 launcher_start(&cluster->launcher, host->name, &host->launcher, &cluster->error);
@@ -241,7 +241,7 @@ static void launch_more(struct cluster *cluster)
 
 static bool any_is_starting(const struct cluster *cluster)
 {
-    for (struct host *host = cluster->hosts.items; host < hosts_end(cluster); host++)
+    FOR_EACH_ITEM (host, cluster->hosts)
         if (host->state < HOST_READY)
             return true;
     return false;
@@ -272,17 +272,17 @@ static bool launcher_runs(const struct host *host)
 static void await_launchers(const struct cluster *cluster, int64_t patience_ms, int next_signal)
 {
     int64_t give_up = now_ms() + patience_ms;
-    for (struct host *host = cluster->hosts.items; host < hosts_end(cluster); host++)
+    FOR_EACH_ITEM (host, cluster->hosts)
         while (launcher_runs(host) && now_ms() < give_up)
             poll(NULL, 0, REAP_MS);
-    for (struct host *host = cluster->hosts.items; host < hosts_end(cluster); host++)
+    FOR_EACH_ITEM (host, cluster->hosts)
         signal_launcher(host, next_signal);
 }
 
 /* An agent ends with its input. That also holds if this process is killed. */
 void hosts_stop(struct cluster *cluster)
 {
-    for (struct host *host = cluster->hosts.items; host < hosts_end(cluster); host++) {
+    FOR_EACH_ITEM (host, cluster->hosts) {
         if (host->socket >= 0)
             shutdown(host->socket, SHUT_WR);
         if (host->state == HOST_STARTING)
@@ -290,7 +290,7 @@ void hosts_stop(struct cluster *cluster)
     }
     await_launchers(cluster, PATIENCE_MS, SIGTERM);
     await_launchers(cluster, LAST_PATIENCE_MS, SIGKILL);
-    for (struct host *host = cluster->hosts.items; host < hosts_end(cluster); host++) {
+    FOR_EACH_ITEM (host, cluster->hosts) {
         if (host->launcher)
             waitpid(host->launcher, NULL, 0);
         if (host->socket >= 0)

@@ -37,9 +37,9 @@ void adapter_mark(const struct cluster *cluster, const struct adapter *adapter)
 
 struct adapter *host_adapter_on(const struct host *host, const struct rail *rail)
 {
-    for (size_t i = 0; i < host->adapters.count; i++)
-        if (host->adapters.items[i].rail == rail)
-            return &host->adapters.items[i];
+    FOR_EACH_ITEM (adapter, host->adapters)
+        if (adapter->rail == rail)
+            return adapter;
     return NULL;
 }
 
@@ -62,12 +62,10 @@ static struct rail *rail_for(const struct cluster *cluster, const struct adapter
                              enum likeness least)
 {
     struct rail *best = NULL;
-    for (size_t i = 0; i < cluster->rails.count; i++) {
-        struct rail *rail = cluster->rails.items[i];
+    FOR_EACH_POINTER (rail, cluster->rails)
         if (likeness_of(adapter, rail) >= least &&
             (!best || rail->adapters.count > best->adapters.count))
             best = rail;
-    }
     return best;
 }
 
@@ -90,8 +88,8 @@ static void place(struct cluster *cluster, struct adapter *adapter)
 
 static void dissolve_small_rails(struct cluster *cluster, size_t smallest, enum likeness least)
 {
-    for (size_t i = 0; i < cluster->rails.count; i++) {
-        struct rail *rail = cluster->rails.items[i], *other;
+    FOR_EACH_POINTER (rail, cluster->rails) {
+        struct rail *other;
         while (rail->adapters.count && rail->adapters.count < smallest &&
                (other = rail_for(cluster, rail->adapters.items[rail->adapters.count - 1], least)))
             join(cluster, rail->adapters.items[--rail->adapters.count], other);
@@ -109,8 +107,8 @@ static bool is_chosen(const struct cluster *cluster, const struct offer *offer)
 
 static bool has_infiniband(const struct host *host)
 {
-    for (size_t i = 0; i < host->adapters.count; i++)
-        if (!host->adapters.items[i].facts.offer.ethernet)
+    FOR_EACH_ITEM (adapter, host->adapters)
+        if (!adapter->facts.offer.ethernet)
             return true;
     return false;
 }
@@ -141,12 +139,10 @@ static struct fm_label name_of(const struct cluster *cluster, const struct rail 
 {
     const struct adapter *first = rail->adapters.items[0];
     struct fm_label name = adapter_device_label(first);
-    for (size_t i = 0; i < cluster->rails.count; i++) {
-        const struct rail *other = cluster->rails.items[i];
+    FOR_EACH_POINTER (other, cluster->rails)
         if (other != rail &&
             strcmp(adapter_device_label(other->adapters.items[0]).text, name.text) == 0)
             return fm_label_format("%s (as on %s)", name.text, first->host->name);
-    }
     return name;
 }
 
@@ -154,8 +150,7 @@ static void settle(struct cluster *cluster, struct rail *rail)
 {
     rail->name = name_of(cluster, rail);
     ARRAY_SORT(rail->adapters, by_host);
-    for (size_t i = 0; i < rail->adapters.count; i++) {
-        struct adapter *adapter = rail->adapters.items[i];
+    FOR_EACH_POINTER (adapter, rail->adapters) {
         adapter->place = rail->members.count;
         if (adapter_is_up(adapter))
             cluster_allocated(cluster, ARRAY_PUSH(rail->members, adapter));
@@ -165,11 +160,11 @@ static void settle(struct cluster *cluster, struct rail *rail)
 static void drop_empty_rails(struct cluster *cluster)
 {
     size_t kept = 0;
-    for (size_t i = 0; i < cluster->rails.count; i++) {
-        if (cluster->rails.items[i]->adapters.count)
-            cluster->rails.items[kept++] = cluster->rails.items[i];
+    FOR_EACH_POINTER (rail, cluster->rails) {
+        if (rail->adapters.count)
+            cluster->rails.items[kept++] = rail;
         else
-            free(cluster->rails.items[i]->adapters.items);
+            free(rail->adapters.items);
     }
     cluster->rails.count = kept;
 }
@@ -180,14 +175,14 @@ static void drop_empty_rails(struct cluster *cluster)
  */
 void rails_form(struct cluster *cluster)
 {
-    for (struct host *host = cluster->hosts.items; host < hosts_end(cluster); host++) {
+    FOR_EACH_ITEM (host, cluster->hosts) {
         keep_chosen(cluster, host);
-        for (size_t i = 0; i < host->adapters.count; i++)
-            place(cluster, &host->adapters.items[i]);
+        FOR_EACH_ITEM (adapter, host->adapters)
+            place(cluster, adapter);
     }
     dissolve_small_rails(cluster, SMALLEST_OWN_RAIL, SAME_NAME);
     dissolve_small_rails(cluster, 2, SAME_LINK_LAYER);
     drop_empty_rails(cluster);
-    for (size_t i = 0; i < cluster->rails.count; i++)
-        settle(cluster, cluster->rails.items[i]);
+    FOR_EACH_POINTER (rail, cluster->rails)
+        settle(cluster, rail);
 }

@@ -25,8 +25,7 @@ static void judge_rail(struct cluster *cluster, const struct rail *rail)
 {
     struct fm_findings *findings = cluster->findings;
     size_t spare = 0;
-    for (size_t i = 0; i < rail->adapters.count; i++) {
-        const struct adapter *adapter = rail->adapters.items[i];
+    FOR_EACH_POINTER (adapter, rail->adapters) {
         if (adapter_is_up(adapter))
             continue;
         if (!should_be_up(cluster, adapter)) {
@@ -49,9 +48,8 @@ static void judge_rail(struct cluster *cluster, const struct rail *rail)
 static bool has_device_like(const struct host *host, const struct rail *rail)
 {
     struct fm_label name = adapter_device_label(rail->adapters.items[0]);
-    for (size_t i = 0; i < host->adapters.count; i++)
-        if (host->adapters.items[i].rail == rail ||
-            strcmp(adapter_device_label(&host->adapters.items[i]).text, name.text) == 0)
+    FOR_EACH_ITEM (adapter, host->adapters)
+        if (adapter->rail == rail || strcmp(adapter_device_label(adapter).text, name.text) == 0)
             return true;
     return false;
 }
@@ -66,8 +64,7 @@ static void judge_missing(struct cluster *cluster, const struct host *host)
 {
     size_t has = 0, lacks = 0;
     struct fm_label names = {""};
-    for (size_t i = 0; i < cluster->rails.count; i++) {
-        const struct rail *rail = cluster->rails.items[i];
+    FOR_EACH_POINTER (rail, cluster->rails) {
         if (!is_common(cluster, rail))
             continue;
         if (has_device_like(host, rail))
@@ -86,16 +83,16 @@ static void judge_missing(struct cluster *cluster, const struct host *host)
 
 static bool has_any_up(const struct host *host)
 {
-    for (size_t i = 0; i < host->adapters.count; i++)
-        if (adapter_is_up(&host->adapters.items[i]))
+    FOR_EACH_ITEM (adapter, host->adapters)
+        if (adapter_is_up(adapter))
             return true;
     return false;
 }
 
 static bool has_fault_already(const struct cluster *cluster, const struct host *host)
 {
-    for (size_t i = 0; i < host->adapters.count; i++)
-        if (should_be_up(cluster, &host->adapters.items[i]))
+    FOR_EACH_ITEM (adapter, host->adapters)
+        if (should_be_up(cluster, adapter))
             return true;
     return false;
 }
@@ -117,9 +114,9 @@ static void judge_host(struct cluster *cluster, const struct host *host)
 
 static bool any_host_has(const struct cluster *cluster, const char *pattern)
 {
-    for (const struct host *host = cluster->hosts.items; host < hosts_end(cluster); host++)
-        for (size_t i = 0; i < host->adapters.count; i++)
-            if (pattern_matches(pattern, host->adapters.items[i].facts.offer.device))
+    FOR_EACH_ITEM (host, cluster->hosts)
+        FOR_EACH_ITEM (adapter, host->adapters)
+            if (pattern_matches(pattern, adapter->facts.offer.device))
                 return true;
     return false;
 }
@@ -138,11 +135,11 @@ static void note_spared_ethernet(const struct cluster *cluster)
 void readiness_judge(struct cluster *cluster)
 {
     note_spared_ethernet(cluster);
-    for (const struct host *host = cluster->hosts.items; host < hosts_end(cluster); host++)
+    FOR_EACH_ITEM (host, cluster->hosts)
         if (host->state == HOST_READY)
             judge_host(cluster, host);
-    for (size_t i = 0; i < cluster->rails.count; i++)
-        judge_rail(cluster, cluster->rails.items[i]);
+    FOR_EACH_POINTER (rail, cluster->rails)
+        judge_rail(cluster, rail);
     for (const char *list = cluster->options.test.device; list && cluster->rails.count;) {
         struct fm_label pattern = pattern_next(&list);
         if (any_host_has(cluster, pattern.text))

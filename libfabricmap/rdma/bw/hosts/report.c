@@ -30,8 +30,8 @@ static struct spread spread_of(const struct cluster *cluster, const struct rail 
 {
     double *values = cluster->scratch;
     size_t count = 0;
-    for (size_t i = 0; i < rail->members.count; i++) {
-        struct rates rates = rates_of(cluster, rail->members.items[i]);
+    FOR_EACH_POINTER (member, rail->members) {
+        struct rates rates = rates_of(cluster, member);
         if (!isnan(values[count] = fmin(rates.sends, rates.receives)))
             count++;
     }
@@ -80,8 +80,7 @@ static size_t add_outliers(const struct cluster *cluster, const struct rail *rai
                            struct fm_table *table)
 {
     size_t rows = 0;
-    for (size_t i = 0; i < rail->members.count; i++) {
-        const struct adapter *adapter = rail->members.items[i];
+    FOR_EACH_POINTER (adapter, rail->members) {
         struct rates rates = rates_of(cluster, adapter);
         double slower = fmin(rates.sends, rates.receives);
         if (!(slower < rail->floor_gbps))
@@ -115,8 +114,8 @@ static bool write_table(const struct cluster *cluster, const char *const *headin
 static uint64_t messages_checked(const struct cluster *cluster)
 {
     uint64_t count = 0;
-    for (size_t i = 0; i < cluster->tests.count; i++)
-        count += cluster->tests.items[i]->checked;
+    FOR_EACH_POINTER (test, cluster->tests)
+        count += test->checked;
     return count;
 }
 
@@ -196,17 +195,17 @@ void cluster_write_json(const struct cluster *cluster, struct fm_json *json)
     fm_json_integer(json, "rounds", cluster->progress.round);
     fm_json_integer(json, "checked", (int64_t)messages_checked(cluster));
     fm_json_array(json, "rails");
-    for (size_t i = 0; i < cluster->rails.count; i++)
-        write_rail(cluster, cluster->rails.items[i], json);
+    FOR_EACH_POINTER (rail, cluster->rails)
+        write_rail(cluster, rail, json);
     fm_json_end(json);
     fm_json_array(json, "adapters");
-    for (const struct host *host = cluster->hosts.items; host < hosts_end(cluster); host++)
+    FOR_EACH_ITEM (host, cluster->hosts)
         for (size_t i = 0; i < host->adapters.count && host->adapters.items[i].rail; i++)
             write_adapter(cluster, &host->adapters.items[i], json);
     fm_json_end(json);
     fm_json_array(json, "tests");
-    for (size_t i = 0; i < cluster->tests.count; i++)
-        if (cluster->tests.items[i]->state == TEST_DONE)
-            write_test(cluster->tests.items[i], json);
+    FOR_EACH_POINTER (test, cluster->tests)
+        if (test->state == TEST_DONE)
+            write_test(test, json);
     fm_json_end(json);
 }

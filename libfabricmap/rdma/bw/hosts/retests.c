@@ -75,14 +75,13 @@ static void retest_path(struct cluster *cluster, const struct test *test)
 
 void retests_plan(struct cluster *cluster)
 {
-    for (size_t r = 0; r < cluster->rails.count; r++) {
-        const struct rail *rail = cluster->rails.items[r];
-        for (size_t i = 0; i < rail->members.count; i++)
-            rail->members.items[i]->booked[CLIENT] = rail->members.items[i]->booked[SERVER] = 0;
-        for (size_t i = 0; i < rail->members.count; i++)
+    FOR_EACH_POINTER (rail, cluster->rails) {
+        FOR_EACH_POINTER (member, rail->members)
+            member->booked[CLIENT] = member->booked[SERVER] = 0;
+        FOR_EACH_POINTER (member, rail->members)
             for (enum side side = CLIENT; side < SIDES; side++)
-                retest_adapter(cluster, rail->members.items[i], side);
+                retest_adapter(cluster, member, side);
     }
-    for (size_t i = 0; i < cluster->tests.count; i++)
-        retest_path(cluster, cluster->tests.items[i]);
+    FOR_EACH_POINTER (test, cluster->tests)
+        retest_path(cluster, test);
 }

@@ -63,8 +63,7 @@ static void start_test(struct cluster *cluster, struct adapter *client, struct a
 static void start_pairing(struct cluster *cluster, const struct pairing *pairing)
 {
     const struct host *host = pairing->ends[CLIENT]->host;
-    for (size_t i = 0; i < host->adapters.count; i++) {
-        struct adapter *client = &host->adapters.items[i];
+    FOR_EACH_ITEM (client, host->adapters) {
         struct adapter *server = host_adapter_on(pairing->ends[SERVER]->host, client->rail);
         if (client == pairing->ends[CLIENT] || (cluster->options.all_rails && server &&
                                                 adapter_is_up(client) && adapter_is_up(server)))
@@ -218,7 +217,7 @@ static void run_round(struct cluster *cluster)
         else
             finish(cluster, cluster->tests.items[awaited], &(struct report){0, NAN, NAN, 0});
     }
-    for (struct host *host = cluster->hosts.items; host < hosts_end(cluster); host++)
+    FOR_EACH_ITEM (host, cluster->hosts)
         host_tell(cluster, host, &(struct line){.type = LINE_CANCEL});
 }
 

@@ -58,8 +58,8 @@ static void append_port_rate(const struct cluster *cluster, const struct adapter
     size_t faster = 0;
     const struct rail *rail = adapter->rail;
     uint32_t mbps = adapter->facts.offer.mbps;
-    for (size_t i = 0; i < rail->members.count; i++)
-        faster += rail->members.items[i]->facts.offer.mbps > mbps;
+    FOR_EACH_POINTER (member, rail->members)
+        faster += member->facts.offer.mbps > mbps;
     if (mbps && 2 * faster > rail->members.count)
         fm_findings_append(cluster->findings, "; its link is up at only %g Gb/s", mbps / 1e3);
 }
@@ -167,8 +167,7 @@ static size_t judge_pairs_of(const struct cluster *cluster, const struct adapter
     size_t recovered = 0;
     if (is_convicted(client, CLIENT))
         return 0;
-    for (size_t i = 0; i < client->tests.count; i++) {
-        const struct test *test = client->tests.items[i];
+    FOR_EACH_POINTER (test, client->tests) {
         if (test->ends[CLIENT] != client || test_grade(test) != GRADE_BAD)
             continue;
         struct pair_record record = pair_record_of(client, test->ends[SERVER]);
@@ -189,8 +188,7 @@ static bool judge_whole_rail(const struct cluster *cluster, const struct rail *r
 {
     const struct cause *cause = NULL;
     size_t bad = 0, slow = 0;
-    for (size_t i = 0; i < cluster->tests.count; i++) {
-        const struct test *test = cluster->tests.items[i];
+    FOR_EACH_POINTER (test, cluster->tests) {
         enum grade grade = test->ends[CLIENT]->rail == rail ? test_grade(test) : GRADE_VOID;
         if (grade == GRADE_GOOD)
             return false;
@@ -249,8 +247,7 @@ static size_t judge_rail(const struct cluster *cluster, const struct rail *rail)
     bool explained = judge_whole_rail(cluster, rail);
     if (!explained)
         compare_with_other_rails(cluster, rail);
-    for (size_t i = 0; i < rail->members.count; i++) {
-        const struct adapter *adapter = rail->members.items[i];
+    FOR_EACH_POINTER (adapter, rail->members) {
         judge_adapter(cluster, adapter);
         pass_on_warnings(cluster, adapter);
         recovered += explained ? 0 : judge_pairs_of(cluster, adapter);
@@ -265,8 +262,8 @@ static size_t judge_rail(const struct cluster *cluster, const struct rail *rail)
 void cluster_judge(struct cluster *cluster)
 {
     size_t recovered = 0;
-    for (size_t i = 0; i < cluster->rails.count; i++)
-        recovered += judge_rail(cluster, cluster->rails.items[i]);
+    FOR_EACH_POINTER (rail, cluster->rails)
+        recovered += judge_rail(cluster, rail);
     if (recovered) {
         fm_findings_add(cluster->findings, "pair-unsteady", FM_SEVERITY_INFO,
                         "%zu pair%s slow at first, and passed when tested again", recovered,
