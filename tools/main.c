@@ -1,6 +1,5 @@
 #include "cli/cli.h"
 #include "cli/files.h"
-#include "cli/nagios.h"
 #include "cli/site.h"
 
 #include <signal.h>

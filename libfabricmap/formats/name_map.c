@@ -1,6 +1,7 @@
 #include <fabricmap/name_map.h>
 
 #include "base/input.h"
+#include "formats/cursor.h"
 #include "model/build.h"
 
 struct mapping {
@@ -48,15 +49,10 @@ static bool add(struct fm_name_map *map, uint64_t guid, const char *name)
 /* A quoted name may hold '#'; a bare one ends there. NULL if a quote is not closed. */
 static char *take_name(char *text)
 {
-    if (*text != '"') {
-        text[strcspn(text, "#")] = '\0';
-        return text_trim(text);
-    }
-    char *end = strchr(text + 1, '"');
-    if (!end)
-        return NULL;
-    *end = '\0';
-    return text + 1;
+    if (*text == '"')
+        return take_quoted(&text);
+    text[strcspn(text, "#")] = '\0';
+    return text_trim(text);
 }
 
 static bool read_line(struct fm_name_map *map, char *line, struct fm_error *error)

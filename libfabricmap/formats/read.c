@@ -3,11 +3,9 @@
 
 #include "formats/cache/cache.h"
 #include "formats/foreign.h"
-#include "formats/ibdiagnet/db_csv.h"
-#include "formats/ibdiagnet/lst.h"
-#include "formats/linkinfo/linkinfo.h"
 #include "formats/read.h"
 #include "formats/snapshot/snapshot.h"
+#include "formats/text_reader.h"
 #include "formats/topology/terminal_log.h"
 #include "formats/topology/text.h"
 

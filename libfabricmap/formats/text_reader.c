@@ -41,6 +41,16 @@ struct fm_node *reader_add_node(struct text_reader *reader, enum fm_node_type ty
     return NULL;
 }
 
+const struct fm_port *reader_port(struct text_reader *reader, const struct fm_node *node,
+                                  unsigned number)
+{
+    const struct fm_port *port = fm_node_port(node, number);
+    if (!port)
+        READER_FAIL(reader, "the file contradicts itself: %s has no port %u; its last is %u",
+                    node->name, number, node->port_count);
+    return port;
+}
+
 bool reader_link(struct text_reader *reader, const struct fm_port *near, const struct fm_port *far)
 {
     if (near == far)

@@ -31,6 +31,10 @@ bool reader_fail_damaged(const struct text_reader *reader, const char *example);
 struct fm_node *reader_add_node(struct text_reader *reader, enum fm_node_type type, uint64_t guid,
                                 unsigned port_count, const char *description);
 
+/* Fails if the node lacks it. */
+const struct fm_port *reader_port(struct text_reader *reader, const struct fm_node *node,
+                                  unsigned number);
+
 /* Links two ports. Fails if either has another link already. */
 bool reader_link(struct text_reader *reader, const struct fm_port *near, const struct fm_port *far);
 
@@ -40,5 +44,19 @@ bool reader_add_gap(struct text_reader *reader, const struct fm_port *port,
 
 /* libibnetdisc's tools print zeros for a PortInfo that they lack, so a LID of 0 means nothing. */
 bool reader_add_blank_port(struct text_reader *reader, const struct fm_port *port);
+
+/* The formats. Recognising a line may cut it up. */
+
+/* ibdiagnet/db_csv.c: the nodes, ports and links of ibdiagnet2.db_csv, and no other section. */
+bool db_csv_recognises(char *line);
+bool db_csv_read(struct text_reader *reader);
+
+/* ibdiagnet/lst.c: the lists of links in opensm-subnet.lst and ibdiagnet2.lst. */
+bool lst_recognises(char *line);
+bool lst_read(struct text_reader *reader);
+
+/* linkinfo/: the output of iblinkinfo, in blocks under headings or, with -l, as whole lines. */
+bool linkinfo_recognises(char *line);
+bool linkinfo_read(struct text_reader *reader);
 
 #endif

@@ -8,13 +8,6 @@
 /* Enough to keep the window full until nearly the end of each round. */
 enum { TABLES_AT_ONCE = 32, LIDS_AT_ONCE = 1024 };
 
-/* With an LMC, one port answers at several LIDs. */
-static bool is_known(const struct fm_port *last_found, unsigned lid)
-{
-    return last_found && fm_port_has_lid(last_found) &&
-           lid - (unsigned)last_found->lid < 1U << last_found->lmc;
-}
-
 static bool ask_some(struct fm_context *context, const struct forwarding_table *table,
                      unsigned first, struct fm_fabric *fabric, struct fm_error *error)
 {
@@ -31,7 +24,7 @@ static bool ask_some(struct fm_context *context, const struct forwarding_table *
     const struct fm_port *found = NULL;
     for (size_t i = 0; ok && i < count; i++) {
         struct fm_error why;
-        if (!is_known(found, asked[i]))
+        if (!found || !port_answers_at(found, asked[i]))
             ok = (found = visit_add(fabric, batch, i * VISIT_REQUESTS, &why)) ||
                  !visit_is_fatal(&why, error);
     }

@@ -32,16 +32,10 @@ bool fm_resolve_sm(const struct fm_context *context, struct fm_address *address,
                    port->device, port->number);
 }
 
-/* Whether this is the port that has the GUID and the LID: on a switch, only port 0 is. */
-static bool is_end_port(const struct fm_port *port)
-{
-    return port->node->type != FM_NODE_SWITCH || port->number == 0;
-}
-
 static bool shares_lid(const struct fm_fabric *fabric, const struct fm_port *port)
 {
     for (const struct fm_port *other = NULL; (other = fm_fabric_next_port(fabric, other));)
-        if (other != port && is_end_port(other) && other->lid == port->lid &&
+        if (other != port && other == fm_port_end_port(other) && other->lid == port->lid &&
             !are_planes_of_one_port(port, other))
             return true;
     return false;
@@ -104,7 +98,7 @@ static const struct fm_port *port_with_guid(const struct fm_fabric *fabric, uint
 {
     const struct fm_port *found = NULL;
     for (const struct fm_port *port = NULL; (port = fm_fabric_next_port(fabric, port));) {
-        if (port->guid != guid || !is_end_port(port) ||
+        if (port->guid != guid || port != fm_port_end_port(port) ||
             (found && are_planes_of_one_port(found, port)))
             continue;
         if (found) {

@@ -18,7 +18,6 @@ bool walk_start(struct walk *walk, const struct fm_route *route, struct fm_error
 /* Crosses the link at this port of a switch, or at the starting port of an adapter. */
 bool walk_step(struct walk *walk, unsigned exit, struct fm_error *error);
 bool walk_to_lid(struct walk *walk, uint16_t lid, struct fm_error *error);
-bool walk_is_at(const struct walk *walk, uint16_t lid);
 
 /* trace_multicast.c */
 bool walk_multicast(struct walk *walk, uint16_t mlid, uint16_t lid, struct fm_error *error);

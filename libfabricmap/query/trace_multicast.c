@@ -124,10 +124,10 @@ static bool search_tree(struct search *search, struct walk *walk, struct fm_erro
 
 bool walk_multicast(struct walk *walk, uint16_t mlid, uint16_t lid, struct fm_error *error)
 {
-    if (walk->at->node->type != FM_NODE_SWITCH && !walk_is_at(walk, lid) &&
+    if (walk->at->node->type != FM_NODE_SWITCH && !port_answers_at(walk->at, lid) &&
         !walk_step(walk, walk->at->number, error))
         return false;
-    if (walk_is_at(walk, lid))
+    if (port_answers_at(walk->at, lid))
         return true;
     /* The unicast tables tell where the destination is plugged in. */
     struct walk scout = {.context = walk->context, .names = walk->names};

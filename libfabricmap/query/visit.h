@@ -21,6 +21,12 @@ const struct fm_port *visit_node(struct fm_context *context, struct fm_fabric *f
 const uint8_t *visit_get(struct fm_context *context, const struct fm_address *address,
                          enum fm_attribute attribute, uint32_t modifier, struct fm_error *error);
 
+/* With an LMC, one port answers at several LIDs. */
+static inline bool port_answers_at(const struct fm_port *port, unsigned lid)
+{
+    return fm_port_has_lid(port) && lid - (unsigned)port->lid < 1U << port->lmc;
+}
+
 /* Whether a failure is this host's or a stop, and so no one node's. If so, copies it to *error. */
 bool visit_is_fatal(const struct fm_error *why, struct fm_error *error);
 

@@ -85,11 +85,6 @@ bool walk_step(struct walk *walk, unsigned exit, struct fm_error *error)
     return check_active(walk, entry, error);
 }
 
-bool walk_is_at(const struct walk *walk, uint16_t lid)
-{
-    return fm_port_has_lid(walk->at) && (unsigned)(lid - walk->at->lid) < 1U << walk->at->lmc;
-}
-
 static bool was_here_before(const struct walk *walk)
 {
     const struct fm_node *node = walk->at->node;
@@ -132,7 +127,7 @@ static bool choose_exit(struct walk *walk, uint16_t lid, unsigned *exit, struct 
 bool walk_to_lid(struct walk *walk, uint16_t lid, struct fm_error *error)
 {
     unsigned exit;
-    while (!walk_is_at(walk, lid))
+    while (!port_answers_at(walk->at, lid))
         if (!choose_exit(walk, lid, &exit, error) || !walk_step(walk, exit, error))
             return false;
     return true;

@@ -1,11 +1,13 @@
 /* One port in sysfs: its state, rate, GIDs and network interface. */
 #include "rdma/local_host.h"
 
+#include "rdma/bw/control/ip.h"
+
 #include <arpa/inet.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { GID_PREFIX_BYTES = 8, IPV4_OFFSET = 12, ACTIVE_DEFER = 5 };
+enum { GID_PREFIX_BYTES = 8, ACTIVE_DEFER = 5 };
 
 bool host_port_is_up(const struct fm_host_port *port)
 {
@@ -57,16 +59,6 @@ static void read_rate(struct fm_host_port *port, const struct sysfs_folder *fold
         sysfs_unreadable(folder, "rate", "it holds no rate");
 }
 
-static const char *address_of(struct fm_host *host, const struct in6_addr *gid)
-{
-    char text[INET6_ADDRSTRLEN] = "";
-    if (IN6_IS_ADDR_V4MAPPED(gid))
-        inet_ntop(AF_INET, gid->s6_addr + IPV4_OFFSET, text, sizeof text);
-    else
-        inet_ntop(AF_INET6, gid, text, sizeof text);
-    return host_keep(host, text);
-}
-
 static uint64_t guid_in(const uint8_t *gid)
 {
     return fm_field_get(gid, FM_FIELD(GID_PREFIX_BYTES, 0, 64));
@@ -106,7 +98,7 @@ static void read_gid(const struct sysfs_folder *entry, const char *name, void *u
     gid->index = (unsigned)index;
     memcpy(gid->bytes, address.s6_addr, sizeof gid->bytes);
     if (list->port->link_layer == FM_LINK_LAYER_ETHERNET) {
-        gid->address = address_of(entry->host, &address);
+        gid->address = host_keep(entry->host, ip_label_of_gid(&address).text);
         describe_roce_gid(gid, list->folder);
     } else if (list->port->link_layer == FM_LINK_LAYER_INFINIBAND) {
         gid->type = "IB";

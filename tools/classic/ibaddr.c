@@ -29,13 +29,12 @@ static bool print(struct cli *cli, const uint8_t *node_info, const uint8_t *port
         print_text(cli, cli_gid_label(gid).text, first, last);
         return true;
     }
-    struct fm_json *json = fm_json_open(stdout, &cli->error);
-    if (!json)
+    if (!cli_open_json(cli))
         return false;
-    fm_json_text(json, "gid", cli_gid_label(gid).text);
-    fm_json_integer(json, "lid", first);
-    fm_json_integer(json, "last_lid", last);
-    return fm_json_close(json, &cli->error);
+    fm_json_text(cli->json, "gid", cli_gid_label(gid).text);
+    fm_json_integer(cli->json, "lid", first);
+    fm_json_integer(cli->json, "last_lid", last);
+    return cli_close_json(cli, true);
 }
 
 static int run(struct cli *cli)

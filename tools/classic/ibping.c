@@ -82,17 +82,16 @@ static bool report(struct cli *cli, const struct fm_address *to, const struct ta
                milliseconds(mean_us), milliseconds(tally->most_us));
         return true;
     }
-    struct fm_json *json = fm_json_open(stdout, &cli->error);
-    if (!json)
+    if (!cli_open_json(cli))
         return false;
-    fm_json_integer(json, "lid", to->lid);
-    fm_json_text(json, "server", tally->received ? tally->name.text : NULL);
-    fm_json_integer(json, "sent", (int64_t)tally->sent);
-    fm_json_integer(json, "received", (int64_t)tally->received);
-    fm_json_integer(json, "min_us", tally->received ? tally->least_us : FM_UNKNOWN);
-    fm_json_integer(json, "mean_us", tally->received ? mean_us : FM_UNKNOWN);
-    fm_json_integer(json, "max_us", tally->received ? tally->most_us : FM_UNKNOWN);
-    return fm_json_close(json, &cli->error);
+    fm_json_integer(cli->json, "lid", to->lid);
+    fm_json_text(cli->json, "server", tally->received ? tally->name.text : NULL);
+    fm_json_integer(cli->json, "sent", (int64_t)tally->sent);
+    fm_json_integer(cli->json, "received", (int64_t)tally->received);
+    fm_json_integer(cli->json, "min_us", tally->received ? tally->least_us : FM_UNKNOWN);
+    fm_json_integer(cli->json, "mean_us", tally->received ? mean_us : FM_UNKNOWN);
+    fm_json_integer(cli->json, "max_us", tally->received ? tally->most_us : FM_UNKNOWN);
+    return cli_close_json(cli, true);
 }
 
 static bool run_client(struct cli *cli, uint32_t oui)

@@ -1,4 +1,4 @@
-#include "classic/queries/sa_modes.h"
+#include "classic/queries/sa_query.h"
 #include "cli/address.h"
 
 #include <errno.h>

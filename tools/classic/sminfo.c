@@ -53,16 +53,15 @@ static bool print(struct cli *cli, const struct fm_address *sm, const uint8_t *d
                sm->lid, guid, activity, priority, state, state_name(state));
         return true;
     }
-    struct fm_json *json = fm_json_open(stdout, &cli->error);
-    if (!json)
+    if (!cli_open_json(cli))
         return false;
-    cli_address_keys(json, sm);
-    fm_json_guid(json, "port_guid", guid);
-    fm_json_integer(json, "activity", activity);
-    fm_json_integer(json, "priority", priority);
-    fm_json_integer(json, "state", state);
-    fm_json_text(json, "state_name", state <= LAST_STATE ? state_name(state) : NULL);
-    return fm_json_close(json, &cli->error);
+    cli_address_keys(cli->json, sm);
+    fm_json_guid(cli->json, "port_guid", guid);
+    fm_json_integer(cli->json, "activity", activity);
+    fm_json_integer(cli->json, "priority", priority);
+    fm_json_integer(cli->json, "state", state);
+    fm_json_text(cli->json, "state_name", state <= LAST_STATE ? state_name(state) : NULL);
+    return cli_close_json(cli, true);
 }
 
 static int run(struct cli *cli)

@@ -21,18 +21,17 @@ static void print_text(const struct cli *cli, const uint8_t *data, unsigned stat
 static bool print_json(struct cli *cli, const struct fm_request *request, const uint8_t *data,
                        unsigned status)
 {
-    struct fm_json *json = fm_json_open(stdout, &cli->error);
-    if (!json)
+    if (!cli_open_json(cli))
         return false;
     char digits[2 * FM_SMP_DATA_SIZE + 1];
     for (size_t at = 0; data && at < FM_SMP_DATA_SIZE; at++)
         snprintf(digits + 2 * at, 3, "%02x", data[at]);
-    cli_address_keys(json, cli_shown_address(cli, &request->to));
-    fm_json_integer(json, "attribute", FM_ATTRIBUTE_ID(request->attribute));
-    fm_json_integer(json, "modifier", request->modifier);
-    fm_json_integer(json, "status", status);
-    fm_json_text(json, "data", data ? digits : NULL);
-    return fm_json_close(json, &cli->error);
+    cli_address_keys(cli->json, cli_shown_address(cli, &request->to));
+    fm_json_integer(cli->json, "attribute", FM_ATTRIBUTE_ID(request->attribute));
+    fm_json_integer(cli->json, "modifier", request->modifier);
+    fm_json_integer(cli->json, "status", status);
+    fm_json_text(cli->json, "data", data ? digits : NULL);
+    return cli_close_json(cli, true);
 }
 
 static bool parse(struct cli *cli, struct fm_request *request)

@@ -177,6 +177,7 @@ void cli_sleep_until(double moment);
 bool cli_wait_for_second_reading(struct cli *cli, double moment);
 
 /* progress.c. cli_progress_draw is a scan's progress hook, with the struct as its user. */
+#define CLEAR_LINE "\r\033[K"
 struct cli_progress {
     const struct fm_context *context; /* NULL if nothing is to be drawn */
     double next_draw;
@@ -197,5 +198,20 @@ struct fm_fabric *cli_read_fabric(struct cli *cli, const char *path);
 struct fm_fabric *cli_fabric(struct cli *cli, unsigned parts);
 /* The view of a fabric with its XDR planes joined, or itself if it has none. NULL on failure. */
 const struct fm_fabric *cli_join_planes(struct cli *cli, const struct fm_fabric *fabric);
+
+/* job.c. As cli_fabric, and with the forwarding tables on the paths between these hosts. */
+struct fm_fabric *cli_fabric_for_job(struct cli *cli, unsigned parts, const char *hosts);
+
+/* save.c. Writes path whole or not at all, or standard output for NULL. Returns the exit status. */
+typedef bool cli_fabric_writer(struct cli *cli, FILE *stream);
+int cli_save_fabric(struct cli *cli, const char *path, cli_fabric_writer *write);
+
+/* nagios.c. Whether the words ask for --nagios, which must be known even if they are wrong. */
+bool nagios_is_among(const struct command *command, char **words);
+/* Refuses options that would also write to standard output. */
+bool nagios_check_options(struct cli *cli);
+/* Each prints what Nagios and its kin expect of a plugin, and returns the exit status. */
+int nagios_print_verdict(struct cli *cli, const struct fm_findings *findings);
+int nagios_print_failure(const struct cli *cli, const char *message);
 
 #endif

@@ -1,4 +1,4 @@
-#include "cli/job.h"
+#include "cli/cli.h"
 
 #include <private/job_tables.h>
 

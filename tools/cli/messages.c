@@ -1,6 +1,5 @@
 /* Standard error, and exit statuses. */
 #include "cli/cli.h"
-#include "cli/nagios.h"
 #include "cli/site.h"
 
 #include <poll.h>

@@ -1,5 +1,4 @@
-#include "cli/nagios.h"
-
+#include "cli/cli.h"
 #include "cli/site.h"
 
 #include <ctype.h>

@@ -1,6 +1,5 @@
-#include "cli/page.h"
-
 #include "cli/site_file.h"
+#include "cli/verdict.h"
 
 #include <fabricmap/html.h>
 #include <stdlib.h>

@@ -3,7 +3,6 @@
 
 #include <unistd.h>
 
-#define CLEAR_LINE "\r\033[K"
 #define QUIET_SECONDS 0.5
 #define REDRAW_SECONDS 0.1
 

@@ -1,5 +1,4 @@
-#include "cli/save.h"
-
+#include "cli/cli.h"
 #include "cli/files.h"
 
 int cli_save_fabric(struct cli *cli, const char *path, cli_fabric_writer *write)

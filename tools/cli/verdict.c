@@ -1,8 +1,6 @@
 #include "cli/verdict.h"
 
 #include "cli/files.h"
-#include "cli/nagios.h"
-#include "cli/page.h"
 #include "cli/site.h"
 
 #include <fabricmap/check.h>
@@ -50,16 +48,15 @@ static void print_viewpoint(const struct cli *cli, const struct fm_fabric *fabri
 
 static bool print_json(struct cli *cli, const struct cli_verdict *verdict)
 {
-    struct fm_json *json = fm_json_open(stdout, &cli->error);
-    if (!json)
+    if (!cli_open_json(cli))
         return false;
     if (verdict->fabric)
-        write_viewpoint_json(cli, verdict->fabric, json);
+        write_viewpoint_json(cli, verdict->fabric, cli->json);
     if (verdict->write_json)
-        verdict->write_json(json, verdict->user);
-    site_write_json(cli, json);
-    fm_report_json(verdict->findings, json);
-    return fm_json_close(json, &cli->error);
+        verdict->write_json(cli->json, verdict->user);
+    site_write_json(cli, cli->json);
+    fm_report_json(verdict->findings, cli->json);
+    return cli_close_json(cli, true);
 }
 
 static bool print_text(struct cli *cli, const struct cli_verdict *verdict)

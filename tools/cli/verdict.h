@@ -21,4 +21,8 @@ struct cli_verdict {
  */
 int cli_print_verdict(struct cli *cli, const struct cli_verdict *verdict);
 
+/* page.c. The page of --html, with its source and the options that shaped the verdict. */
+bool cli_write_page(struct cli *cli, const struct cli_verdict *verdict, const char *title,
+                    FILE *stream);
+
 #endif

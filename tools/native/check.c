@@ -1,4 +1,3 @@
-#include "cli/job.h"
 #include "cli/judge.h"
 #include "cli/physical.h"
 #include "cli/verdict.h"
@@ -11,20 +10,15 @@ struct job {
     struct fm_findings *findings;
 };
 
-static bool options_agree(struct cli *cli)
-{
-    return cli_at_most_one(cli, (const char *[]){"interval", "baseline", NULL}) &&
-           cli_at_most_one(cli, (const char *[]){"interval", "from", NULL});
-}
-
 static bool read_options(struct cli *cli, struct job *job)
 {
     unsigned rules = FM_RULES_USUAL | (cli_flag(cli, "firmware") ? FM_RULES_FIRMWARE : 0) |
                      (cli_flag(cli, "partitions") ? FM_RULES_PARTITIONS : 0) |
                      (cli_flag(cli, "routes") ? FM_RULES_ROUTES : 0) |
                      (cli_flag(cli, "phy") ? FM_RULES_PHY : 0);
-    return options_agree(cli) && cli_seconds(cli, "interval", &job->interval) &&
-           judge_read(&job->judge, cli, rules);
+    return cli_at_most_one(cli, (const char *[]){"interval", "baseline", NULL}) &&
+           cli_at_most_one(cli, (const char *[]){"interval", "from", NULL}) &&
+           cli_seconds(cli, "interval", &job->interval) && judge_read(&job->judge, cli, rules);
 }
 
 /* The first reading becomes the baseline, and the second starts an interval after it did. */
@@ -91,9 +85,10 @@ static bool summarise(struct cli *cli, const struct fm_fabric *fabric, struct fm
     if (!sms)
         return false;
     struct size size = size_of(fabric);
-    struct fm_label counts = fm_label_format(
-        "%zu switch%s, %zu adapter%s, %zu link%s", size.switches, size.switches == 1 ? "" : "es",
-        size.adapters, size.adapters == 1 ? "" : "s", size.links, size.links == 1 ? "" : "s");
+    struct fm_label counts =
+        fm_label_format("%s, %s, %s", count_label(size.switches, "switch", "switches").text,
+                        count_label(size.adapters, "adapter", "adapters").text,
+                        count_label(size.links, "link", "links").text);
     const struct fm_sm *first = fm_sm_list_get(sms, 0);
     const struct fm_sm *second = fm_sm_list_get(sms, 1);
     if (first && first->state == FM_SM_MASTER && !(second && second->state == FM_SM_MASTER))

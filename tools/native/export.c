@@ -1,4 +1,4 @@
-#include "cli/save.h"
+#include "cli/cli.h"
 
 #include <fabricmap/export.h>
 #include <fabricmap/ibsim.h>

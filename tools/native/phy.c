@@ -71,7 +71,7 @@ static int run(struct cli *cli)
     int status = ok ? EXIT_OK : cli_fail(cli);
     if (ok && !cli_report_physical(cli, &job.options))
         status = EXIT_FINDINGS;
-    if (ok && job.nodes && !cli_report_absent(cli, job.nodes))
+    if (ok && !cli_report_absent(cli, job.nodes))
         status = EXIT_FINDINGS;
     phy_listing_free(job.listing);
     selection_free(job.nodes);

@@ -1,5 +1,4 @@
 #include "cli/physical.h"
-#include "cli/save.h"
 #include "native/snapshot/anonymous.h"
 
 #include <fabricmap/check.h>

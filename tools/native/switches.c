@@ -34,7 +34,7 @@ static int run(struct cli *cli)
     int status = ok ? EXIT_OK : cli_fail(cli);
     if (ok && !cli_report_physical(cli, &options))
         status = EXIT_FINDINGS;
-    if (ok && nodes && !cli_report_absent(cli, nodes))
+    if (ok && !cli_report_absent(cli, nodes))
         status = EXIT_FINDINGS;
     selection_free(nodes);
     return status;

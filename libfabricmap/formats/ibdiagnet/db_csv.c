@@ -1,6 +1,5 @@
-#include "formats/ibdiagnet/db_csv.h"
-
 #include "formats/ibdiagnet/section.h"
+#include "formats/text_reader.h"
 
 #include <fabricmap/smp.h>
 
@@ -73,15 +72,10 @@ static const struct fm_port *port_at(struct text_reader *reader, const struct se
                                      size_t column)
 {
     uint64_t guid = row->numbers[column];
-    unsigned number = (unsigned)row->numbers[column + 1];
     const struct fm_node *node = fm_fabric_next_with_guid(reader->fabric, guid, NULL);
-    const struct fm_port *port = node ? fm_node_port(node, number) : NULL;
     if (!node)
         READER_FAIL(reader, "the NODES section has no node %s", fm_guid_label(guid).text);
-    else if (!port)
-        READER_FAIL(reader, "the file contradicts itself: %s has no port %u; its last is %u",
-                    node->name, number, node->port_count);
-    return port;
+    return node ? reader_port(reader, node, (unsigned)row->numbers[column + 1]) : NULL;
 }
 
 static bool add_link(struct text_reader *reader, const struct section_row *row)

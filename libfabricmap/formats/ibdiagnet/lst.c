@@ -1,7 +1,6 @@
-#include "formats/ibdiagnet/lst.h"
-
 #include "formats/cursor.h"
 #include "formats/lane_rate.h"
+#include "formats/text_reader.h"
 
 /* Old files say CA of a switch's chip too. */
 enum { MOST_ADAPTER_PORTS = 7 };
@@ -141,7 +140,6 @@ static const struct fm_port *port_of(struct text_reader *reader, const struct en
                                end->description);
     if (!node)
         return NULL;
-    const struct fm_port *port = fm_node_port(node, (unsigned)end->number);
     if (node->type != type || node->port_count != end->port_count) {
         READER_FAIL(reader,
                     "the file contradicts itself: an earlier line gives the GUID %s to a "
@@ -149,11 +147,9 @@ static const struct fm_port *port_of(struct text_reader *reader, const struct en
                     fm_guid_label(node->guid).text);
         return NULL;
     }
-    if (!port) {
-        READER_FAIL(reader, "the file contradicts itself: %s has no port %u; its last is %u",
-                    node->name, (unsigned)end->number, node->port_count);
+    const struct fm_port *port = reader_port(reader, node, (unsigned)end->number);
+    if (!port)
         return NULL;
-    }
     learn_model(node_edit(node), end);
     if (port->lid == FM_UNKNOWN) {
         port_set_guid(port, end->port_guid);

@@ -1,6 +1,5 @@
-#include "formats/linkinfo/linkinfo.h"
-
 #include "formats/linkinfo/records.h"
+#include "formats/text_reader.h"
 #include "formats/topology/link_ends.h"
 
 struct builder {

@@ -26,6 +26,13 @@ struct fm_label offer_label(const struct offer *offer)
                            offer->gid_index, offer->ip, offer->roce_v2 ? 2 : 1);
 }
 
+const char *offer_trouble(const struct offer *offer)
+{
+    if (offer_awaits_manager(offer))
+        return "waits for a subnet manager";
+    return offer->state == FM_PORT_ACTIVE ? "has no address" : "is down";
+}
+
 const char *side_name(enum side side)
 {
     return side == CLIENT ? "client" : "server";

@@ -100,6 +100,6 @@ struct plan plan_from(const struct fm_bw_options *options)
         .deadline_ms = options->deadline_s * MS_PER_S,
     };
     host_name(plan.host);
-    snprintf(plan.secret, sizeof plan.secret, "%s", options->secret ? options->secret : "");
+    COPY_TEXT(plan.secret, options->secret ? options->secret : "");
     return plan;
 }

@@ -49,4 +49,7 @@ bool sa_load_nodes(struct sa_session *session);
 /* Whether this is the node's description, or its name in the name map. */
 bool sa_node_is_called(const struct cli *cli, const uint8_t *node_record, const char *name);
 
+/* sa_modes.c. The last of its mode options decides, or else its first argument. */
+bool sa_run_mode(struct sa_session *session);
+
 #endif

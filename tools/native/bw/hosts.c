@@ -6,8 +6,6 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#define CLEAR_LINE "\r\033[K"
-
 enum { HOST_TIMEOUT_S = 60, LONGEST_HOST_TIMEOUT_S = 3600 };
 
 static struct fm_label progress_label(const struct cluster_progress *progress)

@@ -129,9 +129,9 @@ static void share_result(struct client *client)
     for (size_t i = 0; i < MAX_SHARED_FINDINGS && (finding = fm_findings_get(result->findings, i));
          i++) {
         struct shared_finding shared = {.severity = finding->severity};
-        snprintf(shared.code, sizeof shared.code, "%s", finding->code);
-        snprintf(shared.message, sizeof shared.message, "%s", finding->message);
-        snprintf(shared.advice, sizeof shared.advice, "%s", finding->advice);
+        COPY_TEXT(shared.code, finding->code);
+        COPY_TEXT(shared.message, finding->message);
+        COPY_TEXT(shared.advice, finding->advice);
         channel_send(channel, MESSAGE(FINDING, .finding = shared));
     }
     channel_send(channel, &(struct message){.type = MESSAGE_BYE});

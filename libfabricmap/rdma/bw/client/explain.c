@@ -36,13 +36,9 @@ void explain_down_ports(struct client *client, enum side side)
     bool lacks_manager = false;
     for (const struct offer *offer = offers->items; offer < offers->items + offers->count;
          offer++) {
-        bool unmanaged = offer->state == FM_PORT_INIT || offer->state == FM_PORT_ARMED;
-        lacks_manager |= unmanaged;
+        lacks_manager |= offer_awaits_manager(offer);
         fm_findings_append(findings, "%s %s port %u %s", offer == offers->items ? ":" : ",",
-                           offer->device, offer->port,
-                           offer->state == FM_PORT_ACTIVE ? "has no address"
-                           : unmanaged                    ? "waits for a subnet manager"
-                                                          : "is down");
+                           offer->device, offer->port, offer_trouble(offer));
         result_at_offer(client->result, side, offer);
     }
     fm_findings_advise(findings, lacks_manager

@@ -97,7 +97,7 @@ bool channel_send(struct channel *channel, const struct message *message)
 void channel_refuse(struct channel *channel, const char *reason)
 {
     struct message message = {.type = MESSAGE_REFUSAL};
-    snprintf(message.refusal.reason, sizeof message.refusal.reason, "%s", reason);
+    COPY_TEXT(message.refusal.reason, reason);
     send_frame(channel, &message);
     /* Closing with unread input sends a reset, which could overtake the refusal. */
     recv(channel->socket, channel->frame, sizeof channel->frame, MSG_DONTWAIT);

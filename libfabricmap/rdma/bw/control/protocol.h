@@ -220,6 +220,9 @@ struct message {
     };
 };
 
+/* Fills a text field of a message. What does not fit is cut off. */
+#define COPY_TEXT(field, text) snprintf(field, sizeof(field), "%.*s", (int)sizeof(field) - 1, text)
+
 #define MESSAGE(kind, ...) (&(struct message){.type = MESSAGE_##kind, __VA_ARGS__})
 
 /* Writes the body as JSON, and returns its length; 0 if memory ran out. */

@@ -32,8 +32,8 @@ bool agent_say(const struct line *line)
 void agent_fail(uint32_t test, const char *code, const char *message)
 {
     struct remark remark = {.test = test, .severity = FM_SEVERITY_ERROR};
-    snprintf(remark.code, sizeof remark.code, "%s", code);
-    snprintf(remark.message, sizeof remark.message, "%s", message);
+    COPY_TEXT(remark.code, code);
+    COPY_TEXT(remark.message, message);
     agent_say(LINE(REMARK, .remark = remark));
     agent_say(LINE(REPORT, .report = {test, NAN, NAN, 0}));
 }

@@ -26,7 +26,7 @@ static bool introduce_port(const struct inventory *inventory, const struct fm_ho
     for (size_t i = 1; i < offers.count; i++)
         if (rank_of(&offers.items[i]) > rank_of(&facts.offer))
             facts.offer = offers.items[i];
-    snprintf(facts.model, sizeof facts.model, "%s", device->model ? device->model : "");
+    COPY_TEXT(facts.model, device->model ? device->model : "");
     return agent_say(LINE(ADAPTER, .adapter = facts));
 }
 
@@ -46,8 +46,8 @@ void agent_introduce_host(void)
     inventory_free(&inventory);
     struct hello hello = {0};
     host_name(hello.host);
-    snprintf(hello.release, sizeof hello.release, "%s", fm_version());
-    snprintf(hello.problem, sizeof hello.problem, "%.255s", count ? "" : error.message);
+    COPY_TEXT(hello.release, fm_version());
+    COPY_TEXT(hello.problem, count ? "" : error.message);
     agent_say(LINE(HELLO, .hello = hello));
 }
 
@@ -126,9 +126,9 @@ static void pass_on(uint32_t test, const struct fm_finding *finding)
     struct remark remark = {.test = test,
                             .node_guid = place && !place->next ? place->guid : 0,
                             .severity = finding->severity};
-    snprintf(remark.code, sizeof remark.code, "%s", finding->code);
-    snprintf(remark.message, sizeof remark.message, "%s", finding->message);
-    snprintf(remark.advice, sizeof remark.advice, "%s", finding->advice);
+    COPY_TEXT(remark.code, finding->code);
+    COPY_TEXT(remark.message, finding->message);
+    COPY_TEXT(remark.advice, finding->advice);
     agent_say(LINE(REMARK, .remark = remark));
 }
 

@@ -64,14 +64,13 @@ static void lose_to_end(struct cluster *cluster, struct host *host)
     if (host->has_spoken) {
         lose(cluster, host, "host-lost", "dropped out during the run",
              "See whether it crashed or rebooted, or the connection or the job step was ended.");
-        quote_noise(cluster, host);
     } else {
         lose(cluster, host, "host-unreachable", "could not be started",
              fm_label_format("Check that it is up, and that %s can run %s there without a prompt.",
                              cluster->launcher.words.we_wordv[0], cluster->launcher.program)
                  .text);
-        quote_noise(cluster, host);
     }
+    quote_noise(cluster, host);
 }
 
 static void lose_to_silence(struct cluster *cluster, struct host *host)

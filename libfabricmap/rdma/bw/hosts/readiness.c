@@ -1,16 +1,10 @@
 /* Adapters that cannot be tested. The other hosts show whether that is a fault. */
 #include "rdma/bw/hosts/cluster.h"
 
+#include "rdma/bw/labels.h"
+
 #include <private/patterns.h>
 #include <string.h>
-
-static const char *why_not_up(const struct adapter *adapter)
-{
-    uint32_t state = adapter->facts.offer.state;
-    if (state == FM_PORT_INIT || state == FM_PORT_ARMED)
-        return "waits for a subnet manager";
-    return state == FM_PORT_ACTIVE ? "has no address" : "is down";
-}
 
 /* A port that is spare has never had a link, or is an Ethernet port that nobody has set up. */
 static bool should_be_up(const struct cluster *cluster, const struct adapter *adapter)
@@ -33,7 +27,7 @@ static void judge_rail(struct cluster *cluster, const struct rail *rail)
             continue;
         }
         fm_findings_add(findings, "port-down", FM_SEVERITY_ERROR, "%s %s",
-                        adapter_label(adapter).text, why_not_up(adapter));
+                        adapter_label(adapter).text, offer_trouble(&adapter->facts.offer));
         fm_findings_advise(findings, "Run 'fabricmap local' there, and check its cable.");
         adapter_mark(cluster, adapter);
     }

@@ -2,9 +2,9 @@
 #include "rdma/bw/hosts/cluster.h"
 #include "rdma/bw/labels.h"
 
-#include <fabricmap/table.h>
 #include <inttypes.h>
 #include <math.h>
+#include <private/cells.h>
 
 /* An adapter's best rates. NaN where it has none. */
 struct rates {
@@ -43,13 +43,13 @@ static struct spread spread_of(const struct cluster *cluster, const struct rail 
 
 static void add_rate(struct fm_table *table, double gbps)
 {
-    fm_table_add(table, "%s", gbps > 0 ? gbps_label(gbps).text : "");
+    add_cell(table, gbps > 0 ? gbps_label(gbps).text : "");
 }
 
 static void add_share(struct fm_table *table, double part, double whole)
 {
-    fm_table_add(table, "%s",
-                 part > 0 && whole > 0 ? fm_label_format("%.1f%%", 100 * part / whole).text : "");
+    add_cell(table,
+             part > 0 && whole > 0 ? fm_label_format("%.1f%%", 100 * part / whole).text : "");
 }
 
 static double median_port_gbps(const struct cluster *cluster, const struct rail *rail)
@@ -65,7 +65,7 @@ static size_t add_spread(const struct cluster *cluster, const struct rail *rail,
     struct spread spread = spread_of(cluster, rail);
     if (!spread.count)
         return 0;
-    fm_table_add(table, "%s", rail->name.text);
+    add_cell(table, rail->name.text);
     fm_table_add(table, "%zu", spread.count);
     add_rate(table, spread.slowest);
     add_rate(table, spread.median);
@@ -86,7 +86,7 @@ static size_t add_outliers(const struct cluster *cluster, const struct rail *rai
         if (!(slower < rail->floor_gbps))
             continue;
         rows++;
-        fm_table_add(table, "%s", adapter_label(adapter).text);
+        add_cell(table, adapter_label(adapter).text);
         add_rate(table, rates.sends);
         add_rate(table, rates.receives);
         add_share(table, slower, rail->usual_gbps);
@@ -131,8 +131,8 @@ bool cluster_write_text(const struct cluster *cluster, FILE *stream, struct fm_e
             size_label(options->test.message_size).text,
             options->test.bidirectional ? "both ways" : "one way",
             options->all_rails ? "all rails at once" : "one rail at a time");
-    fprintf(stream, "Ran     %zu test%s in %u round%s\n", done->tests_done,
-            done->tests_done == 1 ? "" : "s", done->round, done->round == 1 ? "" : "s");
+    fprintf(stream, "Ran     %s in %s\n", count_label(done->tests_done, "test", "tests").text,
+            count_label(done->round, "round", "rounds").text);
     fprintf(stream, "Checked %" PRIu64 " messages, byte for byte\n\n", messages_checked(cluster));
     return write_table(cluster, spreads, add_spread, stream, error) &&
            write_table(cluster, outliers, add_outliers, stream, error);

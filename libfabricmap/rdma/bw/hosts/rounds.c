@@ -10,8 +10,6 @@
 #include <string.h>
 #include <sys/random.h>
 
-#define COPY_TEXT(field, text) snprintf(field, sizeof(field), "%s", text)
-
 /* For the ways to reach a server that turn out dead. */
 enum { REACHING_MS = 40000 };
 

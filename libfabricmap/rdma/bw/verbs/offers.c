@@ -1,6 +1,7 @@
 #include "rdma/bw/verbs/offers.h"
 
 #include "rdma/bw/control/ip.h"
+#include "rdma/local_host.h"
 
 #include <private/labels.h>
 
@@ -11,8 +12,6 @@
 #include <sys/param.h>
 
 enum { IPOIB_ADDRESS_BYTES = 20 };
-
-#define COPY_TEXT(field, text) snprintf(field, sizeof(field), "%.*s", (int)sizeof(field) - 1, text)
 
 struct listing {
     const struct fm_bw_options *options;
@@ -84,9 +83,7 @@ static struct offer describe_port(const struct fm_host_port *port)
         .numa_node = MAX(device->numa_node, FM_UNKNOWN),
     };
     COPY_TEXT(offer.device, device->name);
-    if (offer.pcie_mbps)
-        snprintf(offer.pcie, sizeof offer.pcie, "%g GT/s x%u", device->pcie.gigatransfers,
-                 device->pcie.lanes);
+    COPY_TEXT(offer.pcie, host_pcie_label(device->pcie).text);
     return offer;
 }
 
