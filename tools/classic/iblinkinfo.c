@@ -36,7 +36,7 @@ static int run(struct cli *cli)
 {
     struct fm_listing listing = FM_INIT(
         fm_listing, .format = cli_flag(cli, "line") ? FM_LISTING_LINK_LINES : FM_LISTING_LINKS,
-        .json = cli_flag(cli, "json"), .node_types = source_last_choice(cli, types),
+        .json = cli_flag(cli, "json"), .node_types = cli_last_choice(cli, types),
         .details = cli_flag(cli, "additional"), .down_only = cli_flag(cli, "down"),
         .checks = FM_LISTING_CHECK_PEER | FM_LISTING_CHECK_STATE);
     uint64_t hops = 0;

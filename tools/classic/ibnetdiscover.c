@@ -36,9 +36,9 @@ static bool choose(struct cli *cli, struct fm_listing *listing, bool *compare)
         return false;
     if (cli_flag(cli, "ports")) {
         listing->format = FM_LISTING_PORTS;
-    } else if (source_last_choice(cli, lists)) {
+    } else if (cli_last_choice(cli, lists)) {
         listing->format = FM_LISTING_MODELS;
-        listing->node_types = source_last_choice(cli, lists);
+        listing->node_types = cli_last_choice(cli, lists);
     } else if (cli_flag(cli, "diff")) {
         *compare = true;
         /* With no type named, nothing is compared. */

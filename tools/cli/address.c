@@ -12,16 +12,9 @@ enum { PERMISSIVE_LID = 0xffff };
 
 static enum notation notation_of(const struct cli *cli)
 {
-    for (int i = cli->given_count; i-- > 0;) {
-        const char *name = cli->given[i].option->name;
-        if (strcmp(name, "Guid") == 0)
-            return BY_GUID;
-        if (strcmp(name, "Direct") == 0)
-            return BY_ROUTE;
-        if (strcmp(name, "Lid") == 0)
-            break;
-    }
-    return BY_LID;
+    static const struct choice options[] = {
+        {"Lid", BY_LID}, {"Guid", BY_GUID}, {"Direct", BY_ROUTE}, {0}};
+    return cli_last_choice(cli, options);
 }
 
 static bool is_number(const char *text)

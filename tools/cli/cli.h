@@ -110,6 +110,13 @@ bool cli_seconds(struct cli *cli, const char *name, double *seconds);
 /* For an operand; `what` is as in "a LID". */
 bool cli_parse_number(struct cli *cli, const char *what, const char *text, uint64_t min,
                       uint64_t max, uint64_t *value);
+/* An option's name, or a word of its value, and the bits that it stands for. */
+struct choice {
+    const char *name;
+    unsigned bits;
+};
+/* The bits of the last of these options that was given, or 0. The list ends with {0}. */
+unsigned cli_last_choice(const struct cli *cli, const struct choice *options);
 /* By --json and --csv. */
 enum fm_format cli_format(const struct cli *cli);
 /* Fails if more than one of these options was given. The list ends with NULL. */

@@ -281,6 +281,15 @@ bool cli_at_most_one(struct cli *cli, const char *const *names)
     return true;
 }
 
+unsigned cli_last_choice(const struct cli *cli, const struct choice *options)
+{
+    for (int i = cli->given_count; i-- > 0;)
+        for (const struct choice *option = options; option->name; option++)
+            if (strcmp(option->name, cli->given[i].option->name) == 0)
+                return option->bits;
+    return 0;
+}
+
 enum fm_format cli_format(const struct cli *cli)
 {
     if (cli_flag(cli, "json"))

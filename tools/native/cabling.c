@@ -1,8 +1,25 @@
-#include "native/cabling/session.h"
+#include "cli/filter.h"
+#include "cli/plan.h"
+#include "cli/verdict.h"
 
-#include <string.h>
+#include <fabricmap/cabling.h>
+
+#include <sys/param.h>
+#include <time.h>
 
 #define DEFAULT_INTERVAL 5.0
+
+/* With --watch, a longer list would scroll the changes away. */
+enum { MOST_TO_REPEAT = 10 };
+
+/* A plan, and one check of it against the fabric. */
+struct session {
+    struct cli *cli;
+    struct fm_plan *plan;
+    struct fm_filter *filter;
+    struct fm_findings *findings;
+    struct fm_cabling *cabling;
+};
 
 static bool check_usage(struct cli *cli)
 {
@@ -26,13 +43,162 @@ static bool check_usage(struct cli *cli)
     return cli_flag(cli, "plan") || cli_misuse(cli, "name the plan with --plan FILE");
 }
 
+static int status_of(const struct session *session)
+{
+    return fm_findings_pass(session->findings) ? EXIT_OK : EXIT_FINDINGS;
+}
+
+/* With no fabric, a finding is silenced only if each of its places is named. */
+static bool keep_of_plan(const struct fm_finding *finding, void *filter)
+{
+    for (const struct fm_place *place = finding->places; place; place = place->next) {
+        struct fm_place alone = *place;
+        alone.next = NULL;
+        if (!fm_filter_ignores(filter, finding->code, &alone))
+            return true;
+    }
+    return !finding->places && !fm_filter_ignores(filter, finding->code, NULL);
+}
+
+static bool silence(struct session *session)
+{
+    struct cli *cli = session->cli;
+    if (cli->fabric)
+        return fm_filter_apply(session->filter, session->findings, cli->fabric, &cli->error);
+    fm_findings_filter(session->findings, keep_of_plan, session->filter);
+    return true;
+}
+
+/* Reads the fabric afresh, unless --lint is given. Free the outcome even after a failure. */
+static bool session_check(struct session *session)
+{
+    struct cli *cli = session->cli;
+    if (!cli_flag(cli, "lint") && !cli_fabric(cli, 0))
+        return false;
+    struct fm_cabling_options options =
+        FM_INIT(fm_cabling_options, .partial = cli_flag(cli, "partial"));
+    session->findings = fm_findings_new(&cli->error);
+    if (!session->findings)
+        return false;
+    session->cabling =
+        fm_cabling_check(session->plan, cli->fabric, &options, session->findings, &cli->error);
+    return session->cabling && silence(session) &&
+           fm_findings_finish(session->findings, &cli->error);
+}
+
+static void write_keys(struct fm_json *json, void *cabling)
+{
+    fm_report_cabling_json(cabling, json);
+}
+
+/* What has no row in the work list goes to standard error. */
+static int print_work_list(struct session *session)
+{
+    struct cli *cli = session->cli;
+    if (!fm_report_cabling_csv(session->cabling, stdout, &cli->error))
+        return cli_fail(cli);
+    fflush(stdout);
+    const struct fm_finding *finding;
+    for (size_t i = 0; (finding = fm_findings_get(session->findings, i)); i++)
+        if (finding->severity == FM_SEVERITY_INFO)
+            cli_warn(cli, "%s", finding->message);
+    const struct fm_skip *skip;
+    for (size_t i = 0; (skip = fm_findings_skipped(session->findings, i)); i++)
+        cli_warn(cli, "not checked: %s", skip->reason);
+    const char *unread = fm_findings_unread(session->findings, 0);
+    if (unread)
+        cli_warn(cli, "the list is incomplete; first of all, could not read %s", unread);
+    return status_of(session);
+}
+
+static int session_print(struct session *session)
+{
+    if (cli_flag(session->cli, "csv"))
+        return print_work_list(session);
+    struct fm_label summary =
+        fm_label_format("%s.", fm_report_cabling_summary(session->cabling).text);
+    return cli_print_verdict(session->cli, &(struct cli_verdict){.findings = session->findings,
+                                                                 .fabric = session->cli->fabric,
+                                                                 .summary = summary.text,
+                                                                 .write_json = write_keys,
+                                                                 .user = session->cabling});
+}
+
+static void session_free_outcome(struct session *session)
+{
+    fm_cabling_free(session->cabling);
+    fm_findings_free(session->findings);
+}
+
+static int print_changes(struct session *now, const struct session *before)
+{
+    struct cli *cli = now->cli;
+    if (cli_flag(cli, "json"))
+        return session_print(now);
+    char clock[sizeof "23:59:59"];
+    struct tm local;
+    strftime(clock, sizeof clock, "%T", localtime_r(&(time_t){time(NULL)}, &local));
+    size_t remaining = fm_cabling_remaining(now->cabling);
+    printf("\n--- %s, %zu %s ---\n", clock, remaining, remaining == 1 ? "remains" : "remain");
+    fm_report_cabling_changes(before->cabling, now->cabling, stdout);
+    if (remaining <= MOST_TO_REPEAT || cli_flag(cli, "html") || cli_flag(cli, "junit"))
+        return session_print(now);
+    printf("%s.\n", fm_report_cabling_summary(now->cabling).text);
+    return status_of(now);
+}
+
+static bool goes_on(const struct cli *cli, int status)
+{
+    if (fflush(stdout) != 0 || cli->stopped || status > EXIT_FINDINGS)
+        return false;
+    return status != EXIT_OK || !cli_flag(cli, "until-done");
+}
+
+/* False at Ctrl-C, or at the deadline. */
+static bool wait_for_next(const struct cli *cli, double interval)
+{
+    double next = cli_now() + interval;
+    return cli_pause_until(MIN(next, cli->deadline)) && next < cli->deadline;
+}
+
+/* Checks again and again until it is interrupted, and returns the last status. */
+static int session_watch(struct session *session, double interval)
+{
+    struct cli *cli = session->cli;
+    /* Catches Ctrl-C before anything is shown. */
+    cli_pause_until(0);
+    int status = session_print(session);
+    bool failing = false;
+    while (goes_on(cli, status) && wait_for_next(cli, interval)) {
+        struct session other = {.cli = cli, .plan = session->plan, .filter = session->filter};
+        bool checked = session_check(&other);
+        /* A scan that was cut short shows nothing about the cables. */
+        if (checked && !cli->stopped) {
+            struct session now = other;
+            other = *session;
+            *session = now;
+            if (fm_report_cabling_changes(other.cabling, now.cabling, NULL) ||
+                status != status_of(session))
+                status = print_changes(session, &other);
+        } else if (!cli->stopped && !failing) {
+            cli_warn(cli, "%s; still trying", cli_error_text(cli));
+        }
+        failing = !checked;
+        session_free_outcome(&other);
+    }
+    /* The status is that of the last check that was shown, and an incomplete one never passes. */
+    cli->stopped = false;
+    return status;
+}
+
 static int run(struct cli *cli)
 {
-    struct session session = {.cli = cli};
+    struct session session = {.cli = cli, .filter = fm_filter_new(&cli->error)};
     double interval = DEFAULT_INTERVAL;
     int status;
     if (!check_usage(cli) || !cli_seconds(cli, "interval", &interval) ||
-        !session_read_options(&session) || !session_check(&session))
+        !cli_read_filter(cli, session.filter) || !cli_read_plan(cli, &session.plan) ||
+        !session_check(&session))
         status = cli_fail(cli);
     else if (cli_flag(cli, "watch"))
         status = session_watch(&session, interval);

@@ -5,9 +5,14 @@
 
 #include <string.h>
 
-struct view {
-    const struct fm_host *host;
-    bool versions;
+struct job {
+    struct fm_host_options options;
+    struct wishes wishes;
+    struct fm_thresholds thresholds;
+    struct state *state;
+    struct fm_host *host;
+    struct fm_findings *findings;
+    bool shows_versions;
 };
 
 static void print_version(const char *name, const char *version, void *user)
@@ -21,40 +26,31 @@ static void add_version(const char *name, const char *version, void *json)
     fm_json_text(json, name, version);
 }
 
-static void print_versions(const struct view *view)
+static void print_versions(const struct job *job)
 {
-    if (!view->versions)
+    if (!job->shows_versions)
         return;
-    fm_host_list_versions(view->host, print_version, NULL);
+    fm_host_list_versions(job->host, print_version, NULL);
     putchar('\n');
 }
 
 static bool write_text(struct cli *cli, void *user)
 {
-    const struct view *view = user;
-    print_versions(view);
-    return fm_host_write_text(view->host, stdout, &cli->error);
+    const struct job *job = user;
+    print_versions(job);
+    return fm_host_write_text(job->host, stdout, &cli->error);
 }
 
 static void write_json(struct fm_json *json, void *user)
 {
-    const struct view *view = user;
-    if (view->versions) {
+    const struct job *job = user;
+    if (job->shows_versions) {
         fm_json_object(json, "versions");
-        fm_host_list_versions(view->host, add_version, json);
+        fm_host_list_versions(job->host, add_version, json);
         fm_json_end(json);
     }
-    fm_host_write_json(view->host, json);
+    fm_host_write_json(job->host, json);
 }
-
-struct job {
-    struct fm_host_options options;
-    struct wishes wishes;
-    struct fm_thresholds thresholds;
-    struct state *state;
-    struct fm_host *host;
-    struct fm_findings *findings;
-};
 
 static bool read_host(struct cli *cli, struct job *job)
 {
@@ -71,13 +67,13 @@ static bool read_host(struct cli *cli, struct job *job)
     return job->host != NULL;
 }
 
-static bool has_something_to_judge(struct cli *cli, const struct job *job, const struct view *view)
+static bool has_something_to_judge(struct cli *cli, const struct job *job)
 {
     if (fm_host_devices(job->host) || cli->operand_count || job->options.expected_ports)
         return true;
     /* A missing device is a common reason for a support request. */
     if (!cli_flag(cli, "json"))
-        print_versions(view);
+        print_versions(job);
     return fm_fail(
         &cli->error, FM_ERROR_LOCAL,
         "this host has no InfiniBand or RoCE device; see whether lspci shows the adapter, "
@@ -96,14 +92,13 @@ static bool find(struct cli *cli, struct job *job)
 
 static int judge(struct cli *cli, struct job *job)
 {
-    struct view view = {job->host, cli_flag(cli, "report")};
-    if (!has_something_to_judge(cli, job, &view) || !find(cli, job) ||
+    if (!has_something_to_judge(cli, job) || !find(cli, job) ||
         (job->state && !state_update(job->state, job->host, &cli->error)))
         return cli_fail(cli);
     int status = cli_print_verdict(cli, &(struct cli_verdict){.findings = job->findings,
                                                               .write_text = write_text,
                                                               .write_json = write_json,
-                                                              .user = &view});
+                                                              .user = job});
     /* Growth that nobody was told of must be found again by the next run. */
     bool was_told = !cli->error.kind && fflush(stdout) == 0 && !ferror(stdout);
     return job->state && was_told && !state_commit(job->state, &cli->error) ? cli_fail(cli)
@@ -112,7 +107,7 @@ static int judge(struct cli *cli, struct job *job)
 
 static int run(struct cli *cli)
 {
-    struct job job = {.wishes.cli = cli};
+    struct job job = {.wishes.cli = cli, .shows_versions = cli_flag(cli, "report")};
     int status = read_host(cli, &job) ? judge(cli, &job) : cli_fail(cli);
     fm_findings_free(job.findings);
     fm_host_free(job.host);

@@ -38,24 +38,22 @@ static bool write_snapshot(struct cli *cli, FILE *stream)
     return fm_snapshot_write(cli->fabric, stream, &cli->error);
 }
 
+static bool check_usage(struct cli *cli)
+{
+    if (cli_flag(cli, "output") && cli->operand_count)
+        return cli_misuse(cli, "give the file once: as FILE or with --output");
+    if (cli_flag(cli, "mapping") && !cli_flag(cli, "anonymize"))
+        return cli_misuse(cli, "--mapping needs --anonymize");
+    return cli_at_most_one(cli, (const char *[]){"routes", "links-only", "from", NULL}) &&
+           cli_at_most_one(cli, (const char *[]){"phy", "links-only", "from", NULL});
+}
+
 static int run(struct cli *cli)
 {
-    const char *option = cli_value(cli, "output");
-    if (option && cli->operand_count) {
-        cli_misuse(cli, "give the file once: as FILE or with --output");
+    if (!check_usage(cli) || !cli_fabric(cli, parts_wanted(cli)) || !read_suspects(cli))
         return cli_fail(cli);
-    }
-    bool anonymize = cli_flag(cli, "anonymize");
-    if (cli_flag(cli, "mapping") && !anonymize) {
-        cli_misuse(cli, "--mapping needs --anonymize");
-        return cli_fail(cli);
-    }
-    if (!cli_at_most_one(cli, (const char *[]){"routes", "links-only", "from", NULL}) ||
-        !cli_at_most_one(cli, (const char *[]){"phy", "links-only", "from", NULL}) ||
-        !cli_fabric(cli, parts_wanted(cli)) || !read_suspects(cli))
-        return cli_fail(cli);
-    return cli_save_fabric(cli, option ? option : cli->operands[0],
-                           anonymize ? write_anonymous_snapshot : write_snapshot);
+    return cli_save_fabric(cli, cli->operand_count ? cli->operands[0] : cli_value(cli, "output"),
+                           cli_flag(cli, "anonymize") ? write_anonymous_snapshot : write_snapshot);
 }
 
 const struct command snapshot_command = {

@@ -5,15 +5,6 @@
 #include <fabricmap/smp.h>
 #include <string.h>
 
-unsigned source_last_choice(const struct cli *cli, const struct choice *options)
-{
-    for (int i = cli->given_count; i-- > 0;)
-        for (const struct choice *option = options; option->name; option++)
-            if (strcmp(option->name, cli->given[i].option->name) == 0)
-                return option->bits;
-    return 0;
-}
-
 static bool add_key(struct cli *cli, const struct choice *keys, const char *word, unsigned *bits)
 {
     struct fm_label known = {""};

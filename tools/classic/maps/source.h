@@ -12,15 +12,6 @@
 #define OPTION_PORT_GUID "port-guid", 'G', "GUID", "only the node with this port GUID or name"
 #define OPTION_ROUTE "Direct", 'D', "ROUTE", "only the node at this directed route, such as 0,1,4"
 
-/* A word of an option's value, or an option's name, and the bits that it stands for. */
-struct choice {
-    const char *name;
-    unsigned bits;
-};
-
-/* The bits of the last of these options that was given, or 0. Each list ends with {0}. */
-unsigned source_last_choice(const struct cli *cli, const struct choice *options);
-
 /* Adds up the keys of --diffcheck. Leaves *bits alone if it was not given. */
 bool source_diff_checks(struct cli *cli, const struct choice *keys, unsigned *bits);
 
