@@ -5,6 +5,8 @@
 
 #include <fabricmap/scan.h>
 
+#include <stdlib.h>
+
 /* Bits of a PathRecord's component mask. */
 enum { BY_DGID = 1 << 2, BY_SGID = 1 << 3, BY_PATH_COUNT = 1 << 12 };
 enum { PATH_RECORD_SIZE = 64, STATUS_SA_INVALID_GID = 0x0500 };
@@ -32,15 +34,6 @@ bool fm_resolve_sm(const struct fm_context *context, struct fm_address *address,
                    port->device, port->number);
 }
 
-static bool shares_lid(const struct fm_fabric *fabric, const struct fm_port *port)
-{
-    for (const struct fm_port *other = NULL; (other = fm_fabric_next_port(fabric, other));)
-        if (other != port && other == fm_port_end_port(other) && other->lid == port->lid &&
-            !are_planes_of_one_port(port, other))
-            return true;
-    return false;
-}
-
 static bool check_lid(const struct fm_context *context, const struct fm_fabric *fabric,
                       const struct fm_port *port, struct fm_error *error)
 {
@@ -50,10 +43,14 @@ static bool check_lid(const struct fm_context *context, const struct fm_fabric *
         return fm_fail(error, FM_ERROR_NO_ANSWER,
                        "%s has no LID; see whether an SM is running with 'fabricmap sm'",
                        fm_node_label(port->node).text);
-    return !shares_lid(fabric, port) ||
-           fm_fail(error, FM_ERROR_BAD_REPLY,
-                   "%s shares LID %d with another port; 'fabricmap check' names it",
-                   fm_node_label(port->node).text, port->lid);
+    struct lid_owners *owners = lid_owners_of(fabric, error);
+    if (!owners)
+        return false;
+    bool is_shared = owners->shared[port->lid];
+    free(owners);
+    return !is_shared || fm_fail(error, FM_ERROR_BAD_REPLY,
+                                 "%s shares LID %d with another port; 'fabricmap check' names it",
+                                 fm_node_label(port->node).text, port->lid);
 }
 
 static bool by_route(const struct fm_fabric *fabric, const struct fm_port *port,

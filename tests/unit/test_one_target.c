@@ -5,6 +5,8 @@
 
 #include <fabricmap/pma.h>
 #include <fabricmap/port_control.h>
+#include <fabricmap/resolve.h>
+#include <fabricmap/scan.h>
 #include <string.h>
 
 #define TRANSMITTED ((enum fm_field)FM_FIELD(24, 0, 32))
@@ -154,6 +156,24 @@ TEST(a_link_is_never_restarted_twice)
     assert_contains(error.message, "may still have been carried out");
 }
 
+TEST(a_lid_within_the_range_of_another_port_is_no_address)
+{
+    struct scripted_node *wide = scripted_add(wire, FM_NODE_ADAPTER, "wide", 1);
+    struct scripted_node *within = scripted_add(wire, FM_NODE_ADAPTER, "within", 1);
+    scripted_link(wide, 1, leaf, 3);
+    scripted_link(within, 1, leaf, 4);
+    fm_field_set(wide->ports[1].info, FM_PORT_INFO_LID, 64);
+    fm_field_set(wide->ports[1].info, FM_PORT_INFO_LMC, 2);
+    fm_field_set(within->ports[1].info, FM_PORT_INFO_LID, 66);
+    struct fm_fabric *fabric = fm_discover(context, NULL, &error);
+    const struct fm_node *node = fm_fabric_find(fabric, "within", NULL, &error);
+
+    struct fm_address address;
+    assert_false(fm_resolve_node(context, fabric, node, FM_REACH_LID, &address, &error));
+    assert_contains(error.message, "shares LID 66");
+    fm_fabric_free(fabric);
+}
+
 #define WITH_FABRIC(test) cmocka_unit_test_setup_teardown(test, set_up, tear_down)
 
 int main(void)
@@ -167,6 +187,7 @@ int main(void)
         WITH_FABRIC(a_change_that_was_carried_out_is_not_repeated),
         WITH_FABRIC(a_change_that_never_arrived_is_repeated),
         WITH_FABRIC(a_link_is_never_restarted_twice),
+        WITH_FABRIC(a_lid_within_the_range_of_another_port_is_no_address),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
