@@ -1,7 +1,6 @@
 #include "classic/maps/source.h"
 
 #include <errno.h>
-#include <string.h>
 
 #define SYSTEM_THRESHOLDS "/etc/infiniband-diags/error_thresholds"
 

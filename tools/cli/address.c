@@ -4,7 +4,6 @@
 #include <private/panel.h>
 
 #include <arpa/inet.h>
-#include <ctype.h>
 #include <string.h>
 
 enum notation { BY_LID, BY_GUID, BY_ROUTE };

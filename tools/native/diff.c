@@ -2,7 +2,6 @@
 #include "cli/verdict.h"
 
 #include <fabricmap/diff.h>
-#include <string.h>
 
 static const char *new_path(const struct cli *cli)
 {

@@ -3,8 +3,6 @@
 #include "native/local/errors.h"
 #include "native/local/wishes.h"
 
-#include <string.h>
-
 struct job {
     struct fm_host_options options;
     struct wishes wishes;

@@ -6,7 +6,6 @@
 
 #include <infiniband/mad.h>
 #include <inttypes.h>
-#include <string.h>
 
 struct fm_label classic_name(const struct fm_name_map *names, const struct fm_node *node)
 {
