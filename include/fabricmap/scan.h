@@ -21,6 +21,11 @@ struct fm_scan_options {
     /* Called after each reply, with the fabric as it stands. */
     void (*progress)(const struct fm_fabric *so_far, void *user);
     void *progress_user;
+    /*
+     * Keep FEC counters only where they may show a lost block. That takes far fewer MADs, and is
+     * enough for fm_check without a baseline, unless a threshold is given for corrections.
+     */
+    bool only_fec_losses;
 };
 
 /*

@@ -9,7 +9,7 @@
 #define FEC_MODE_IS_REPORTED FM_FIELD(3, 7, 1)
 #define FEC_MODE_ACTIVE FM_FIELD(4, 0, 16)
 
-enum { FEC_LANES = 12, FIRE_CODE = 1, RS_FEC = 2, RS_FEC_544 = 4 };
+enum { FEC_COUNTERS_SIZE = 152, FEC_LANES = 12, FIRE_CODE = 1, RS_FEC = 2, RS_FEC_544 = 4 };
 
 const char *fm_counter_name(enum fm_counter counter)
 {
@@ -119,6 +119,28 @@ static struct fm_count fec_count(const struct sources *sources, const struct cou
                                 sum.saturated || count.saturated};
     }
     return sum;
+}
+
+static bool fec_has_counted(const uint8_t *data, enum fec_layout layout, enum counter_kind kind)
+{
+    struct sources sources = {.fec = {data, FEC_COUNTERS_SIZE}, .fec_layout = layout};
+    FOR_EACH_COUNTER (counter) {
+        const struct counter_facts *facts = counter_facts(counter);
+        if (facts->reed_solomon && facts->kind == kind && fec_count(&sources, facts).value)
+            return true;
+    }
+    return false;
+}
+
+bool fec_may_show_losses(const uint8_t *data)
+{
+    return fec_has_counted(data, FEC_REED_SOLOMON, COUNTS_ERRORS) ||
+           fec_has_counted(data, FEC_PER_LANE, COUNTS_ERRORS);
+}
+
+bool fec_shows_reed_solomon_at_work(const uint8_t *data)
+{
+    return fec_has_counted(data, FEC_REED_SOLOMON, COUNTS_CORRECTIONS);
 }
 
 static struct fm_count count_in(const struct sources *sources, enum fm_counter counter)

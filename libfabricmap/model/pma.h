@@ -22,4 +22,8 @@ bool offers_port_info_extended(const uint8_t *capabilities);
 
 bool port_has_fec_counters(const struct fm_port *port);
 
+/* These take a whole PortExtendedSpeedsCounters whose layout is not known. */
+bool fec_may_show_losses(const uint8_t *data);
+bool fec_shows_reed_solomon_at_work(const uint8_t *data);
+
 #endif

@@ -1,12 +1,20 @@
 /* Counters: each agent's ClassPortInfo, then the attributes that it offers for each port. */
 #include "scan/sweeps.h"
 
+#include <fabricmap/pma.h>
+
 /* PortCountersExtended without its error counters. */
 enum { TRAFFIC_COUNTERS_SIZE = 72 };
 
 void counters_select_port(const struct job *job, uint8_t *data)
 {
     fm_field_set(data, FM_PMA_PORT_SELECT, job->port->number);
+}
+
+void counters_select_all_ports(const struct job *job, uint8_t *data)
+{
+    (void)job;
+    fm_field_set(data, FM_PMA_PORT_SELECT, FM_PMA_ALL_PORTS);
 }
 
 bool counters_answered(struct scan *scan, const struct job *job, const struct fm_reply *reply)
@@ -23,75 +31,22 @@ bool counters_answered(struct scan *scan, const struct job *job, const struct fm
     return true;
 }
 
-/* What an earlier sweep left must not pass for new. */
-static void counters_failed(struct scan *scan, const struct job *job)
+void counters_failed(struct scan *scan, const struct job *job)
 {
     (void)scan;
     port_forget(job->port, job->reading->attribute);
 }
 
-#define OF_ONE_PORT                                                                                \
-    .fill = counters_select_port, .answered = counters_answered, .failed = counters_failed
-
 static const struct reading basic = {.attribute = FM_ATTR_PORT_COUNTERS, OF_ONE_PORT};
 static const struct reading traffic = {
     .attribute = FM_ATTR_PORT_COUNTERS_EXTENDED, .kept_bytes = TRAFFIC_COUNTERS_SIZE, OF_ONE_PORT};
 static const struct reading extended = {.attribute = FM_ATTR_PORT_COUNTERS_EXTENDED, OF_ONE_PORT};
-static const struct reading fec = {
-    .attribute = FM_ATTR_EXTENDED_SPEEDS_COUNTERS, .optional = true, OF_ONE_PORT};
 
 const struct reading *counters_reading(struct pma_offer offer, bool of_traffic)
 {
     if (offer.extended_errors)
         return &extended;
     return of_traffic && offer.extended ? &traffic : &basic;
-}
-
-static bool fec_mode_answered(struct scan *scan, const struct job *job,
-                              const struct fm_reply *reply)
-{
-    if (scan_store(scan, job, reply) && port_has_fec_counters(job->port))
-        scan_read_port(scan, &fec, job->port);
-    return true;
-}
-
-/* Discovery reads both ends, so that a snapshot does not depend on which of them came first. */
-static bool knows_fec_mode(const struct scan *scan, const struct fm_port *port)
-{
-    return (scan->unrouted || fm_port_attribute(port, FM_ATTR_PORT_INFO_EXTENDED, NULL)) &&
-           port_has_fec_counters(port);
-}
-
-/* The far end may have told it while this job was waiting. */
-static bool prepare_fec_mode(struct scan *scan, const struct job *job, struct fm_request *request)
-{
-    if (!knows_fec_mode(scan, job->port))
-        return scan_select_port(scan, job, request);
-    scan_read_port(scan, &fec, job->port);
-    return false;
-}
-
-static const struct reading fec_mode = {.attribute = FM_ATTR_PORT_INFO_EXTENDED,
-                                        .optional = true,
-                                        .prepare = prepare_fec_mode,
-                                        .answered = fec_mode_answered,
-                                        .failed = counters_failed};
-
-/* A topology file has no capabilities, so its ports are simply asked. */
-static bool may_report_fec_mode(const struct fm_port *port)
-{
-    const uint8_t *info = fm_port_capabilities(port);
-    return port->number && port->rate.speed >= FM_SPEED_FDR &&
-           (!info || offers_port_info_extended(info));
-}
-
-static void read_fec(struct scan *scan, const struct fm_port *port)
-{
-    if (knows_fec_mode(scan, port))
-        scan_read_port(scan, &fec, port);
-    else if (!fm_port_attribute(port, FM_ATTR_PORT_INFO_EXTENDED, NULL) &&
-             may_report_fec_mode(port))
-        scan_read_port(scan, &fec_mode, port);
 }
 
 /* They tell a link that failed from a port that was never used. */
@@ -106,7 +61,7 @@ static void read_errors_of_down_port(struct scan *scan, const struct fm_port *po
         scan_read_port(scan, offer.extended_errors ? &wide : &narrow, port);
 }
 
-static bool is_wanted(const struct scan *scan, const struct fm_port *port)
+bool counters_are_wanted(const struct scan *scan, const struct fm_port *port)
 {
     if (scan->options.idle_ports)
         return port->number || port->node->enhanced_port0 == 1;
@@ -119,7 +74,7 @@ static void read_port(struct scan *scan, const struct fm_port *port)
     /* In discovery, its PortInfo may be still to come, and will bring it here again. */
     if (!offer.known || (!scan->unrouted && !fm_port_attribute(port, FM_ATTR_PORT_INFO, NULL)))
         return;
-    if (!is_wanted(scan, port)) {
+    if (!counters_are_wanted(scan, port)) {
         read_errors_of_down_port(scan, port, offer);
         return;
     }
@@ -127,11 +82,12 @@ static void read_port(struct scan *scan, const struct fm_port *port)
     if (!offer.extended_errors && offer.extended && scan->options.parts & FM_PART_TRAFFIC)
         scan_read_port(scan, &traffic, port);
     if (offer.fec)
-        read_fec(scan, port);
+        fec_read_port(scan, port);
 }
 
 static void read_ports_of(struct scan *scan, const struct fm_port *agent)
 {
+    fec_read_sum(scan, agent);
     read_port(scan, agent);
     for (unsigned number = 1; !agent->number && number <= agent->node->port_count; number++)
         read_port(scan, fm_node_port(agent->node, number));

@@ -79,7 +79,8 @@ struct node_state {
     /* For discovery. */
     uint8_t lowest_unchecked, highest_unchecked;
     bool new_twin;
-    bool verified; /* for a refresh: its LID is still its own */
+    bool fec_summed; /* one sum stands for its ports, unless the reply says otherwise */
+    bool verified;   /* for a refresh: its LID is still its own */
 };
 
 /* Probes wait for reads: a link that is found from its other end meanwhile needs none. */

@@ -55,12 +55,6 @@ static void read_more(struct scan *scan, const struct job *job)
     }
 }
 
-static void select_all_ports(const struct job *job, uint8_t *data)
-{
-    (void)job;
-    fm_field_set(data, FM_PMA_PORT_SELECT, FM_PMA_ALL_PORTS);
-}
-
 static bool has_errors(const uint8_t *counters, bool wide)
 {
     FOR_EACH_COUNTER (counter) {
@@ -91,8 +85,8 @@ static void sum_failed(struct scan *scan, const struct job *job)
 }
 
 #define OF_ALL_PORTS                                                                               \
-    .of_node = true, .optional = true, .fill = select_all_ports, .answered = sum_answered,         \
-    .failed = sum_failed
+    .of_node = true, .optional = true, .fill = counters_select_all_ports,                          \
+    .answered = sum_answered, .failed = sum_failed
 
 static bool offer_answered(struct scan *scan, const struct job *job, const struct fm_reply *reply)
 {

@@ -16,6 +16,16 @@ const struct reading *counters_reading(struct pma_offer offer, bool of_traffic);
 /* Hooks for any PMA attribute that is about one port. */
 void counters_select_port(const struct job *job, uint8_t *data);
 bool counters_answered(struct scan *scan, const struct job *job, const struct fm_reply *reply);
+/* Forgets what an earlier sweep left, which must not pass for new. */
+void counters_failed(struct scan *scan, const struct job *job);
+#define OF_ONE_PORT                                                                                \
+    .fill = counters_select_port, .answered = counters_answered, .failed = counters_failed
+void counters_select_all_ports(const struct job *job, uint8_t *data);
+bool counters_are_wanted(const struct scan *scan, const struct fm_port *port);
+
+/* fec.c. Call the first for an agent's own port, before the second for any of its ports. */
+void fec_read_sum(struct scan *scan, const struct fm_port *agent);
+void fec_read_port(struct scan *scan, const struct fm_port *port);
 
 /* The rest need every link to be known. */
 void sweep_managers(struct scan *scan);   /* managers.c */

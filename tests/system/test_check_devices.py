@@ -52,6 +52,18 @@ def test_blocks_that_fec_lost_are_link_errors_live_and_from_a_snapshot(sim, tmp_
         assert "PortFECUncorrectableBlockCounter 500" in message(result, "link-errors")
 
 
+def test_an_adapter_s_lost_blocks_are_found(sim):
+    sim.control("set-counter", "node0000 mlx5_3", 1, "PortFECUncorrectableBlockCounter=500")
+    assert "PortFECUncorrectableBlockCounter 500" in message(check(sim), "link-errors")
+
+
+def test_a_limit_for_corrections_is_applied_though_no_block_is_lost(sim, tmp_path):
+    sim.control("set-counter", *UPLINK[0], "PortFECCorrectableBlockCounter=4000000000")
+    assert found(check(sim)) == []
+    (tmp_path / "limits").write_text("PortFECCorrectableBlockCounter=3999999999\n")
+    assert found(check(sim, "--thresholds", tmp_path / "limits")) == [finding("link-errors", *UPLINK)]
+
+
 def test_fec_counters_give_the_error_rate_between_two_readings(sim):
     sim.control("set-ber", *UPLINK[0], "raw=5e-5", "since=now")
     result = check(sim, "--interval", "1")

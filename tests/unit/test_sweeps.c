@@ -2,6 +2,7 @@
 #include "mad/header.h"
 #include "support/scripted_scan.h"
 
+#include <fabricmap/pma.h>
 #include <string.h>
 
 static void offer(const char *name, unsigned mask, unsigned mask2)
@@ -110,6 +111,79 @@ TEST(fec_counters_follow_the_layout_of_the_mode)
     assert_count(FM_COUNTER_FEC_UNCORRECTABLE_BLOCKS, 0, 0, false);
 }
 
+enum sum { SUMS, REFUSES, IS_SILENT, GIVES_ZEROS, GIVES_PORT_1, SUM_KINDS };
+
+/* On leaf2, FEC corrects errors at every port, and may have lost blocks at port 3. */
+struct fec_switch {
+    enum sum sum;
+    uint8_t lost;
+    bool port_3_is_per_lane; /* and so is not in the sum */
+    unsigned sums, singles, modes;
+};
+
+static void answer_as_fec_switch(struct scripted_fabric *wire, struct exchange *exchange)
+{
+    struct fec_switch *leaf = wire->user;
+    if (exchange->attribute == FM_ATTR_PORT_INFO_EXTENDED) {
+        leaf->modes++;
+        exchange->data[3] = 1;
+        exchange->data[5] = leaf->port_3_is_per_lane ? 1 : 4;
+        exchange_set_status(exchange, 0);
+    }
+    if (exchange->attribute != FM_ATTR_EXTENDED_SPEEDS_COUNTERS)
+        return;
+    uint64_t port = fm_field_get(exchange->data, FM_PMA_PORT_SELECT);
+    bool is_sum = port == FM_PMA_ALL_PORTS;
+    ++*(is_sum ? &leaf->sums : &leaf->singles);
+    exchange_set_status(exchange, is_sum && leaf->sum == REFUSES ? 0x1c : 0);
+    exchange->lost = is_sum && leaf->sum == IS_SILENT;
+    if (is_sum && leaf->sum == GIVES_PORT_1)
+        fm_field_set(exchange->data, FM_PMA_PORT_SELECT, 1);
+    if (port == 3 && leaf->port_3_is_per_lane) {
+        exchange->data[99] = leaf->lost;
+    } else if (!is_sum || leaf->sum != GIVES_ZEROS) {
+        exchange->data[143] = 200;
+        if (port == 3 || (is_sum && leaf->sum == SUMS && !leaf->port_3_is_per_lane))
+            exchange->data[147] = leaf->lost;
+    }
+}
+
+static struct fec_switch scan_for_fec_losses(struct fec_switch leaf)
+{
+    offer("leaf2", FM_PMA_CAP_RS_FEC | FM_PMA_CAP_ALL_PORTS, 0);
+    rig_node("leaf2")->ports[0].info[61] |= 2;
+    rig.wire->script = answer_as_fec_switch;
+    rig.wire->user = &leaf;
+    rig.scan.parts = FM_PART_COUNTERS;
+    rig.scan.only_fec_losses = true;
+    rig_discover();
+    rig.wire->user = NULL;
+    rig_assert_whole();
+    return leaf;
+}
+
+TEST(one_sum_shows_that_a_switch_has_lost_no_block)
+{
+    struct fec_switch leaf = scan_for_fec_losses((struct fec_switch){SUMS, .lost = 0});
+    assert_int_equal(leaf.sums, 1);
+    assert_int_equal(leaf.singles + leaf.modes, 0);
+}
+
+TEST(lost_blocks_are_found_whatever_a_switch_makes_of_the_sum)
+{
+    for (enum sum sum = SUMS; sum < SUM_KINDS; sum++) {
+        assert_int_equal(scan_for_fec_losses((struct fec_switch){sum, .lost = 77}).modes, 1);
+        assert_count(FM_COUNTER_FEC_UNCORRECTABLE_BLOCKS, 77, 32, false);
+    }
+}
+
+TEST(a_port_whose_fec_may_be_of_another_kind_is_not_left_to_the_sum)
+{
+    scripted_set_speed(&rig_node("leaf2")->ports[3], FM_SPEED_EDR);
+    scan_for_fec_losses((struct fec_switch){SUMS, .lost = 77, .port_3_is_per_lane = true});
+    assert_count(FM_COUNTER_FEC_UNCORRECTABLE_BLOCKS, 77, 32, false);
+}
+
 static void misbehave(struct scripted_fabric *wire, struct exchange *exchange)
 {
     (void)wire;
@@ -174,6 +248,9 @@ int main(void)
         RIG_TEST(wide_error_counters_are_used_where_offered),
         RIG_TEST(a_port_that_is_down_is_asked_for_its_errors_only_and_may_refuse),
         RIG_TEST(fec_counters_follow_the_layout_of_the_mode),
+        RIG_TEST(one_sum_shows_that_a_switch_has_lost_no_block),
+        RIG_TEST(lost_blocks_are_found_whatever_a_switch_makes_of_the_sum),
+        RIG_TEST(a_port_whose_fec_may_be_of_another_kind_is_not_left_to_the_sum),
         RIG_TEST(counters_that_cannot_be_read_are_gaps),
         RIG_TEST(without_an_sm_no_counter_is_asked_for),
         RIG_TEST(a_forwarding_table_is_whole_or_unknown),

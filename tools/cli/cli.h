@@ -202,12 +202,14 @@ struct fm_fabric *cli_discover(struct cli *cli, const struct fm_scan_options *op
 /* Reads a saved fabric, and applies the name map. */
 struct fm_fabric *cli_read_fabric(struct cli *cli, const char *path);
 /* The file of --from if there is one, else the live fabric; either with only these parts. */
+struct fm_fabric *cli_fabric_with(struct cli *cli, const struct fm_scan_options *options);
 struct fm_fabric *cli_fabric(struct cli *cli, unsigned parts);
 /* The view of a fabric with its XDR planes joined, or itself if it has none. NULL on failure. */
 const struct fm_fabric *cli_join_planes(struct cli *cli, const struct fm_fabric *fabric);
 
-/* job.c. As cli_fabric, and with the forwarding tables on the paths between these hosts. */
-struct fm_fabric *cli_fabric_for_job(struct cli *cli, unsigned parts, const char *hosts);
+/* job.c. As cli_fabric_with, and with the forwarding tables on the paths between these hosts. */
+struct fm_fabric *cli_fabric_for_job(struct cli *cli, struct fm_scan_options options,
+                                     const char *hosts);
 
 /* save.c. Writes path whole or not at all, or standard output for NULL. Returns the exit status. */
 typedef bool cli_fabric_writer(struct cli *cli, FILE *stream);

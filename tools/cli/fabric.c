@@ -47,15 +47,20 @@ struct fm_fabric *cli_read_fabric(struct cli *cli, const char *path)
     return cli_load_name_map(cli) ? adopt(cli, fm_fabric_read(path, &cli->error)) : NULL;
 }
 
-struct fm_fabric *cli_fabric(struct cli *cli, unsigned parts)
+struct fm_fabric *cli_fabric_with(struct cli *cli, const struct fm_scan_options *options)
 {
     const char *path = cli_value(cli, "from");
     if (!path)
-        return cli_discover(cli, &FM_INIT(fm_scan_options, .parts = parts));
+        return cli_discover(cli, options);
     if (!cli_read_fabric(cli, path))
         return NULL;
-    fm_fabric_narrow(cli->fabric, parts);
+    fm_fabric_narrow(cli->fabric, options->parts);
     return cli->fabric;
+}
+
+struct fm_fabric *cli_fabric(struct cli *cli, unsigned parts)
+{
+    return cli_fabric_with(cli, &FM_INIT(fm_scan_options, .parts = parts));
 }
 
 const struct fm_fabric *cli_join_planes(struct cli *cli, const struct fm_fabric *fabric)

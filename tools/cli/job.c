@@ -35,12 +35,15 @@ static bool read_tables(struct cli *cli, const char *hosts, struct tables *table
     return ok;
 }
 
-struct fm_fabric *cli_fabric_for_job(struct cli *cli, unsigned parts, const char *hosts)
+struct fm_fabric *cli_fabric_for_job(struct cli *cli, struct fm_scan_options options,
+                                     const char *hosts)
 {
-    if (cli_flag(cli, "from") || parts & FM_PART_ROUTES)
-        return cli_fabric(cli, parts | FM_PART_ROUTES);
-    if (!cli_fabric(cli, parts))
+    if (cli_flag(cli, "from"))
+        options.parts |= FM_PART_ROUTES;
+    if (!cli_fabric_with(cli, &options))
         return NULL;
+    if (options.parts & FM_PART_ROUTES)
+        return cli->fabric;
     size_t count = fm_fabric_node_count(cli->fabric);
     struct tables tables = {calloc(count, sizeof(bool)), calloc(count, sizeof(bool)), 0};
     bool ok = tables.wanted && tables.asked ? read_tables(cli, hosts, &tables)

@@ -3,6 +3,7 @@
 #include "cli/verdict.h"
 
 #include <fabricmap/sm.h>
+#include <private/counter_table.h>
 
 struct job {
     struct judge judge;
@@ -39,11 +40,22 @@ static bool read_and_wait(struct cli *cli, struct job *job)
     return cli_wait_for_second_reading(cli, until);
 }
 
+/* What FEC has corrected is judged only by its growth, or by a limit that the user has set. */
+static bool judges_corrections(const struct fm_check_options *options)
+{
+    FOR_EACH_COUNTER (counter)
+        if (counter_facts(counter)->kind == COUNTS_CORRECTIONS &&
+            options->thresholds->given[counter])
+            return true;
+    return options->baseline;
+}
+
 static bool read_fabric(struct cli *cli, struct fm_check_options *options)
 {
-    unsigned parts = fm_rules_parts(options->rules);
+    struct fm_scan_options scan = FM_INIT(fm_scan_options, .parts = fm_rules_parts(options->rules),
+                                          .only_fec_losses = !judges_corrections(options));
     options->job = cli_value(cli, "job");
-    return options->job ? cli_fabric_for_job(cli, parts, options->job) : cli_fabric(cli, parts);
+    return options->job ? cli_fabric_for_job(cli, scan, options->job) : cli_fabric_with(cli, &scan);
 }
 
 static bool find(struct cli *cli, struct job *job)
