@@ -25,6 +25,7 @@ struct entry {
     size_t sequence;
     struct fm_place *last_place, *last_affected, *last_touched;
     ARRAY(char) message;
+    const char *advice_ending;
 };
 
 struct fm_findings {
@@ -77,6 +78,15 @@ __attribute__((format(printf, 2, 0))) static const char *keep_text(struct fm_fin
     return succeeded(findings, text) ? text : "";
 }
 
+FM_PRINTF(2) static const char *keep_format(struct fm_findings *findings, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    const char *text = keep_text(findings, format, args);
+    va_end(args);
+    return text;
+}
+
 static const char *keep_copy(struct fm_findings *findings, const char *text)
 {
     char *copy = arena_copy_text(&findings->arena, text, strlen(text));
@@ -89,6 +99,12 @@ static struct entry *newest(struct fm_findings *findings)
         return NULL;
     return findings->revised ? findings->revised
                              : &findings->entries.items[findings->entries.count - 1];
+}
+
+const struct fm_finding *findings_newest(struct fm_findings *findings)
+{
+    static const struct fm_finding blank = {.code = "", .message = "", .advice = ""};
+    return newest(findings) ? &newest(findings)->finding : &blank;
 }
 
 static void extend_message(struct fm_findings *findings, const char *text)
@@ -136,6 +152,18 @@ void fm_findings_advise(struct fm_findings *findings, const char *format, ...)
     if (entry)
         entry->finding.advice = keep_text(findings, format, args);
     va_end(args);
+    if (entry && entry->advice_ending)
+        entry->finding.advice =
+            keep_format(findings, "%s %s", entry->finding.advice, entry->advice_ending);
+}
+
+void findings_end_advice(struct fm_findings *findings, const char *ending)
+{
+    struct entry *entry = newest(findings);
+    if (!entry)
+        return;
+    entry->advice_ending = keep_copy(findings, ending);
+    fm_findings_advise(findings, "%s", entry->finding.advice);
 }
 
 /* Appends a copy of a place, and of its texts, to a list. */

@@ -4,6 +4,12 @@
 
 #include <fabricmap/findings.h>
 
+/* A blank one if there is none, as when memory has run out. */
+const struct fm_finding *findings_newest(struct fm_findings *findings);
+
+/* A last sentence, which stays when the advice is replaced by that for a cause. */
+void findings_end_advice(struct fm_findings *findings, const char *ending);
+
 /* For a place of any finding in the list. location and cable may be NULL. */
 void findings_locate(struct fm_findings *findings, const struct fm_place *place,
                      const char *location, const char *cable);

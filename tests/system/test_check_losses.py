@@ -1,5 +1,6 @@
 """What is gone from a fabric is found with no snapshot: by counters, and in a file by its shape."""
 import re
+import shlex
 
 import pytest
 
@@ -39,11 +40,18 @@ def without_node(text, name):
     return re.sub(rf"\n\[.*{node}.*", "", "\n\n".join(blocks))
 
 
+def offered(result):
+    """The options that the advice offers for pasting."""
+    return [word for entry in result.json["findings"]
+            for word in shlex.split("".join(re.findall("--ignore .*", entry["advice"])))]
+
+
 def test_a_dead_spine_is_one_error_until_it_is_settled(sim, tmp_path):
     sim.control("unplug", "spine04")
     result = check(sim)
     assert found(result, ["error"]) == found(result) == [finding("link-down", *ports(LEAVES, 27, 28))]
-    assert check(sim, "--ignore", "link-down:leaf* port 27-28").status == 0
+    assert offered(result) == ["--ignore", "link-down:leaf[01-16] port 27-28"]
+    assert check(sim, *offered(result)).status == 0
     sim.fabricmap("snapshot", tmp_path / "now.json")
     assert found(fabricmap("check", "--json", "--from", tmp_path / "now.json")) == found(result)
     assert found(check(sim, "--interval", "0.01")) == found(result)
@@ -134,6 +142,17 @@ def test_a_file_shows_the_last_leaf_by_its_hosts():
 @pytest.mark.parametrize("gone", ["spine02-01", "spine02-03", "spine03-03", "core01-00"])
 def test_a_file_shows_a_missing_switch_of_three_tiers_once(gone):
     assert len(found(check_text(without_node(fattree(8, 4), gone)))) == 1
+
+
+@pytest.mark.parametrize("text", [
+    pod_without("leaf16"), pod_without("gpu003 mlx5_2"), pod_without("spine02|leaf05"),
+    pod_without("spine02").replace('"leaf03"', '"x; reboot\'"').replace('"leaf04"', '"7"'),
+    re.sub(r'"(leaf|spine)\d+"', '"Quantum Mellanox Technologies"', pod_without("spine02")),
+    without_node(fattree(8, 4), "spine02-01")], ids=["hosts", "host", "two", "odd names", "no names", "three tiers"])
+def test_the_offered_terms_settle_what_is_gone(text):
+    result = check_text(text, "--only", "link-down,adapter-missing")
+    assert result.status == 1 and all(re.fullmatch(r"[\w:,\[\] .-]+", word) for word in offered(result))
+    assert check_text(text, "--only", "link-down,adapter-missing", *offered(result)).status == 0
 
 
 def test_a_file_shows_a_lost_adapter():

@@ -192,8 +192,9 @@ static void report_down_link(struct check *check, struct group group)
     fm_findings_add(check->findings, code_of(group), (uint8_t)(one->kind >> 8),
                     "%s%s%s is down now, and %s: %s", fm_port_label(one->port).text,
                     *far.text ? " to " : "", far.text, wording_of(group)->one, one->evidence);
-    advise_settling(check, "Reseat both ends, then replace the cable.", code_of(group), group);
+    fm_findings_advise(check->findings, "Reseat both ends, then replace the cable.");
     place_down_link(check, one->port);
+    offer_to_ignore_ports(check);
 }
 
 static void report_links(struct check *check, struct group group)

@@ -3,8 +3,6 @@
 #include "check/rules/vacancies.h"
 #include "model/findings.h"
 
-#include <string.h>
-
 struct fm_label former_end_label(const struct check *check, const struct fm_port *port)
 {
     const struct port_facts *facts = facts_at(check, port);
@@ -27,31 +25,6 @@ void place_down_link(struct check *check, const struct fm_port *port)
     }
 }
 
-/* A node chooses its own name, and this is to be pasted into a shell. */
-static struct fm_label term_for(const struct fm_node *node)
-{
-    static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_.";
-    struct fm_label label = fm_node_label(node);
-    if (label.text[strspn(label.text, plain)])
-        label = fm_node_host(node);
-    bool is_unique =
-        !fm_node_has_factory_name(node) && strcmp(fm_node_label(node).text, node->name) == 0;
-    return is_unique && !label.text[strspn(label.text, plain)] ? label : fm_guid_label(node->guid);
-}
-
-void advise_settling(struct check *check, const char *advice, const char *code, struct group ports)
-{
-    const struct fm_port *first = ports.members->port;
-    const struct fm_port *far = facts_at(check, first)->far;
-    struct fm_label term = fm_label_format("NODES port FIRST-LAST");
-    if (ports.count == 1)
-        term = fm_label_format("%s port %u", term_for(first->node).text, first->number);
-    if (ports.count == 1 && far)
-        term = fm_label_format("%s,%s port %u", term.text, term_for(far->node).text, far->number);
-    fm_findings_advise(check->findings, "%s If it was removed on purpose: --ignore '%s:%s'", advice,
-                       code, term.text);
-}
-
 static void report_cable(struct check *check, struct group group)
 {
     const struct fm_port *port = group.members->port;
@@ -59,8 +32,8 @@ static void report_cable(struct check *check, struct group group)
                     "%s and %s have carried traffic, and are down", fm_port_label(port).text,
                     former_end_label(check, port).text);
     place_down_link(check, port);
-    advise_settling(check, "Look for a cable between them that is loose or dead.", "link-down",
-                    group);
+    fm_findings_advise(check->findings, "Look for a cable between them that is loose or dead.");
+    offer_to_ignore_ports(check);
 }
 
 static void report_ends(struct check *check, struct group group)
@@ -70,9 +43,10 @@ static void report_ends(struct check *check, struct group group)
                     count_label(group.count, "port").text, group.count == 1 ? "is" : "are");
     append_ports(check, group);
     place_links(check, group);
-    advise_settling(check,
-                    "Follow the cable: it is loose or dead, or the switch at its far end is off.",
-                    "link-down", group);
+    fm_findings_advise(
+        check->findings,
+        "Follow the cable: it is loose or dead, or the switch at its far end is off.");
+    offer_to_ignore_ports(check);
 }
 
 static void report_hosts_off(struct check *check, struct group group)

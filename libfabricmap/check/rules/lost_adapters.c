@@ -67,10 +67,10 @@ static void report_host(struct check *check, const struct short_host *host, stru
         mark_port(check, ports.members[i].port, MARK_EXPLAINED);
     }
     findings_affect(check->findings, host->node);
-    fm_findings_advise(
-        check->findings,
-        "Run 'fabricmap local' on the host, to see whether the adapter is there, then "
-        "reseat its cable. If the host is built so: --ignore adapter-missing:HOST");
+    fm_findings_advise(check->findings, "Run 'fabricmap local' on the host, to see whether the "
+                                        "adapter is there, then reseat its cable.");
+    struct suspect own = {.port = next_link_of_host(check, host->node, NULL)};
+    offer_to_ignore_hosts(check, (struct group){&own, 1});
 }
 
 static void report_unlocated(struct check *check, struct group group)
@@ -87,8 +87,8 @@ static void report_unlocated(struct check *check, struct group group)
     append_list(check, group, host_label);
     for (size_t i = 0; i < group.count; i++)
         fm_findings_at_node(check->findings, group.members[i].port->node);
-    fm_findings_advise(check->findings, "So many alike point to a leaf that is off. If these hosts "
-                                        "are built so: --ignore adapter-missing:HOSTS");
+    fm_findings_advise(check->findings, "So many alike point to a leaf that is off.");
+    offer_to_ignore_hosts(check, group);
 }
 
 /* Whether there is a part of the fabric, or an adapter, that cannot be told to be some host's. */

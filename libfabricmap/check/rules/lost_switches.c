@@ -238,8 +238,9 @@ static void report(struct check *check, const struct trace *trace, struct short_
     }
     if (lead_in(trace) == LEADS_DOWN && tier == TIER_LEAF)
         append_hosts(check, hosts, family_in(trace));
-    advise_settling(check, "Follow one of these cables, and check that switch's power.",
-                    "link-down", trace->ports);
+    fm_findings_advise(check->findings,
+                       "Follow one of these cables, and check that switch's power.");
+    offer_to_ignore_ports(check);
 }
 
 void report_lost_switches(struct check *check, struct short_hosts *hosts)

@@ -56,7 +56,9 @@ void report_down_links(struct check *check);
 struct fm_label former_end_label(const struct check *check, const struct fm_port *port);
 /* Places a port that is down, and then whatever is known of its other end. */
 void place_down_link(struct check *check, const struct fm_port *port);
-/* Gives this advice, and says how to silence a finding about these ports. */
-void advise_settling(struct check *check, const char *advice, const char *code, struct group ports);
+
+/* settling.c. These end the newest finding's advice with the term that silences it. */
+void offer_to_ignore_ports(struct check *check); /* all its places must be ports of the fabric */
+void offer_to_ignore_hosts(struct check *check, struct group hosts);
 
 #endif
