@@ -153,8 +153,7 @@ static bool run_rules(struct check *check, struct short_hosts *short_hosts, stru
         check_routes(check->fabric, NULL, check->findings);
     else if (check->job)
         job_check_routes(check);
-    /* Each plane has its own light and its own bit errors. */
-    check_physical(check->of_planes ? check->of_planes : check, can_run(check, FM_RULES_PHY));
+    check_physical(check, can_run(check, FM_RULES_PHY));
     check_plan(check);
     return true;
 }

@@ -179,6 +179,8 @@ bool is_addressed(const struct fm_port *port);
 bool leads_link(const struct fm_port *port);
 const struct fm_port *next_link_of_host(const struct check *check, const struct fm_node *host,
                                         const struct fm_port *previous);
+/* A chip of an XDR switch, or NULL. Any other node is its own chip of plane 0. */
+const struct fm_node *chip_of(const struct fm_node *node, unsigned plane);
 /* The same for nodes of one model, and 0 if the model is unknown. */
 uint64_t model_of(const struct fm_node *node);
 

@@ -1,6 +1,7 @@
 /* What several rules need to know of each node. */
 #include "check/check.h"
 #include "model/hardware.h"
+#include "model/planes.h"
 
 #include <sys/param.h>
 
@@ -40,6 +41,13 @@ const struct fm_port *next_link_of_host(const struct check *check, const struct 
             return fm_node_port(node, number);
         }
     }
+}
+
+const struct fm_node *chip_of(const struct fm_node *node, unsigned plane)
+{
+    if (is_switch(node) && planes_of(node))
+        return planes_of(node)->nodes[plane];
+    return plane ? NULL : node_beneath(node);
 }
 
 uint64_t model_of(const struct fm_node *node)

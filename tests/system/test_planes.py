@@ -225,3 +225,38 @@ def test_the_loss_of_a_chip_is_no_growth_of_old_errors(sim, tmp_path):
     for command in "check --baseline", "diff":
         text = sim.fabricmap(*command.split(), tmp_path / "good.json").out
         assert "plane 1" in text and "PortRcvErrors" not in text and "link-errors" not in text
+
+
+def test_a_fault_of_a_cable_or_a_case_is_one_finding_and_every_chip_is_judged():
+    with Sim(xdr(), "--at", "gpu11") as sim:
+        for plane in PLANES:
+            sim.control("set-cable", f"swleaf2u{plane}", "73", "temperature=85")
+            sim.control("set-light", f"swleaf3u{plane}", "1", "rx=-14")
+            sim.control("set-device", f"swspine1u{plane}", "fan3=0", "psu1=dead")
+            sim.control("cut", f"swleaf3u{plane}", "74")
+        sim.control("set-light", "swleaf1u3", "73", "rx=dark")
+        sim.control("set-counter", "swleaf1u3", "73", "SymbolErrorCounter=9000")
+        sim.control("set-device", "swspine2u3", "firmware=35.2014.1000", "temperature=110")
+        sim.control("cut", "swleaf2u3", "2")
+        result = sim.fabricmap("check", "--json", "--phy", "--firmware", "--ignore", "sm-no-standby")
+        findings = sorted((entry["code"], entry["message"]) for entry in result.json["findings"])
+        expected = [("fan-failed", f"of {chassis('spine1')} "), ("link-degraded", "lacks plane 3; the module"),
+                    ("mixed-firmware", f": {chassis('spine2')}/U3"), ("module-hot", "planes 1, 2, 3 and 4"),
+                    ("optics-power", "SymbolErrorCounter 9000"), ("optics-power", "planes 1, 2, 3 and 4"),
+                    ("psu-failed", "supply 1"), ("switch-hot", "/U3"), ("uneven-uplinks", "no signal")]
+        assert [code for code, _ in findings] == [code for code, _ in expected], result.out
+        assert all(words in text for (_, words), (_, text) in zip(expected, findings)), result.out
+
+        sim.control("set-lid", "swleaf2u3", "1")
+        sim.control("set-lid", "swleaf3u4", "0")
+        texts = dict(told(sim.fabricmap("check", "--json", "--only", "duplicate-lid,lid-unassigned")))
+        assert f"{chassis('leaf2')}/U3" in texts["duplicate-lid"]
+        assert texts["lid-unassigned"] == f"1 port has no LID: {chassis('leaf3')}/U4"
+
+
+def test_a_later_chip_with_the_guid_of_another_switch_is_found():
+    guids = dict(re.findall(r'switchguid=(\w+).*\n.*# "MF0;(\S+)"', xdr()))
+    own, other = (guid for name in ("leaf2:Q3400_RA/U3", "spine1:Q3400_RA/U2")
+                  for guid in guids if guids[guid] == name)
+    [(code, text)] = told(saved("check --json", xdr().replace(f"switchguid={own}", f"switchguid={other}")))
+    assert code == "duplicate-guid" and "leaf2:Q3400_RA/U3" in text and "spine1:Q3400_RA/U2" in text

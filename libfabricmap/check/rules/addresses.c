@@ -2,11 +2,34 @@
 #include "check/groups.h"
 #include "check/rules/link_states.h"
 
+#include <fabricmap/planes.h>
+
 #include <stdlib.h>
 #include <sys/param.h>
 
-static bool has_twin(const struct fm_fabric *fabric, const struct fm_node *node)
+/* Each chip of an XDR switch has addresses of its own. A suspect's detail is its joined port. */
+static struct suspects addressed_ports(struct check *check)
 {
+    struct suspects ports = {0};
+    FOR_EACH_PORT (port, check->fabric) {
+        unsigned planes = !is_addressed(port) ? 0 : is_switch(port->node) ? FM_PLANES : 1;
+        for (unsigned plane = 0; plane < planes; plane++) {
+            const struct fm_port *each = is_switch(port->node) ? fm_port_plane(port, plane) : port;
+            if (each)
+                suspect(check, &ports, (struct suspect){each, .detail = port});
+        }
+    }
+    return ports;
+}
+
+static const struct fm_port *joined_port(struct group group, size_t index)
+{
+    return group.members[index].detail;
+}
+
+static bool has_twin(const struct check *check, const struct fm_node *node)
+{
+    const struct fm_fabric *fabric = (check->of_planes ? check->of_planes : check)->fabric;
     const struct fm_node *first = fm_fabric_next_with_guid(fabric, node->guid, NULL);
     return node->guid && fm_fabric_next_with_guid(fabric, node->guid, first);
 }
@@ -15,22 +38,23 @@ static bool has_twin(const struct fm_fabric *fabric, const struct fm_node *node)
 static bool spans_nodes(struct group group)
 {
     for (size_t i = 1; i < group.count; i++)
-        if (group.members[i].port->node != group.members->port->node)
+        if (joined_port(group, i)->node != joined_port(group, 0)->node)
             return true;
     return false;
 }
 
 static void visit_guids(struct check *check, group_reporter *visit)
 {
-    struct suspects ports = {0};
-    FOR_EACH_PORT (port, check->fabric) {
-        if (!is_addressed(port))
-            continue;
+    struct suspects ports = addressed_ports(check);
+    size_t kept = 0;
+    for (size_t i = 0; i < ports.list.count; i++) {
+        struct suspect one = ports.list.items[i];
         /* Twins are one fault, however many of their ports share GUIDs too. */
-        uint64_t guid = has_twin(check->fabric, port->node) ? port->node->guid : port->guid;
-        if (guid)
-            suspect(check, &ports, (struct suspect){port, .kind = guid});
+        one.kind = has_twin(check, one.port->node) ? one.port->node->guid : one.port->guid;
+        if (one.kind)
+            ports.list.items[kept++] = one;
     }
+    ports.list.count = kept;
     report_by_kind(check, &ports, visit);
 }
 
@@ -49,10 +73,12 @@ static int32_t last_lid(const struct fm_port *port)
 /* Ports whose ranges of LIDs overlap are of one kind. */
 static void visit_lids(struct check *check, group_reporter *visit)
 {
-    struct suspects ports = {0};
-    FOR_EACH_PORT (port, check->fabric)
-        if (is_addressed(port) && fm_port_has_lid(port))
-            suspect(check, &ports, (struct suspect){.port = port});
+    struct suspects ports = addressed_ports(check);
+    size_t kept = 0;
+    for (size_t i = 0; i < ports.list.count; i++)
+        if (fm_port_has_lid(ports.list.items[i].port))
+            ports.list.items[kept++] = ports.list.items[i];
+    ports.list.count = kept;
     ARRAY_SORT(ports.list, by_lid);
     int32_t first = 0;
     int32_t last = 0;
@@ -69,7 +95,8 @@ static bool differ_in_port_guid(struct group group)
 {
     uint64_t guid = group.members->port->guid;
     for (size_t i = 1; i < group.count; i++)
-        if (!guid || group.members[i].port->guid != guid)
+        if (joined_port(group, i) != joined_port(group, 0) &&
+            (!guid || group.members[i].port->guid != guid))
             return true;
     return false;
 }
@@ -78,14 +105,14 @@ static void mark_guid(struct check *check, struct group group)
 {
     bool shared = spans_nodes(group);
     for (size_t i = 0; shared && i < group.count; i++)
-        mark_port(check, group.members[i].port, MARK_SHARED_GUID);
+        mark_port(check, joined_port(group, i), MARK_SHARED_GUID);
 }
 
 static void mark_lid(struct check *check, struct group group)
 {
     bool shared = spans_nodes(group) || differ_in_port_guid(group);
     for (size_t i = 0; shared && i < group.count; i++)
-        mark_port(check, group.members[i].port, MARK_SHARED_LID);
+        mark_port(check, joined_port(group, i), MARK_SHARED_LID);
 }
 
 void mark_shared_addresses(struct check *check)
@@ -98,7 +125,7 @@ static void report_guid(struct check *check, struct group group)
 {
     if (!spans_nodes(group))
         return;
-    bool of_nodes = has_twin(check->fabric, group.members->port->node);
+    bool of_nodes = has_twin(check, group.members->port->node);
     fm_findings_add(check->findings, "duplicate-guid", FM_SEVERITY_ERROR,
                     "The %s GUID %s is used more than once: by ", of_nodes ? "node" : "port",
                     fm_guid_label(group.members->kind).text);
@@ -169,14 +196,17 @@ static void judge_unassigned(struct check *check)
 {
     struct suspects unassigned = {0};
     size_t unknown = 0;
-    FOR_EACH_PORT (port, check->fabric) {
-        if (!is_addressed(port) || fm_port_has_lid(port) || fm_node_is_aggregation(port->node))
+    struct suspects ports = addressed_ports(check);
+    for (size_t i = 0; i < ports.list.count; i++) {
+        struct suspect one = ports.list.items[i];
+        if (fm_port_has_lid(one.port) || fm_node_is_aggregation(one.port->node))
             continue;
-        if (port->lid == FM_UNKNOWN)
+        if (one.port->lid == FM_UNKNOWN)
             unknown++;
-        else if (!awaits_sm(port) && !is_marked(check, port, MARK_SHARED_GUID))
-            suspect(check, &unassigned, (struct suspect){.port = port});
+        else if (!awaits_sm(one.port) && !is_marked(check, one.detail, MARK_SHARED_GUID))
+            suspect(check, &unassigned, one);
     }
+    free(ports.list.items);
     report_by_kind(check, &unassigned, report_unassigned);
     if (unknown && !(fm_fabric_parts(check->fabric) & FM_PART_PORT_INFO))
         fm_findings_skip(check->findings, "lids", "the saved fabric does not give the LID of %s",

@@ -1,6 +1,8 @@
 /* Nodes whose firmware differs from that of the others with their PSID, which names a model. */
 #include "check/groups.h"
 
+#include <fabricmap/planes.h>
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -117,16 +119,41 @@ static void judge_model(struct check *check, const struct firmware *run, size_t 
     }
 }
 
+/*
+ * An XDR switch counts once for each version that its chips run, and goes by their names if they
+ * differ. Returns the number of versions.
+ */
+static size_t read_chips(const struct check *check, const struct fm_node *node,
+                         struct firmware versions[FM_PLANES], bool *is_whole)
+{
+    size_t count = 0;
+    for (unsigned plane = 0; plane < FM_PLANES; plane++) {
+        const struct fm_node *chip = chip_of(node, plane);
+        if (!chip)
+            continue;
+        bool is_new = !shares_lid(check->of_planes ? check->of_planes : check, chip) &&
+                      read_firmware(chip, &versions[count]);
+        *is_whole &= is_new;
+        for (size_t i = 0; is_new && i < count; i++)
+            is_new = compare_versions(&versions[i], &versions[count]) != 0;
+        count += is_new;
+    }
+    if (count == 1)
+        versions->node = node;
+    return count;
+}
+
 void check_firmware(struct check *check)
 {
     ARRAY(struct firmware) known = {0};
     size_t unknown = 0;
     FOR_EACH_NODE (node, check->fabric) {
-        struct firmware firmware;
-        if (!shares_lid(check, node) && read_firmware(node, &firmware))
-            check_allocated(check, ARRAY_PUSH(known, firmware));
-        else
-            unknown += !fm_node_is_aggregation(node);
+        struct firmware versions[FM_PLANES];
+        bool is_whole = true;
+        size_t count = read_chips(check, node, versions, &is_whole);
+        for (size_t i = 0; i < count; i++)
+            check_allocated(check, ARRAY_PUSH(known, versions[i]));
+        unknown += !is_whole && !fm_node_is_aggregation(node);
     }
     ARRAY_SORT(known, by_model_and_version);
     for (size_t first = 0, end = 0; first < known.count; first = end) {

@@ -167,13 +167,13 @@ static void examine_receiver(struct examination *exam, const struct link_view *l
         text =
             keep_evidence(check, "%s; it receives from %s%s%s", text,
                           fm_port_label(sender->port).text, *serial ? " over cable " : "", serial);
-    add_fault(exam, (struct fault){.kind = FAULT_BIT_ERRORS,
-                                   .severity = after.severity ? after.severity : before.severity,
-                                   .port = receiver->port,
-                                   .far = sender->port,
-                                   .text = text,
-                                   .advice = advice_for(check, link, receiver, sender),
-                                   .serial = serial});
+    add_fault(check, (struct fault){.kind = FAULT_BIT_ERRORS,
+                                    .severity = after.severity ? after.severity : before.severity,
+                                    .port = receiver->port,
+                                    .far = sender->port,
+                                    .text = text,
+                                    .advice = advice_for(check, link, receiver, sender),
+                                    .serial = serial});
 }
 
 void examine_bit_errors(struct examination *exam, const struct link_view *link)

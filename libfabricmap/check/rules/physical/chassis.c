@@ -1,5 +1,6 @@
 /* Hot chips, failed fans and dead power supplies. */
 #include "check/groups.h"
+#include "model/planes.h"
 
 #include <private/chassis.h>
 
@@ -15,15 +16,20 @@ static struct fm_label unit_label(const struct fm_node *node, const struct chass
                            *chassis->part ? ", " : "", chassis->serial);
 }
 
-/* Returns how many have failed. */
-static unsigned judge_fans(struct check *check, const struct fm_node *node,
-                           const struct chassis *chassis)
+static unsigned failed_fans_of(const struct chassis *chassis)
 {
     unsigned failed = 0;
     for (unsigned i = 0; i < chassis->fan_count; i++)
         failed += chassis->fans[i].failed;
+    return failed;
+}
+
+static void judge_fans(struct check *check, const struct fm_node *node,
+                       const struct chassis *chassis)
+{
+    unsigned failed = failed_fans_of(chassis);
     if (!failed)
-        return 0;
+        return;
     fm_findings_add(check->findings, "fan-failed",
                     2 * failed >= chassis->fan_count ? FM_SEVERITY_ERROR : FM_SEVERITY_WARNING,
                     "%u of the %u fans of %s %s failed:", failed, chassis->fan_count,
@@ -43,7 +49,6 @@ static unsigned judge_fans(struct check *check, const struct fm_node *node,
                        "Replace the fan unit whose light is not green. A unit often holds two "
                        "fans, so its number may differ.");
     fm_findings_at_node(check->findings, node);
-    return failed;
 }
 
 static enum fm_severity heat_of(const struct chassis_sensor *sensor)
@@ -55,13 +60,19 @@ static enum fm_severity heat_of(const struct chassis_sensor *sensor)
                : FM_SEVERITY_UNKNOWN;
 }
 
-static void judge_heat(struct check *check, const struct fm_node *node,
-                       const struct chassis *chassis, unsigned failed_fans)
+static const struct chassis_sensor *hottest_of(const struct chassis *chassis)
 {
     const struct chassis_sensor *worst = &chassis->chip;
     for (unsigned i = 0; i < chassis->sensor_count; i++)
         if (heat_of(&chassis->sensors[i]) > heat_of(worst))
             worst = &chassis->sensors[i];
+    return worst;
+}
+
+static void judge_heat(struct check *check, const struct fm_node *node,
+                       const struct chassis *chassis, unsigned failed_fans)
+{
+    const struct chassis_sensor *worst = hottest_of(chassis);
     if (!heat_of(worst))
         return;
     fm_findings_add(check->findings, is_switch(node) ? "switch-hot" : "adapter-hot", heat_of(worst),
@@ -76,31 +87,50 @@ static void judge_heat(struct check *check, const struct fm_node *node,
     fm_findings_at_node(check->findings, node);
 }
 
-static void judge_supplies(struct check *check, const struct fm_node *node,
-                           const struct chassis *chassis)
+static bool judge_supply(struct check *check, const struct fm_node *node,
+                         const struct chassis *chassis, unsigned index)
 {
-    for (unsigned i = 0; i < CHASSIS_SUPPLIES; i++) {
-        const struct chassis_supply *supply = &chassis->supplies[i];
-        if (supply->state != SUPPLY_NO_POWER)
-            continue;
-        fm_findings_add(check->findings, "psu-failed", FM_SEVERITY_WARNING,
-                        "power supply %u%s%s%s of %s delivers nothing, and the other delivers %d W",
-                        i + 1, *supply->serial ? " (serial " : "", supply->serial,
-                        *supply->serial ? ")" : "", fm_node_label(node).text,
-                        chassis->supplies[!i].watts);
-        fm_findings_advise(check->findings,
-                           "Check its cord and its circuit. If they are good, replace it.");
-        fm_findings_at_node(check->findings, node);
+    const struct chassis_supply *supply = &chassis->supplies[index];
+    if (supply->state != SUPPLY_NO_POWER)
+        return false;
+    fm_findings_add(check->findings, "psu-failed", FM_SEVERITY_WARNING,
+                    "power supply %u%s%s%s of %s delivers nothing, and the other delivers %d W",
+                    index + 1, *supply->serial ? " (serial " : "", supply->serial,
+                    *supply->serial ? ")" : "", fm_node_label(node).text,
+                    chassis->supplies[!index].watts);
+    fm_findings_advise(check->findings,
+                       "Check its cord and its circuit. If they are good, replace it.");
+    fm_findings_at_node(check->findings, node);
+    return true;
+}
+
+/* Each chip of an XDR switch tells of the same case, so the one that sees the worst is heard. */
+static void judge_case(struct check *check, const struct fm_node *node)
+{
+    const struct fm_node *chips[FM_PLANES];
+    struct chassis seen[FM_PLANES];
+    unsigned count = 0;
+    for (unsigned plane = 0; plane < FM_PLANES; plane++)
+        if ((chips[count] = chip_of(node, plane)) && chassis_of(chips[count], &seen[count]))
+            count++;
+    if (!count)
+        return;
+    unsigned by_fans = 0;
+    unsigned by_heat = 0;
+    for (unsigned i = 1; i < count; i++) {
+        by_fans = failed_fans_of(&seen[i]) > failed_fans_of(&seen[by_fans]) ? i : by_fans;
+        by_heat = heat_of(hottest_of(&seen[i])) > heat_of(hottest_of(&seen[by_heat])) ? i : by_heat;
     }
+    judge_fans(check, node, &seen[by_fans]);
+    judge_heat(check, chips[by_heat], &seen[by_heat], failed_fans_of(&seen[by_fans]));
+    for (unsigned supply = 0; supply < CHASSIS_SUPPLIES; supply++)
+        for (unsigned i = 0; i < count; i++)
+            if (judge_supply(check, node, &seen[i], supply))
+                break;
 }
 
 void check_chassis(struct check *check)
 {
-    FOR_EACH_NODE (node, check->fabric) {
-        struct chassis chassis;
-        if (!chassis_of(node, &chassis))
-            continue;
-        judge_heat(check, node, &chassis, judge_fans(check, node, &chassis));
-        judge_supplies(check, node, &chassis);
-    }
+    FOR_EACH_NODE (node, check->fabric)
+        judge_case(check, node);
 }

@@ -24,10 +24,12 @@ static bool receives_light(const struct phy_module *module)
     return false;
 }
 
+/* Also with one that has gone down, which has a finding of its own. */
 static bool shares_cage_with_a_link(const struct fm_port *port)
 {
     FOR_EACH_PORT_OF (other, port->node)
-        if (fm_port_is_up(other) && ports_share_cage(port, other))
+        if ((fm_port_is_up(other) || fm_port_counter(other, FM_COUNTER_LINK_DOWNED).value) &&
+            ports_share_cage(port, other))
             return true;
     return false;
 }
@@ -74,7 +76,7 @@ void examine_dead_cable(struct examination *exam, const struct link_view *link)
     bool lacks_fibre = !is_certain && !had_link && phy->module.medium == MEDIUM_TRANSCEIVER;
     struct check *check = exam->check;
     add_fault(
-        exam,
+        check,
         (struct fault){
             .kind = FAULT_NO_LINK,
             .severity = lacks_fibre ? FM_SEVERITY_INFO : FM_SEVERITY_WARNING,

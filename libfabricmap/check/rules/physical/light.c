@@ -131,6 +131,7 @@ static void blame_sender(struct check *check, const struct link_end *sender, str
     fault->serial = sender->phy.module.serial;
     fault->far = fault->port == sender->port ? fault->far : fault->port;
     fault->port = sender->port;
+    fault->of_sender = true;
 }
 
 static void blame_path(struct check *check, const struct link_view *link,
@@ -197,7 +198,7 @@ static void examine_direction(struct examination *exam, const struct link_view *
     } else {
         blame_path(check, link, receiver, sent_dbm, &fault);
     }
-    add_fault(exam, fault);
+    add_fault(check, fault);
 }
 
 void examine_light(struct examination *exam, const struct link_view *link)

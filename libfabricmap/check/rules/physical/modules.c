@@ -52,7 +52,7 @@ static void examine_module_heat(struct examination *exam, const struct link_end 
         return;
     struct check *check = exam->check;
     add_fault(
-        exam,
+        check,
         (struct fault){
             .kind = FAULT_HEAT,
             .severity = module->temperature_c >= limit ? FM_SEVERITY_ERROR : FM_SEVERITY_WARNING,
@@ -96,7 +96,7 @@ void examine_rating(struct examination *exam, const struct link_view *link)
     if (running > rating)
         text = keep_evidence(check, "%s runs at %s, but %s", link_label(end->port).text,
                              fm_speed_name(running), text);
-    add_fault(exam,
+    add_fault(check,
               (struct fault){.kind = FAULT_RATING,
                              .severity = FM_SEVERITY_WARNING,
                              .port = end->port,

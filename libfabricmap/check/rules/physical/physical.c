@@ -19,11 +19,6 @@ double median_of(double *values, size_t count)
     return values[(count - 1) / 2];
 }
 
-static struct fault **faults_at(const struct examination *exam, const struct fm_port *port)
-{
-    return &facts_at(exam->check, port)->faults;
-}
-
 /* Effects join the fault that causes them, as do faults of the same part. */
 static bool belongs_to(const struct fault *fault, const struct fault *earlier)
 {
@@ -34,10 +29,9 @@ static bool belongs_to(const struct fault *fault, const struct fault *earlier)
             strcmp(fault->serial, earlier->serial) == 0);
 }
 
-void add_fault(struct examination *exam, struct fault fault)
+void add_fault(struct check *check, struct fault fault)
 {
-    struct check *check = exam->check;
-    struct fault **slot = faults_at(exam, fault.port);
+    struct fault **slot = &facts_at(check, fault.port)->faults;
     for (; *slot; slot = &(*slot)->next) {
         if (!belongs_to(&fault, *slot))
             continue;
@@ -55,7 +49,7 @@ void add_fault(struct examination *exam, struct fault fault)
     *kept = fault;
     *slot = kept;
     if (fault.far)
-        *faults_at(exam, fault.far) = *faults_at(exam, fault.port);
+        facts_at(check, fault.far)->faults = facts_at(check, fault.port)->faults;
 }
 
 /* False if neither end was read. */
@@ -97,7 +91,8 @@ static bool is_about_one_link(const struct examination *exam, const struct fm_fi
                               const struct link_view *link)
 {
     for (const struct fm_place *place = finding->places; place; place = place->next) {
-        const struct fm_port *port = place_port(place, exam->check->fabric);
+        const struct fm_port *port = place_port(place, exam->joined->fabric);
+        port = port ? port_beneath(port) : NULL;
         if (port && port != link->ends[0].port && port != link->ends[1].port &&
             !(place == finding->places->next && place_is_joined(place)))
             return false;
@@ -138,12 +133,12 @@ static void add_parts(struct check *check, const struct fm_finding *finding,
 static bool explain(struct examination *exam, const struct fm_finding *finding)
 {
     struct check *check = exam->check;
-    const struct fm_port *port = place_port(finding->places, check->fabric);
+    const struct fm_port *port = place_port(finding->places, exam->joined->fabric);
     struct link_view link;
-    if (!port || !view_link(exam, port, &link))
+    if (!port || !view_link(exam, port_beneath(port), &link))
         return true;
     bool is_single = is_about_one_link(exam, finding, &link);
-    struct fault *cause = cause_of(finding, *faults_at(exam, port));
+    struct fault *cause = cause_of(finding, facts_at(exam->joined, port)->faults);
     if (!cause) {
         if (is_single)
             add_parts(check, finding, &link);
@@ -168,8 +163,9 @@ static bool explain(struct examination *exam, const struct fm_finding *finding)
 static void note_told(struct examination *exam, const struct fm_finding *finding,
                       const struct fm_place *place, bool *is_explained)
 {
-    const struct fm_port *port = place_port(place, exam->check->fabric);
-    for (struct fault *fault = port ? *faults_at(exam, port) : NULL; fault; fault = fault->next) {
+    const struct fm_port *port = place_port(place, exam->joined->fabric);
+    for (struct fault *fault = port ? facts_at(exam->joined, port)->faults : NULL; fault;
+         fault = fault->next) {
         if (fault->kind != FAULT_NO_LINK || fault->only_explains ||
             (finding->severity == FM_SEVERITY_INFO && !fault->is_doubtful))
             continue;
@@ -227,9 +223,12 @@ static void report_coverage(struct check *check, bool of_all)
 
 void check_physical(struct check *check, bool of_all)
 {
-    struct examination exam = {.check = check, .of_all = of_all};
-    if (any_node(check->fabric, phy_is_offered) && prepare(&exam)) {
+    struct examination exam = {check->of_planes ? check->of_planes : check, check,
+                               .of_all = of_all};
+    if (any_node(exam.check->fabric, phy_is_offered) && prepare(&exam)) {
         find_faults(&exam);
+        if (check->of_planes)
+            join_faults_of_planes(check);
         findings_revise(check->findings, revise, &exam);
         if (of_all) {
             report_faults(check);
@@ -237,5 +236,5 @@ void check_physical(struct check *check, bool of_all)
         }
     }
     cable_ends_free(exam.cables);
-    report_coverage(check, of_all);
+    report_coverage(exam.check, of_all);
 }

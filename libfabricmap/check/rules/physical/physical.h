@@ -33,20 +33,22 @@ struct fault {
     const struct fm_port *port, *far;
     const char *text, *advice;
     const char *serial; /* of the part at fault, which several links may share; "" if unknown */
+    bool of_sender;     /* of FAULT_LIGHT: the port is blamed for what it sends */
     bool only_explains; /* it is no finding, unless another rule has one that it explains */
     bool is_doubtful;   /* it may be routine, so any other finding about the port is enough */
     struct effect *effects;
 };
 
 struct examination {
-    struct check *check;
-    bool of_all; /* every link was read, and not only the suspects */
+    struct check *check;  /* that of the planes, if there are any */
+    struct check *joined; /* the one whose fabric the findings are about; may be the same */
+    bool of_all;          /* every link was read, and not only the suspects */
     struct cable_ends *cables;
     struct usual_rates *usual;
 };
 
 /* physical.c. Adds to the faults of the link at fault.port. */
-void add_fault(struct examination *exam, struct fault fault);
+void add_fault(struct check *check, struct fault fault);
 /* The middle one, or the lower of two. It sorts the values. */
 double median_of(double *values, size_t count);
 
@@ -71,6 +73,9 @@ void examine_bit_errors(struct examination *exam, const struct link_view *link);
 void examine_dead_cable(struct examination *exam, const struct link_view *link);
 /* "it last went down because the cable was unplugged", or "". */
 struct fm_label last_down_label(const struct link_view *link);
+
+/* planes.c. Gives the cables of a joined view the faults that were found on their planes. */
+void join_faults_of_planes(struct check *check);
 
 /* report.c. Makes findings of the faults of these links. */
 void report_faults(struct check *check);
