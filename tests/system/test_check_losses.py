@@ -69,6 +69,30 @@ def test_a_dead_leaf_is_one_error_that_names_its_hosts(sim):
     assert codes(check(sim, "--only", "*:gpu009")) == []
 
 
+def test_many_dead_leaves_are_not_taken_for_a_core_switch(sim):
+    for leaf in LEAVES[10:]:
+        sim.control("unplug", leaf)
+    result = check(sim)
+    assert found(result) == [finding("link-down", *ports(SPINES, *range(21, 33)))]
+    assert message(result, "link-down").startswith("One or more switches are gone: 48 ports")
+
+
+def test_a_leaf_that_has_lost_all_its_hosts_is_one_error_that_names_it(sim):
+    for port in range(1, 7):
+        sim.control("unplug", "leaf06", port)
+    result = check(sim, "--ignore", "sm-no-standby")
+    assert codes(result, ["error"]) == codes(result, ["error", "warning", "info"]) == ["adapter-missing"]
+    assert "leaf06 ports 1 to 6 are down" in message(result, "adapter-missing")
+    assert sim.fabricmap("check", "--hosts").out == ",".join(f"gpu00{n}" for n in range(1, 7)) + "\n"
+    assert check(sim, *offered(result)).status == 0
+
+
+def test_an_uplink_that_leads_to_another_leaf_is_named(sim):
+    sim.control("unplug", "leaf12", 21)
+    sim.control("plug", "leaf12", 21, "leaf13", 30)
+    assert "port 21 leads to leaf13 port 30 instead" in message(check(sim), "uneven-uplinks")
+
+
 def test_a_lost_adapter_is_an_error_and_hosts_that_are_off_one_note(sim):
     for rail in range(8):
         sim.control("unplug", f"gpu002 mlx5_{rail}")
@@ -79,6 +103,7 @@ def test_a_lost_adapter_is_an_error_and_hosts_that_are_off_one_note(sim):
     assert found(result, ["error"]) == found(result) == [
         finding("adapter-missing", ("leaf04", 3), ("gpu003 mlx5_3", 1))]
     assert sim.fabricmap("check", "--hosts").out == "gpu003\n"
+    assert offered(result) == ["--ignore", "adapter-missing:gpu003"]
     for term in "gpu003", "leaf04 port 3":
         assert check(sim, "--ignore", f"adapter-missing:{term}").status == 0
 

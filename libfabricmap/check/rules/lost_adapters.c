@@ -14,20 +14,22 @@ static bool has_device(const struct check *check, const struct fm_node *host, ui
 }
 
 /* "mlx5_3", or "" if the host names its adapters otherwise than its example does. */
-static struct fm_label lacking_devices(const struct check *check, const struct short_host *host)
+static struct fm_label lacking_devices(struct check *check, const struct short_host *host)
 {
     struct fm_label names = {""};
-    unsigned has = facts_of(check, host->node)->links;
     if (!host->example)
         return names;
-    FOR_EACH_LINK_OF_HOST (link, check, host->example) {
-        if (has_device(check, host->node, facts_of(check, link->node)->device))
-            continue;
-        has++;
-        names =
-            fm_label_format("%s%s%s", device_name(link->node), *names.text ? ", " : "", names.text);
-    }
-    return has == host->usual ? names : (struct fm_label){""};
+    struct suspects lacking = {0};
+    FOR_EACH_LINK_OF_HOST (link, check, host->example)
+        if (!has_device(check, host->node, facts_of(check, link->node)->device))
+            suspect(check, &lacking, (struct suspect){.port = link});
+    suspects_sort(&lacking);
+    bool adds_up = facts_of(check, host->node)->links + lacking.list.count == host->usual;
+    for (size_t i = 0; adds_up && i < lacking.list.count; i++)
+        names = fm_label_format("%s%s%s", names.text, i ? ", " : "",
+                                device_name(lacking.list.items[i].port->node));
+    free(lacking.list.items);
+    return names;
 }
 
 static void append_counts(struct check *check, const struct short_host *host)
@@ -73,6 +75,53 @@ static void report_host(struct check *check, const struct short_host *host, stru
     offer_to_ignore_hosts(check, (struct group){&own, 1});
 }
 
+/* Where the host's link would be on another leaf, if that port has been in use and is down. */
+static const struct fm_port *socket_on(const struct check *check, const struct fm_node *leaf,
+                                       const struct suspect *host)
+{
+    const struct fm_port *port = fm_node_port(leaf, host->port->peer->number);
+    return lead_of(check, port) == LEADS_TO_HOST && is_open_vacancy(check, port) &&
+                   is_marked(check, port, MARK_USED)
+               ? port
+               : NULL;
+}
+
+/* The one leaf that is still there, and has lost all these hosts; else NULL. */
+static const struct fm_node *bare_leaf(const struct check *check, struct group hosts)
+{
+    const struct fm_node *found = NULL;
+    FOR_EACH_NODE (node, check->fabric) {
+        size_t lost = 0;
+        while (is_switch(node) && lost < hosts.count &&
+               socket_on(check, node, &hosts.members[lost]))
+            lost++;
+        if (lost == hosts.count && found)
+            return NULL;
+        found = lost == hosts.count ? node : found;
+    }
+    return found;
+}
+
+static void place_on_leaf(struct check *check, struct group hosts, const struct fm_node *leaf)
+{
+    struct suspects ports = {0};
+    for (size_t i = 0; i < hosts.count; i++) {
+        const struct fm_port *port = socket_on(check, leaf, &hosts.members[i]);
+        if (!port)
+            continue;
+        suspect(check, &ports, (struct suspect){.port = port});
+        mark_port(check, port, MARK_EXPLAINED);
+        fm_findings_at_port(check->findings, port);
+        fm_findings_at(check->findings, host_label(hosts.members[i].port).text, 0, 0, 1);
+        findings_join_ends(check->findings);
+    }
+    suspects_sort(&ports);
+    fm_findings_append(check->findings, "; ");
+    append_ports(check, (struct group){ports.list.items, ports.list.count});
+    fm_findings_append(check->findings, " are down");
+    free(ports.list.items);
+}
+
 static void report_unlocated(struct check *check, struct group group)
 {
     const struct short_host *first = group.members->detail;
@@ -80,14 +129,20 @@ static void report_unlocated(struct check *check, struct group group)
         report_host(check, group.members[i].detail, (struct group){0});
     if (group.count < MANY)
         return;
-    fm_findings_add(check->findings, "adapter-missing", FM_SEVERITY_WARNING,
-                    "%zu hosts have %s to the fabric, where %zu hosts like them have %u: ",
-                    group.count, count_label(facts_of(check, first->node)->links, "link").text,
-                    first->like_hosts, first->usual);
+    const struct fm_node *leaf = bare_leaf(check, group);
+    fm_findings_add(
+        check->findings, "adapter-missing", leaf ? FM_SEVERITY_ERROR : FM_SEVERITY_WARNING,
+        "%zu hosts have %s to the fabric, where %zu hosts like them have %u: ", group.count,
+        count_label(facts_of(check, first->node)->links, "link").text, first->like_hosts,
+        first->usual);
     append_list(check, group, host_label);
+    if (leaf)
+        place_on_leaf(check, group, leaf);
     for (size_t i = 0; i < group.count; i++)
-        fm_findings_at_node(check->findings, group.members[i].port->node);
-    fm_findings_advise(check->findings, "So many alike point to a leaf that is off.");
+        (leaf ? findings_affect : fm_findings_at_node)(check->findings,
+                                                       group.members[i].port->node);
+    fm_findings_advise(check->findings, "So many alike point to %s.",
+                       leaf ? "that switch, or to work on its cables" : "a leaf that is off");
     offer_to_ignore_hosts(check, group);
 }
 

@@ -222,13 +222,20 @@ static void report(struct check *check, const struct trace *trace, struct short_
     int tier = lost_tier(trace);
     bool is_counted = trace->evidence == BY_COUNTERS;
     size_t count = trace->ports.count + (trace->other_side ? trace->other_side->ports.count : 0);
-    fm_findings_add(
-        check->findings, "link-down", is_counted ? FM_SEVERITY_ERROR : FM_SEVERITY_WARNING,
-        "A %s %s%s%s: %s %s %s down: ", tier_noun(tier, false),
-        is_counted ? "is gone" : "seems to be missing", *trace->name.text ? ", probably " : "",
-        trace->name.text, count_label(count, "port").text,
-        is_counted ? "that carried traffic to it" : "where its cables belong",
-        count == 1 ? "is" : "are");
+    const struct fm_node *first = trace->ports.members->port->node;
+    /* Ports of the top tier that are all down may have led to more leaves, or to a higher tier. */
+    bool is_unclear = tier > TIER_SPINE && !side_of(check, first, lead_in(trace))->links;
+    struct fm_label what = fm_label_format(
+        "A %s %s%s%s", tier_noun(tier, false), is_counted ? "is gone" : "seems to be missing",
+        *trace->name.text ? ", probably " : "", trace->name.text);
+    fm_findings_add(check->findings, "link-down",
+                    is_counted ? FM_SEVERITY_ERROR : FM_SEVERITY_WARNING,
+                    "%s: %s %s %s down: ", is_unclear ? "One or more switches are gone" : what.text,
+                    count_label(count, "port").text,
+                    is_unclear   ? "that carried traffic to them"
+                    : is_counted ? "that carried traffic to it"
+                                 : "where its cables belong",
+                    count == 1 ? "is" : "are");
     for (const struct trace *side = trace; side; side = side->other_side) {
         fm_findings_append(check->findings, "%s", side == trace ? "" : "; and above it, ");
         append_ports(check, side->ports);

@@ -128,6 +128,22 @@ static void place_switch(struct check *check, const struct lower_switch *lower,
     }
 }
 
+/* A cable that is plugged into the wrong switch is no uplink, though its port is up. */
+static bool append_strays(struct check *check, const struct lower_switch *lower,
+                          const struct lower_switch *example)
+{
+    bool has_strays = false;
+    FOR_EACH_PORT_OF (port, lower->node) {
+        if (!port->peer || lead_of(check, port) != LEADS_ACROSS ||
+            !lacks_uplink(check, port, example))
+            continue;
+        fm_findings_append(check->findings, "; port %s leads to %s instead",
+                           port_number_label(port).text, fm_port_label(port->peer).text);
+        has_strays = true;
+    }
+    return has_strays;
+}
+
 static const char *plural_noun(const struct check *check, const struct lower_switch *lower)
 {
     return tier_noun(facts_of(check, lower->node)->tier, true);
@@ -153,9 +169,10 @@ static void judge_switch(struct check *check, const struct lower_switch *lower)
                     example->uplinks);
     append_uppers(check, lower, example);
     place_switch(check, lower, example, true);
-    fm_findings_advise(check->findings,
-                       "The hosts below it share less bandwidth than the others. Look for "
-                       "a cable that is missing, loose or dead.");
+    fm_findings_advise(
+        check->findings, "The hosts below it share less bandwidth than the others. %s",
+        append_strays(check, lower, example) ? "Plug that cable into a switch above it."
+                                             : "Look for a cable that is missing, loose or dead.");
 }
 
 /*

@@ -153,7 +153,8 @@ static bool explain(struct examination *exam, const struct fm_finding *finding)
     }
     if (!is_single && cause->kind != FAULT_RATING && cause->kind != FAULT_NO_LINK)
         return true;
-    fm_findings_append(check->findings, "; %s%s", is_single ? "" : "of these, ", cause->text);
+    const char *among = cause->kind == FAULT_RATING ? "of these, " : "at one of these ports, ";
+    fm_findings_append(check->findings, "; %s%s", is_single ? "" : among, cause->text);
     if (is_single)
         fm_findings_advise(check->findings, "%s", cause->advice);
     return true;
