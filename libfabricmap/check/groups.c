@@ -54,9 +54,10 @@ static void report_runs(struct check *check, struct suspects *suspects, group_re
     *suspects = (struct suspects){0};
 }
 
-void suspects_sort(struct suspects *suspects)
+struct group suspects_sort(struct suspects *suspects)
 {
     ARRAY_SORT(suspects->list, by_group);
+    return (struct group){suspects->list.items, suspects->list.count};
 }
 
 void report_by_kind(struct check *check, struct suspects *suspects, group_reporter *report)
@@ -90,14 +91,12 @@ static size_t blame(const struct check *check, const struct suspect *one, const 
 static void find_causes(struct check *check, struct suspects *suspects)
 {
     dictionary_clear(&check->counts);
-    for (size_t i = 0; i < suspects->list.count; i++) {
-        const struct suspect *one = &suspects->list.items[i];
+    FOR_EACH_ITEM (one, suspects->list) {
         count_up(check, cause_key(check, one, one->port));
         if (one->port->peer && one->port->peer->node != one->port->node)
             count_up(check, cause_key(check, one, one->port->peer));
     }
-    for (size_t i = 0; i < suspects->list.count; i++) {
-        struct suspect *one = &suspects->list.items[i];
+    FOR_EACH_ITEM (one, suspects->list) {
         const struct fm_port *end = one->port;
         if (blame(check, one, end->peer) > blame(check, one, end))
             end = end->peer;
@@ -187,19 +186,27 @@ void append_list(struct check *check, struct group group, port_labeller *label)
         fm_findings_append(check->findings, " and %zu more", group.count - LISTED);
 }
 
-static void append_numbers(struct check *check, const struct suspect *first,
-                           const struct suspect *end)
+struct group take_ports(struct group *ports, enum reach reach)
 {
-    fm_findings_append(check->findings, " port%s", end - first > 1 ? "s" : "");
-    for (const struct suspect *at = first; at < end; at++) {
-        const struct suspect *start = at;
-        while (at + 1 < end && at[1].port->number == at->port->number + 1)
-            at++;
-        fm_findings_append(check->findings, "%s %s", start == first ? "" : ",",
-                           port_number_label(start->port).text);
-        if (at > start)
-            fm_findings_append(check->findings, " %s %s", at - start > 1 ? "to" : "and",
-                               port_number_label(at->port).text);
+    const struct suspect *first = ports->members;
+    size_t count = 1;
+    while (count < ports->count && first[count].port->node == first->port->node &&
+           (reach == OF_ONE_NODE || first[count].port->number == first->port->number + count))
+        count++;
+    *ports = (struct group){first + count, ports->count - count};
+    return (struct group){first, count};
+}
+
+static void append_numbers(struct check *check, struct group ports)
+{
+    fm_findings_append(check->findings, " port%s", ports.count > 1 ? "s" : "");
+    for (const char *joint = ""; ports.count; joint = ",") {
+        struct group row = take_ports(&ports, IN_A_ROW);
+        fm_findings_append(check->findings, "%s %s", joint,
+                           port_number_label(row.members->port).text);
+        if (row.count > 1)
+            fm_findings_append(check->findings, " %s %s", row.count > 2 ? "to" : "and",
+                               port_number_label(row.members[row.count - 1].port).text);
     }
 }
 
@@ -207,14 +214,13 @@ void append_ports(struct check *check, struct group group)
 {
     enum { LISTED_SWITCHES = 3 };
     size_t switches = 0;
-    for (size_t first = 0, end = 0; first < group.count; first = end) {
-        const struct fm_node *node = group.members[first].port->node;
-        while (end < group.count && group.members[end].port->node == node)
-            end++;
+    while (group.count) {
+        struct group ports = take_ports(&group, OF_ONE_NODE);
         if (switches++ >= LISTED_SWITCHES)
             continue;
-        fm_findings_append(check->findings, "%s%s", first ? ", " : "", fm_node_label(node).text);
-        append_numbers(check, &group.members[first], &group.members[end]);
+        fm_findings_append(check->findings, "%s%s", switches > 1 ? ", " : "",
+                           fm_node_label(ports.members->port->node).text);
+        append_numbers(check, ports);
     }
     if (switches > LISTED_SWITCHES)
         fm_findings_append(check->findings, ", and more on %s",

@@ -32,8 +32,8 @@ void suspect(struct check *check, struct suspects *suspects, struct suspect one)
 /* A copy that lives as long as the check. */
 const char *keep_evidence(struct check *check, const char *format, ...) FM_PRINTF(2);
 
-/* By cause, kind, weight and name. */
-void suspects_sort(struct suspects *suspects);
+/* By cause, kind, weight and name. Returns them all. */
+struct group suspects_sort(struct suspects *suspects);
 
 /* Each of these reports all suspects, and empties the list. */
 void report_by_kind(struct check *check, struct suspects *suspects, group_reporter *report);
@@ -42,6 +42,10 @@ void report_singly(struct check *check, struct suspects *suspects, group_reporte
 void report_by_cause(struct check *check, struct suspects *suspects, group_reporter *report);
 /* The same if that makes only a few findings, and else by kind. */
 void report_by_few_causes(struct check *check, struct suspects *suspects, group_reporter *report);
+
+/* Takes some ports off the front of a sorted group, which must not be empty. */
+enum reach { OF_ONE_NODE, IN_A_ROW };
+struct group take_ports(struct group *ports, enum reach reach);
 
 typedef struct fm_label port_labeller(const struct fm_port *port);
 

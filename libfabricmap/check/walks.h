@@ -5,6 +5,7 @@
 #include "base/memory.h"
 
 #include <fabricmap/fabric.h>
+#include <private/each.h>
 
 #define FOR_EACH_NODE(node, fabric)                                                                \
     for (const struct fm_node *node = fm_fabric_node(fabric, 0); node;                             \

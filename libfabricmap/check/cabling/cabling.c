@@ -159,8 +159,7 @@ static void report_unplanned(struct wiring *wiring, bool partial)
 
 static void report_remarks(const struct fm_plan *plan, struct fm_findings *findings)
 {
-    for (size_t i = 0; i < plan->remarks.count; i++) {
-        const struct plan_remark *remark = &plan->remarks.items[i];
+    FOR_EACH_ITEM (remark, plan->remarks) {
         if (remark->incomplete)
             fm_findings_add_unread(findings, "%s", remark->text);
         else

@@ -44,8 +44,7 @@ static size_t weight_of(const struct tally *tally)
 
 static void count_votes(struct learning *learning)
 {
-    for (size_t i = 0; i < learning->enclosures.count; i++) {
-        const struct enclosure *box = &learning->enclosures.items[i];
+    FOR_EACH_ITEM (box, learning->enclosures) {
         for (const struct slot *slot = box->slots; slot < box->slots + box->slot_count; slot++) {
             if (!slot->seen)
                 continue;

@@ -37,8 +37,7 @@ void learning_record(struct learning *learning)
 {
     struct wiring *wiring = learning->wiring;
     wiring->result->labels.count = 0;
-    for (size_t i = 0; i < learning->enclosures.count; i++) {
-        const struct enclosure *box = &learning->enclosures.items[i];
+    FOR_EACH_ITEM (box, learning->enclosures) {
         for (const struct slot *slot = box->slots; slot < box->slots + box->slot_count; slot++) {
             struct learnt_label learnt = {slot->label, slot->meaning,
                                           slot->ends[0]->unit->box->name, 1, box->family != 0};
@@ -145,8 +144,7 @@ static void excuse_links(struct wiring *wiring, const struct end *end)
 void wiring_report_unknown_labels(struct wiring *wiring)
 {
     size_t count = 0;
-    for (size_t i = 0; i < wiring->wrong.count; i++) {
-        struct cable *cable = wiring->wrong.items[i];
+    FOR_EACH_POINTER (cable, wiring->wrong) {
         const struct end *end = leading_end(cable);
         end = label_is_unknown(end) ? end : end->far;
         if (cable->outcome != CABLE_PENDING || !label_is_unknown(end) ||

@@ -261,8 +261,7 @@ bool wiring_learn_labels(struct wiring *wiring, bool presume_order)
     learning_settle(&learning);
     learning_record(&learning);
     bool presumed = false;
-    for (size_t i = 0; i < learning.enclosures.count; i++) {
-        struct enclosure *box = &learning.enclosures.items[i];
+    FOR_EACH_ITEM (box, learning.enclosures) {
         presumed |= presume_order && pair_in_order(box);
         for (size_t slot = 0; slot < box->slot_count; slot++)
             apply(wiring, &box->slots[slot]);

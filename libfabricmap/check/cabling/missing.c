@@ -118,8 +118,7 @@ static void report_box(struct wiring *wiring, const struct box *box)
 static void report_unread(struct wiring *wiring)
 {
     bool started = false;
-    for (size_t i = 0; i < wiring->wrong.count; i++) {
-        struct cable *cable = wiring->wrong.items[i];
+    FOR_EACH_POINTER (cable, wiring->wrong) {
         const struct end *end = leading_end(cable);
         if (cable->outcome != CABLE_MISSING || rules_out(wiring, end) ||
             rules_out(wiring, end->far))
@@ -139,17 +138,16 @@ void wiring_report_missing(struct wiring *wiring)
     FOR_EACH_UNIT (unit, wiring)
         unit->box->present |= unit->basis != BASIS_NONE || unit->host;
     report_unread(wiring);
-    struct cable **wrong = wiring->wrong.items;
-    for (size_t i = 0; i < wiring->wrong.count; i++)
-        if (wrong[i]->outcome == CABLE_MISSING && absent_end(wrong[i]))
-            assign_to_box(absent_end(wrong[i]));
-    for (size_t i = 0; i < wiring->wrong.count; i++) {
-        if (wrong[i]->outcome != CABLE_MISSING)
+    FOR_EACH_POINTER (cable, wiring->wrong)
+        if (cable->outcome == CABLE_MISSING && absent_end(cable))
+            assign_to_box(absent_end(cable));
+    FOR_EACH_POINTER (cable, wiring->wrong) {
+        if (cable->outcome != CABLE_MISSING)
             continue;
-        struct end *end = absent_end(wrong[i]);
+        struct end *end = absent_end(cable);
         const struct box *box = end ? absent_box(end) : NULL;
         if (!box || box->missing_count == 1)
-            report_cable(wiring, leading_end(wrong[i]));
+            report_cable(wiring, leading_end(cable));
         else if (box->missing == end)
             report_box(wiring, box);
     }

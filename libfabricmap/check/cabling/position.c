@@ -133,18 +133,16 @@ static void collect_bids(struct election *election, struct unit *unit)
 
 static void rank_bids(const struct election *election)
 {
-    const struct bid *bids = election->bids.items;
-    for (size_t i = 0; i < election->bids.count; i++)
-        if (bids[i].node)
-            state_of(election->wiring, bids[i].node)->votes = 0;
-    for (size_t i = 0; i < election->bids.count; i++) {
-        struct node_state *state = bids[i].node ? state_of(election->wiring, bids[i].node) : NULL;
-        if (!state || bids[i].votes < state->votes)
+    FOR_EACH_ITEM (bid, election->bids)
+        if (bid->node)
+            state_of(election->wiring, bid->node)->votes = 0;
+    FOR_EACH_ITEM (bid, election->bids) {
+        struct node_state *state = bid->node ? state_of(election->wiring, bid->node) : NULL;
+        if (!state || bid->votes < state->votes)
             continue;
-        state->tied =
-            bids[i].votes == state->votes && (state->tied || state->claimant != bids[i].unit);
-        state->votes = bids[i].votes;
-        state->claimant = bids[i].unit;
+        state->tied = bid->votes == state->votes && (state->tied || state->claimant != bid->unit);
+        state->votes = bid->votes;
+        state->claimant = bid->unit;
     }
 }
 

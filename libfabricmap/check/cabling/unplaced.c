@@ -91,8 +91,7 @@ void wiring_report_unplaced(struct wiring *wiring)
     mark_absent(wiring);
     size_t count = 0;
     bool has_labels = false;
-    for (size_t i = 0; i < wiring->wrong.count; i++) {
-        const struct cable *cable = wiring->wrong.items[i];
+    FOR_EACH_POINTER (cable, wiring->wrong) {
         count += is_unplaced(cable);
         has_labels |= is_unplaced(cable) &&
                       (label_is_unknown(&cable->ends[0]) || label_is_unknown(&cable->ends[1]));
@@ -112,8 +111,8 @@ void wiring_report_unplaced(struct wiring *wiring)
         "it the plan's name with --node-name-map, or put its GUID in the plan's A-GUID or "
         "Z-GUID column.%s",
         has_labels ? " Or state what the hosts' port labels mean with --labels." : "");
-    for (size_t i = 0; i < wiring->wrong.count; i++)
-        if (is_unplaced(wiring->wrong.items[i]))
-            wiring_list_cable(wiring, leading_end(wiring->wrong.items[i]), CABLE_UNCHECKED);
+    FOR_EACH_POINTER (cable, wiring->wrong)
+        if (is_unplaced(cable))
+            wiring_list_cable(wiring, leading_end(cable), CABLE_UNCHECKED);
     excuse_nameless_links(wiring);
 }

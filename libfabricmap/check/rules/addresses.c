@@ -7,16 +7,24 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
-/* Each chip of an XDR switch has addresses of its own. A suspect's detail is its joined port. */
-static struct suspects addressed_ports(struct check *check)
+/* Gives a suspect its kind; 0 leaves the port out. */
+typedef uint64_t classifier(const struct check *check, const struct fm_port *port);
+
+/*
+ * The ports that have addresses, and this mark unless it is 0. Each chip of an XDR switch has its
+ * own, so a suspect's detail is the joined port that it belongs to.
+ */
+static struct suspects addressed_ports(struct check *check, unsigned mark, classifier *kind_of)
 {
     struct suspects ports = {0};
     FOR_EACH_PORT (port, check->fabric) {
-        unsigned planes = !is_addressed(port) ? 0 : is_switch(port->node) ? FM_PLANES : 1;
-        for (unsigned plane = 0; plane < planes; plane++) {
+        if (!is_addressed(port) || (mark && !is_marked(check, port, mark)))
+            continue;
+        for (unsigned plane = 0; plane < (is_switch(port->node) ? FM_PLANES : 1U); plane++) {
             const struct fm_port *each = is_switch(port->node) ? fm_port_plane(port, plane) : port;
-            if (each)
-                suspect(check, &ports, (struct suspect){each, .detail = port});
+            uint64_t kind = each ? kind_of(check, each) : 0;
+            if (kind)
+                suspect(check, &ports, (struct suspect){each, kind, .detail = port});
         }
     }
     return ports;
@@ -43,26 +51,22 @@ static bool spans_nodes(struct group group)
     return false;
 }
 
-static void visit_guids(struct check *check, group_reporter *visit)
+/* Twins are one fault, however many of their ports share GUIDs too. */
+static uint64_t guid_of(const struct check *check, const struct fm_port *port)
 {
-    struct suspects ports = addressed_ports(check);
-    size_t kept = 0;
-    for (size_t i = 0; i < ports.list.count; i++) {
-        struct suspect one = ports.list.items[i];
-        /* Twins are one fault, however many of their ports share GUIDs too. */
-        one.kind = has_twin(check, one.port->node) ? one.port->node->guid : one.port->guid;
-        if (one.kind)
-            ports.list.items[kept++] = one;
-    }
-    ports.list.count = kept;
+    return has_twin(check, port->node) ? port->node->guid : port->guid;
+}
+
+static void visit_guids(struct check *check, unsigned mark, group_reporter *visit)
+{
+    struct suspects ports = addressed_ports(check, mark, guid_of);
     report_by_kind(check, &ports, visit);
 }
 
-static int by_lid(const void *left, const void *right)
+static uint64_t lid_of(const struct check *check, const struct fm_port *port)
 {
-    const struct suspect *a = left;
-    const struct suspect *b = right;
-    return COMPARE(a->port->lid, b->port->lid);
+    (void)check;
+    return fm_port_has_lid(port) ? (uint64_t)port->lid : 0;
 }
 
 static int32_t last_lid(const struct fm_port *port)
@@ -71,19 +75,13 @@ static int32_t last_lid(const struct fm_port *port)
 }
 
 /* Ports whose ranges of LIDs overlap are of one kind. */
-static void visit_lids(struct check *check, group_reporter *visit)
+static void visit_lids(struct check *check, unsigned mark, group_reporter *visit)
 {
-    struct suspects ports = addressed_ports(check);
-    size_t kept = 0;
-    for (size_t i = 0; i < ports.list.count; i++)
-        if (fm_port_has_lid(ports.list.items[i].port))
-            ports.list.items[kept++] = ports.list.items[i];
-    ports.list.count = kept;
-    ARRAY_SORT(ports.list, by_lid);
+    struct suspects ports = addressed_ports(check, mark, lid_of);
+    suspects_sort(&ports);
     int32_t first = 0;
     int32_t last = 0;
-    for (size_t i = 0; i < ports.list.count; i++) {
-        struct suspect *one = &ports.list.items[i];
+    FOR_EACH_ITEM (one, ports.list) {
         first = one->port->lid > last ? one->port->lid : first;
         last = MAX(last, last_lid(one->port));
         one->kind = (uint64_t)first;
@@ -117,8 +115,8 @@ static void mark_lid(struct check *check, struct group group)
 
 void mark_shared_addresses(struct check *check)
 {
-    visit_guids(check, mark_guid);
-    visit_lids(check, mark_lid);
+    visit_guids(check, 0, mark_guid);
+    visit_lids(check, 0, mark_lid);
 }
 
 static void report_guid(struct check *check, struct group group)
@@ -192,19 +190,21 @@ static void report_unassigned(struct check *check, struct group group)
     place_end_ports(check, group);
 }
 
+static uint64_t lacks_lid(const struct check *check, const struct fm_port *port)
+{
+    return !lid_of(check, port) && !fm_node_is_aggregation(port->node);
+}
+
 static void judge_unassigned(struct check *check)
 {
     struct suspects unassigned = {0};
     size_t unknown = 0;
-    struct suspects ports = addressed_ports(check);
-    for (size_t i = 0; i < ports.list.count; i++) {
-        struct suspect one = ports.list.items[i];
-        if (fm_port_has_lid(one.port) || fm_node_is_aggregation(one.port->node))
-            continue;
-        if (one.port->lid == FM_UNKNOWN)
+    struct suspects ports = addressed_ports(check, 0, lacks_lid);
+    FOR_EACH_ITEM (one, ports.list) {
+        if (one->port->lid == FM_UNKNOWN)
             unknown++;
-        else if (!awaits_sm(one.port) && !is_marked(check, one.detail, MARK_SHARED_GUID))
-            suspect(check, &unassigned, one);
+        else if (!awaits_sm(one->port) && !is_marked(check, one->detail, MARK_SHARED_GUID))
+            suspect(check, &unassigned, *one);
     }
     free(ports.list.items);
     report_by_kind(check, &unassigned, report_unassigned);
@@ -215,7 +215,7 @@ static void judge_unassigned(struct check *check)
 
 void check_addresses(struct check *check)
 {
-    visit_guids(check, report_guid);
-    visit_lids(check, report_lid);
+    visit_guids(check, MARK_SHARED_GUID, report_guid);
+    visit_lids(check, MARK_SHARED_LID, report_lid);
     judge_unassigned(check);
 }

@@ -1,6 +1,6 @@
-#include "check/rules/holes.h"
-
+/* A run of ports with no link, where the names on both sides of it skip a number. */
 #include "check/kin.h"
+#include "check/rules/vacancies.h"
 
 #include <ctype.h>
 #include <stdlib.h>

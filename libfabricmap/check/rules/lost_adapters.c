@@ -115,9 +115,8 @@ static void place_on_leaf(struct check *check, struct group hosts, const struct 
         fm_findings_at(check->findings, host_label(hosts.members[i].port).text, 0, 0, 1);
         findings_join_ends(check->findings);
     }
-    suspects_sort(&ports);
     fm_findings_append(check->findings, "; ");
-    append_ports(check, (struct group){ports.list.items, ports.list.count});
+    append_ports(check, suspects_sort(&ports));
     fm_findings_append(check->findings, " are down");
     free(ports.list.items);
 }
@@ -166,15 +165,13 @@ void report_short_hosts(struct check *check, const struct short_hosts *hosts)
 {
     bool may_hide = hosts->list.count && may_hide_adapters(check);
     struct suspects unlocated = {0};
-    for (size_t i = 0; i < hosts->list.count; i++) {
-        const struct short_host *host = &hosts->list.items[i];
+    FOR_EACH_ITEM (host, hosts->list) {
         struct suspects ports = {0};
         for (unsigned k = 0; host->is_plain && k < host->located; k++)
             if (is_open_vacancy(check, host->ports[k]))
                 suspect(check, &ports, (struct suspect){.port = host->ports[k]});
-        suspects_sort(&ports);
         if (ports.list.count)
-            report_host(check, host, (struct group){ports.list.items, ports.list.count});
+            report_host(check, host, suspects_sort(&ports));
         else if (host->is_plain && !may_hide &&
                  host->unlocated > (host->is_cut_off ? host->beyond_leaves : 0))
             suspect(check, &unlocated,

@@ -1,6 +1,5 @@
 /* A switch that is gone leaves ports down on most switches of the tier below, or above, or both. */
 #include "check/kin.h"
-#include "check/rules/holes.h"
 #include "check/rules/vacancies.h"
 #include "model/findings.h"
 #include "model/tiers.h"
@@ -197,16 +196,14 @@ static bool is_under(const struct check *check, const struct fm_node *host, uint
 static void append_hosts(struct check *check, struct short_hosts *hosts, uint32_t family)
 {
     struct suspects cut_off = {0};
-    for (size_t i = 0; i < hosts->list.count; i++) {
-        struct short_host *host = &hosts->list.items[i];
+    FOR_EACH_ITEM (host, hosts->list) {
         if (!host->beyond_leaves || !is_under(check, host->node, family))
             continue;
         host->is_cut_off = true;
         suspect(check, &cut_off,
                 (struct suspect){.port = next_link_of_host(check, host->node, NULL)});
     }
-    suspects_sort(&cut_off);
-    struct group group = {cut_off.list.items, cut_off.list.count};
+    struct group group = suspects_sort(&cut_off);
     if (group.count)
         fm_findings_append(check->findings, "; %s short of adapters: ",
                            group.count == 1 ? "1 host is"

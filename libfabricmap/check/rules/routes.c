@@ -79,8 +79,7 @@ static bool prepare(struct review *review, const struct fm_fabric *fabric)
 static void follow_lid(struct review *review, const struct fm_port *target, uint16_t lid)
 {
     bool to_host = route_is_host(target);
-    for (size_t i = 0; i < review->sources.count; i++) {
-        struct source *source = &review->sources.items[i];
+    FOR_EACH_ITEM (source, review->sources) {
         bool is_own = to_host && source->at->channels->port->node == target->peer->node;
         unsigned senders = source->at->host_count - is_own;
         enum fate fate =

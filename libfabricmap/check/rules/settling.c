@@ -31,17 +31,14 @@ static struct fm_label term_for(const struct fm_node *node)
     return is_unique && is_plain(name.text) ? name : fm_guid_label(node->guid);
 }
 
-static const char *ports_text(struct check *check, const struct suspect *first,
-                              const struct suspect *end)
+static const char *ports_text(struct check *check, struct group ports)
 {
     const char *text = " port ";
-    for (const struct suspect *at = first; at < end; at++) {
-        const struct suspect *start = at;
-        while (at + 1 < end && at[1].port->number == at->port->number + 1)
-            at++;
-        text = keep_evidence(check, "%s%s%u", text, start == first ? "" : ",", start->port->number);
-        if (at > start)
-            text = keep_evidence(check, "%s-%u", text, at->port->number);
+    for (const char *joint = ""; ports.count; joint = ",") {
+        struct group row = take_ports(&ports, IN_A_ROW);
+        text = keep_evidence(check, "%s%s%u", text, joint, row.members->port->number);
+        if (row.count > 1)
+            text = keep_evidence(check, "%s-%u", text, row.members[row.count - 1].port->number);
     }
     return text;
 }
@@ -70,13 +67,10 @@ static const char *add_clause(struct check *check, const char *term, struct clau
 static void offer(struct check *check, const char *condition, struct suspects *ports)
 {
     struct dictionary clauses = {0};
-    suspects_sort(ports);
-    const struct suspect *all = ports->list.items;
-    for (size_t first = 0, end = 0; first < ports->list.count; first = end) {
-        const struct fm_node *node = all[first].port->node;
-        while (end < ports->list.count && all[end].port->node == node)
-            end++;
-        const char *numbers = is_switch(node) ? ports_text(check, &all[first], &all[end]) : "";
+    for (struct group rest = suspects_sort(ports); rest.count;) {
+        struct group own = take_ports(&rest, OF_ONE_NODE);
+        const struct fm_node *node = own.members->port->node;
+        const char *numbers = is_switch(node) ? ports_text(check, own) : "";
         const char *name = keep_evidence(check, "%s", term_for(node).text);
         struct clause *clause =
             dictionary_enter(&clauses, &check->arena, key_of_text(numbers), sizeof *clause);

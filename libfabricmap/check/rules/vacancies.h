@@ -44,6 +44,12 @@ void pair_cable_ends(struct check *check);
 /* short_hosts.c: finds the `host` of ports that are down. The caller frees the items. */
 void short_hosts_find(struct short_hosts *hosts, struct check *check);
 
+/*
+ * holes.c. Whether a port that is down, and leads up or down, lies in a hole of the size that a
+ * whole switch leaves. *name becomes the name that this switch would have, or "".
+ */
+bool is_in_hole(const struct check *check, const struct fm_port *port, struct fm_label *name);
+
 /* lost_adapters.c */
 void report_short_hosts(struct check *check, const struct short_hosts *hosts);
 
