@@ -26,6 +26,9 @@ add_compile_definitions(_GNU_SOURCE)
 add_compile_options(
   -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -Wformat=2 -Wvla -Wundef
   -Wstrict-prototypes -Wmissing-prototypes -Wwrite-strings -fstack-protector-strong)
+# Nothing may replace a function inside the libraries, so their own calls can be direct.
+add_compile_options(-fno-semantic-interposition)
+add_link_options(LINKER:-Bsymbolic-functions)
 if(FABRICMAP_STRICT)
   add_compile_options(-Werror)
 endif()

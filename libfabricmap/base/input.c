@@ -5,6 +5,7 @@
 #include <ctype.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -27,10 +28,8 @@ static bool fail_to(const char *verb, const struct input *input, struct fm_error
                          "cannot %s %s", verb, input->name);
 }
 
-static bool fail_unpacking(gzFile file, const struct input *input, struct fm_error *error)
+static bool fail_unpacking(int code, const struct input *input, struct fm_error *error)
 {
-    int code;
-    gzerror(file, &code);
     if (code == Z_ERRNO)
         return fail_to("read", input, error);
     if (code == Z_MEM_ERROR)
@@ -40,24 +39,36 @@ static bool fail_unpacking(gzFile file, const struct input *input, struct fm_err
 }
 
 /* zlib unpacks what is gzipped, and passes anything else through. */
-static bool read_unpacked(struct input *input, gzFile file, struct fm_error *error)
+bool input_fill(struct input *input, size_t length, struct fm_error *error)
 {
-    size_t capacity = 0;
-    for (int count = READ_SIZE; count == READ_SIZE;) {
-        if (!array_reserve(&input->bytes, &capacity, input->length + READ_SIZE + 1, 1))
+    while (input->unread && input->length < length) {
+        if (!array_reserve(&input->bytes, &input->capacity, input->length + READ_SIZE + 1, 1))
             return fm_fail_memory(error);
-        count = gzread(file, input->bytes + input->length, READ_SIZE);
+        int count = gzread(input->unread, input->bytes + input->length, READ_SIZE);
         input->length += count > 0 ? count : 0;
         input->bytes[input->length] = '\0';
-        if (input->length > INPUT_MAX_BYTES)
+        if (input->dropped + input->length > INPUT_MAX_BYTES)
             return fail_too_large(input, error);
+        if (count == READ_SIZE)
+            continue;
+        int code;
+        gzerror(input->unread, &code);
+        if (code != Z_OK)
+            return fail_unpacking(code, input, error);
+        gzclose(input->unread);
+        input->unread = NULL;
     }
-    int code;
-    gzerror(file, &code);
-    return code == Z_OK || fail_unpacking(file, input, error);
+    return true;
 }
 
-bool input_read(struct input *input, const char *path, struct fm_error *error)
+void input_drop(struct input *input, size_t count)
+{
+    input->dropped += count;
+    input->length -= count;
+    memmove(input->bytes, input->bytes + count, input->length + 1);
+}
+
+bool input_open(struct input *input, const char *path, struct fm_error *error)
 {
     bool is_stdin = strcmp(path, "-") == 0;
     *input = (struct input){.name = is_stdin ? "standard input" : path};
@@ -68,18 +79,23 @@ bool input_read(struct input *input, const char *path, struct fm_error *error)
     struct stat status;
     bool too_large = fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode) &&
                      status.st_size > INPUT_MAX_BYTES;
-    gzFile file = too_large ? NULL : gzdopen(descriptor, "r");
-    if (!file) {
-        close(descriptor);
-        return too_large ? fail_too_large(input, error) : fm_fail_memory(error);
-    }
-    bool ok = read_unpacked(input, file, error);
-    gzclose(file);
-    return ok;
+    input->unread = too_large ? NULL : gzdopen(descriptor, "r");
+    if (input->unread)
+        return input_fill(input, READ_SIZE, error);
+    close(descriptor);
+    return too_large ? fail_too_large(input, error) : fm_fail_memory(error);
+}
+
+bool input_read(struct input *input, const char *path, struct fm_error *error)
+{
+    return input_open(input, path, error) && input_fill(input, SIZE_MAX, error);
 }
 
 void input_free(struct input *input)
 {
+    if (input->unread)
+        gzclose(input->unread);
+    input->unread = NULL;
     free(input->bytes);
     input->bytes = NULL;
 }
@@ -115,10 +131,8 @@ bool input_decode(struct input *input, struct fm_error *error)
 {
     if (starts_with(input, "\xff\xfe") || starts_with(input, "\xfe\xff"))
         return input_decode_from(input, "UTF-16", error);
-    if (starts_with(input, "\xef\xbb\xbf")) {
-        input->length -= 3;
-        memmove(input->bytes, input->bytes + 3, input->length + 1);
-    }
+    if (starts_with(input, "\xef\xbb\xbf"))
+        input_drop(input, 3);
     return true;
 }
 

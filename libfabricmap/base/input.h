@@ -12,11 +12,21 @@ struct input {
     size_t length;
     size_t position;
     unsigned line; /* the one that input_next_line returned last, from 1 */
+    /* For a file that is read in pieces. */
+    void *unread; /* NULL once its end has been read */
+    size_t capacity, dropped;
 };
 
 /* Reads a whole file, or standard input for "-", and unpacks gzip. Free it even after a failure. */
 bool input_read(struct input *input, const char *path, struct fm_error *error);
 void input_free(struct input *input);
+
+/* As input_read, but only the first piece. */
+bool input_open(struct input *input, const char *path, struct fm_error *error);
+/* Reads on until it holds this many bytes, or the file ends. */
+bool input_fill(struct input *input, size_t length, struct fm_error *error);
+/* Lets go of its first bytes. */
+void input_drop(struct input *input, size_t count);
 
 /* Drops a byte-order mark, and turns UTF-16 that has one into UTF-8. */
 bool input_decode(struct input *input, struct fm_error *error);

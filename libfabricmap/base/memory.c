@@ -40,6 +40,12 @@ char *arena_copy_text(struct arena *arena, const char *text, size_t length)
 
 char *arena_format_clean(struct arena *arena, const char *format, va_list args)
 {
+    /* Most cells of a table are given so, and a large table has millions. */
+    if (strcmp(format, "%s") == 0) {
+        const char *whole = va_arg(args, const char *);
+        char *copy = arena_copy_text(arena, whole, strlen(whole));
+        return copy ? fm_text_clean(copy) : NULL;
+    }
     char *text;
     int length = vasprintf(&text, format, args);
     if (length < 0)

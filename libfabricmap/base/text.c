@@ -2,7 +2,6 @@
 
 #include <ctype.h>
 #include <errno.h>
-#include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -24,7 +23,13 @@ struct fm_label fm_label_format(const char *format, ...)
 
 struct fm_label fm_guid_label(uint64_t guid)
 {
-    return fm_label_format("0x%016" PRIx64, guid);
+    /* Large reports have millions, on which printf would spend a tenth of their time. */
+    struct fm_label label;
+    char *at = stpcpy(label.text, "0x");
+    for (int shift = 60; shift >= 0; shift -= 4)
+        *at++ = "0123456789abcdef"[guid >> shift & 0xf];
+    *at = '\0';
+    return label;
 }
 
 bool fm_number_parse(const char *text, int base, uint64_t min, uint64_t max, uint64_t *value)

@@ -42,8 +42,28 @@ static void put_value(struct fm_json *json, cJSON *value)
         fputs_unlocked(spelled, json->stream);
 }
 
+/* Keys and numbers are most of the text, and need neither cleaning nor escapes. */
+static bool is_plain(const char *text)
+{
+    while (*text >= ' ' && *text <= '~' && *text != '"' && *text != '\\')
+        text++;
+    return !*text;
+}
+
+static void put_raw(struct fm_json *json, const char *text)
+{
+    for (; *text; text++)
+        putc_unlocked(*text, json->stream);
+}
+
 static void put_text(struct fm_json *json, const char *text)
 {
+    if (is_plain(text)) {
+        put_raw(json, "\"");
+        put_raw(json, text);
+        put_raw(json, "\"");
+        return;
+    }
     size_t length = strlen(text);
     if (!make_room(json, length))
         return;
@@ -54,13 +74,13 @@ static void put_text(struct fm_json *json, const char *text)
 static void start_value(struct fm_json *json, const char *key)
 {
     if (!json->empty)
-        fputs_unlocked(json->depth > LINE_DEPTH ? ", " : ",", json->stream);
+        put_raw(json, json->depth > LINE_DEPTH ? ", " : ",");
     if (json->depth <= LINE_DEPTH)
         fprintf(json->stream, "\n%*s", 2 * json->depth, "");
     json->empty = false;
     if (key) {
         put_text(json, key);
-        fputs_unlocked(": ", json->stream);
+        put_raw(json, ": ");
     }
 }
 
@@ -125,13 +145,13 @@ void fm_json_end(struct fm_json *json)
 void fm_json_null(struct fm_json *json, const char *key)
 {
     start_value(json, key);
-    fputs_unlocked("null", json->stream);
+    put_raw(json, "null");
 }
 
 void fm_json_bool(struct fm_json *json, const char *key, bool value)
 {
     start_value(json, key);
-    fputs_unlocked(value ? "true" : "false", json->stream);
+    put_raw(json, value ? "true" : "false");
 }
 
 void fm_json_text(struct fm_json *json, const char *key, const char *text)
@@ -140,7 +160,7 @@ void fm_json_text(struct fm_json *json, const char *key, const char *text)
     if (text)
         put_text(json, text);
     else
-        fputs_unlocked("null", json->stream);
+        put_raw(json, "null");
 }
 
 void fm_json_integer(struct fm_json *json, const char *key, int64_t value)
@@ -149,7 +169,7 @@ void fm_json_integer(struct fm_json *json, const char *key, int64_t value)
     if (value >= 0)
         fprintf(json->stream, "%" PRId64, value);
     else
-        fputs_unlocked("null", json->stream);
+        put_raw(json, "null");
 }
 
 void fm_json_real(struct fm_json *json, const char *key, double value)
@@ -158,7 +178,7 @@ void fm_json_real(struct fm_json *json, const char *key, double value)
     if (isfinite(value) && make_room(json, 0))
         put_value(json, &(cJSON){.type = cJSON_Number, .valuedouble = value});
     else
-        fputs_unlocked("null", json->stream);
+        put_raw(json, "null");
 }
 
 void fm_json_guid(struct fm_json *json, const char *key, uint64_t guid)

@@ -100,8 +100,10 @@ struct fm_fabric *fabric_from_input(const char *path, struct input *input, struc
 struct fm_fabric *fm_fabric_read(const char *path, struct fm_error *error)
 {
     struct input input;
-    struct fm_fabric *fabric =
-        input_read(&input, path, error) ? fabric_from_input(path, &input, error) : NULL;
+    /* Only a snapshot can be many times larger than its fabric, and is read in pieces. */
+    bool ok = input_open(&input, path, error) &&
+              (snapshot_recognises(&input) || input_fill(&input, SIZE_MAX, error));
+    struct fm_fabric *fabric = ok ? fabric_from_input(path, &input, error) : NULL;
     input_free(&input);
     return fabric;
 }

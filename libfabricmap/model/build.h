@@ -15,7 +15,7 @@ struct stored_attribute {
     struct stored_attribute *next;
     attribute_key key;
     uint32_t length;
-    uint8_t bytes[];
+    uint8_t *bytes;
 };
 
 struct port {
@@ -33,16 +33,19 @@ struct name_use {
 struct node {
     struct fm_node public;
     struct stored_attribute *attributes;
-    struct node *next_twin; /* the next node with the same GUID */
-    struct node *last_twin; /* set on the first one */
-    struct name_use *name_use;
+    struct node *next_twin;    /* the next node with the same GUID */
+    struct node *last_twin;    /* set on the first one */
+    struct name_use *name_use; /* NULL while its GUID is its name */
+    bool is_described_as_aggregation;
     struct node_planes *planes; /* only in a view with XDR planes joined */
     UT_hash_handle hh;
     struct port ports[]; /* from port 0 on a switch, else from port 1 */
 };
 
 struct fm_fabric {
-    struct arena arena;
+    /* Each kind lies by itself, so that a walk over ports or keys stays in the processor's cache.
+     */
+    struct arena arena, key_arena, byte_arena;
     ARRAY(struct node *) nodes;
     ARRAY(struct fm_gap) gaps;
     struct node *by_guid;

@@ -25,6 +25,8 @@ void fm_fabric_free(struct fm_fabric *fabric)
     free(fabric->nodes.items);
     free(fabric->gaps.items);
     arena_free(&fabric->arena);
+    arena_free(&fabric->key_arena);
+    arena_free(&fabric->byte_arena);
     free(fabric);
 }
 
@@ -69,7 +71,9 @@ static struct node *make_node(struct fm_fabric *fabric, enum fm_node_type type, 
                                                     .lid = FM_UNKNOWN,
                                                     .lmc = FM_UNKNOWN,
                                                     .number = (uint8_t)(slot + first_port(type))};
-    return node_set_name(fabric, &node->public, fm_guid_label(guid).text) ? node : NULL;
+    struct fm_label name = fm_guid_label(guid);
+    node->public.name = arena_copy_text(&fabric->arena, name.text, strlen(name.text));
+    return node->public.name ? node : NULL;
 }
 
 struct fm_node *fabric_add_node(struct fm_fabric *fabric, enum fm_node_type type, uint64_t guid,

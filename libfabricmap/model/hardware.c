@@ -1,7 +1,7 @@
 /* What names and model numbers say about the hardware. */
 #include "model/hardware.h"
 
-#include "base/memory.h"
+#include "model/build.h"
 
 #include <ctype.h>
 #include <fnmatch.h>
@@ -14,7 +14,7 @@ bool fm_node_is_aggregation(const struct fm_node *node)
 {
     return node->type == FM_NODE_ADAPTER &&
            (node->device_id == DEVICE_AGGREGATION_NODE ||
-            (node->description && strstr(node->description, "Technologies Aggregation Node")));
+            ((const struct node *)node)->is_described_as_aggregation);
 }
 
 bool is_modern_device(const struct fm_node *node)

@@ -52,7 +52,7 @@ static bool count_name(struct fm_fabric *fabric, struct node *node)
 
 bool node_set_name(struct fm_fabric *fabric, const struct fm_node *node, const char *name)
 {
-    if (is_blank(name))
+    if (is_blank(name) || strcmp(name, node->name) == 0)
         return true;
     char *copy = arena_copy_text(&fabric->arena, name, strlen(name));
     if (!copy)
@@ -66,6 +66,8 @@ bool node_set_description(struct fm_fabric *fabric, const struct fm_node *node, 
 {
     const char *copy = arena_copy_text(&fabric->arena, bytes, strnlen(bytes, length));
     node_edit(node)->description = copy;
+    ((struct node *)node_edit(node))->is_described_as_aggregation =
+        copy && strstr(copy, "Technologies Aggregation Node");
     return copy && node_set_name(fabric, node, copy);
 }
 
@@ -87,15 +89,16 @@ struct fm_label fm_node_host(const struct fm_node *node)
     return fm_label_format("%.*s", (int)length, name);
 }
 
-static bool shares_name(const struct fm_node *node)
-{
-    return ((const struct node *)node)->name_use->nodes > 1;
-}
-
 static bool shares_guid(const struct fm_node *node)
 {
     const struct node *inner = (const struct node *)node;
     return inner->last_twin != inner;
+}
+
+static bool shares_name(const struct fm_node *node)
+{
+    const struct name_use *use = ((const struct node *)node)->name_use;
+    return use ? use->nodes > 1 : shares_guid(node);
 }
 
 /* The precision leaves room for the rest of the label, whatever a name map says. */

@@ -29,10 +29,11 @@ static bool is_inside_chip(const struct fm_node *node)
 static bool copy_names(struct fm_fabric *view, struct fm_node *node, const struct fm_node *from)
 {
     const char *description = from->description;
-    node->description = description;
     node->file_id = from->file_id;
-    if (chip_plane(from) >= 0 &&
-        !node_set_description(view, node, description, strrchr(description, '/') - description))
+    if (description && !node_set_description(view, node, description,
+                                             chip_plane(from) >= 0
+                                                 ? (size_t)(strrchr(description, '/') - description)
+                                                 : strlen(description)))
         return false;
     return node_set_name(view, node,
                          fm_label_format("%.*s", (int)chassis_name_length(from), from->name).text);

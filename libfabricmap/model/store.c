@@ -72,8 +72,8 @@ static uint8_t *keep(struct fm_fabric *fabric, struct stored_attribute **list, a
     list = slot_of(list, key);
     /* Reuse the room, so that reading counters again and again does not grow the fabric. */
     if (!*list || (*list)->length < length) {
-        struct stored_attribute *stored = arena_alloc(&fabric->arena, sizeof *stored + length);
-        if (!stored)
+        struct stored_attribute *stored = arena_alloc(&fabric->key_arena, sizeof *stored);
+        if (!stored || !(stored->bytes = arena_alloc(&fabric->byte_arena, length)))
             return NULL;
         stored->key = key;
         stored->next = *list ? (*list)->next : NULL;

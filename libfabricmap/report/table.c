@@ -105,7 +105,7 @@ static bool write_csv_cell(const char *cell, FILE *stream)
     if (strpbrk(cell, ",;\""))
         csv_fwrite(stream, cell, strlen(cell));
     else
-        fputs(cell, stream);
+        fputs_unlocked(cell, stream);
     free(guarded);
     return true;
 }
@@ -117,7 +117,7 @@ bool fm_table_write_csv(const struct fm_table *table, FILE *stream, struct fm_er
     for (size_t i = table->first_shown; i < table->cells.count; i++) {
         if (!write_csv_cell(table->cells.items[i], stream))
             return fm_fail_memory(error);
-        fputc(ends_row(table, i) ? '\n' : ',', stream);
+        fputc_unlocked(ends_row(table, i) ? '\n' : ',', stream);
     }
     return true;
 }

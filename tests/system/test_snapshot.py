@@ -1,3 +1,4 @@
+import gzip
 import json
 from pathlib import Path
 
@@ -167,6 +168,36 @@ def test_a_cut_off_or_doubled_snapshot_is_refused():
     for length in (1, len(text) // 2, len(text) - 2):
         assert "cut off" in resave(text[:length]).err
     assert "only one snapshot" in resave(text + text).err
+
+
+def spread_out(snapshot):
+    """Text that is read in many pieces, with values and blanks that are longer than a piece."""
+    snapshot["nodes"][1]["later"] = "x" * 3_000_000
+    return json.dumps(snapshot, indent=1).replace('"node": ', '"node":' + "\n" * 600_000, 3)
+
+
+def test_a_snapshot_that_is_read_in_pieces_loses_nothing(snapshot, tmp_path):
+    whole = resave(json.dumps(snapshot)).out
+    text = spread_out(snapshot)
+    (tmp_path / "packed").write_bytes(gzip.compress(text.encode()))
+    assert '"nodes"' in whole
+    assert resave(text).out == fabricmap("snapshot", "--from", tmp_path / "packed").out == whole
+
+
+def test_a_fault_far_into_a_snapshot_has_its_line_and_its_cause(snapshot, tmp_path):
+    text = spread_out(snapshot)
+    at = text.rindex('"ports"')
+    line = text.count("\n", 0, at) + 1
+    assert f":{line}: the JSON is damaged" in resave(text[:at] + "?" + text[at:]).err
+    assert f":{line}: the JSON is cut off" in resave(text[:at]).err
+    assert "only one snapshot" in resave(text + " " * 2_000_000 + "{}").err
+    (tmp_path / "packed").write_bytes(gzip.compress(text.encode())[:-4])
+    assert "gzip file is cut off" in fabricmap("links", "--from", tmp_path / "packed").err
+
+    snapshot["nodes"][2]["type"] = "toaster"
+    text = spread_out(snapshot)
+    line = text.count("\n", 0, text.rindex("{", 0, text.index("toaster"))) + 1
+    assert f":{line}: the snapshot is damaged at node 2" in resave(text).err
 
 
 def test_a_failure_keeps_the_earlier_file(tmp_path):

@@ -67,6 +67,8 @@ struct amount amount_of(const struct period *period, const struct fm_port *port,
 
 double raw_error_rate(const struct period *period, const struct fm_port *port)
 {
+    if (!earlier_port(period, port))
+        return 0;
     /* Each corrected symbol or block had at least one wrong bit, and seldom many more. */
     struct amount corrected = amount_of(period, port, FM_COUNTER_FEC_CORRECTED_SYMBOLS);
     if (!corrected.known)

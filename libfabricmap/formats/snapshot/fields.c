@@ -5,6 +5,7 @@
 enum {
     MAX_ATTRIBUTES = 256, /* of one node or port, which keeps them in a list */
     MAX_ATTRIBUTE_BYTES = 1 << 24,
+    VECTOR_SIZE = 16,
 };
 
 bool field_refuse(struct fields *fields, const char *key, const char *expected)
@@ -99,6 +100,14 @@ static unsigned digit_value(unsigned char digit)
     return (digit & 0xfU) + 9 * (digit >> 6U);
 }
 
+/* Given a constant length, the compiler does this with vector instructions. */
+static inline void decode_digits(uint8_t *restrict bytes, const char *restrict digits,
+                                 size_t length)
+{
+    for (size_t i = 0; i < length; i++)
+        bytes[i] = (uint8_t)(digit_value(digits[2 * i]) << 4 | digit_value(digits[2 * i + 1]));
+}
+
 static bool decode_bytes(struct fields *fields, const char *key, const cJSON *value)
 {
     const char *digits = cJSON_GetStringValue(value);
@@ -109,9 +118,10 @@ static bool decode_bytes(struct fields *fields, const char *key, const cJSON *va
     if (!field_allocated(fields,
                          array_reserve(&fields->bytes.items, &fields->bytes.capacity, length, 1)))
         return false;
-    uint8_t *bytes = fields->bytes.items;
-    for (size_t i = 0; i < length; i++)
-        bytes[i] = (uint8_t)(digit_value(digits[2 * i]) << 4 | digit_value(digits[2 * i + 1]));
+    size_t done = 0;
+    for (; length - done >= VECTOR_SIZE; done += VECTOR_SIZE)
+        decode_digits(fields->bytes.items + done, digits + 2 * done, VECTOR_SIZE);
+    decode_digits(fields->bytes.items + done, digits + 2 * done, length - done);
     fields->bytes.count = length;
     return true;
 }

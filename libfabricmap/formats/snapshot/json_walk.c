@@ -3,27 +3,48 @@
 #include <errno.h>
 #include <string.h>
 
+/* Most values are shorter, and so are parsed at the first try. */
+enum { LOOKAHEAD = 256 * 1024 };
+
 struct walk {
-    const struct input *input;
+    struct input *input;
     size_t at;
-    bool out_of_memory;
+    size_t counted; /* the place up to which lines have been counted */
+    unsigned line;
+    struct fm_error failure; /* of reading, or of memory */
     cJSON *rest;
     const char *array_key;
     json_element_handler *handler;
     void *user;
 };
 
-unsigned json_line_at(const struct input *input, size_t offset)
+static unsigned line_now(struct walk *walk)
 {
-    unsigned line = 1;
-    for (size_t i = 0; i < offset; i++)
-        line += input->bytes[i] == '\n';
-    return line;
+    const char *end = walk->input->bytes + walk->at;
+    for (const char *at = walk->input->bytes + walk->counted; (at = memchr(at, '\n', end - at));
+         at++)
+        walk->line++;
+    walk->counted = walk->at;
+    return walk->line;
+}
+
+/* False if no more of the input can be had. */
+static bool read_on(struct walk *walk)
+{
+    struct input *input = walk->input;
+    if (!input->unread || walk->failure.kind)
+        return false;
+    line_now(walk);
+    input_drop(input, walk->at);
+    walk->at = walk->counted = 0;
+    return input_fill(input, 2 * (input->length + LOOKAHEAD), &walk->failure);
 }
 
 static void skip_space(struct walk *walk)
 {
-    walk->at += strspn(walk->input->bytes + walk->at, " \t\r\n");
+    do
+        walk->at += strspn(walk->input->bytes + walk->at, " \t\r\n");
+    while (walk->input->length - walk->at < LOOKAHEAD && read_on(walk));
 }
 
 static bool take(struct walk *walk, char punctuation)
@@ -37,11 +58,21 @@ static bool take(struct walk *walk, char punctuation)
 static cJSON *take_value(struct walk *walk)
 {
     const struct input *input = walk->input;
-    const char *end = input->bytes + walk->at;
-    errno = 0;
-    /* With the NUL after the input, cJSON can place a fault at its very end. */
-    cJSON *value = cJSON_ParseWithLengthOpts(end, input->length - walk->at + 1, &end, false);
-    walk->out_of_memory = !value && errno == ENOMEM;
+    const char *end;
+    cJSON *value;
+    skip_space(walk);
+    do {
+        end = input->bytes + walk->at;
+        errno = 0;
+        /* With the NUL after the input, cJSON can place a fault at its very end. */
+        value = cJSON_ParseWithLengthOpts(end, input->length - walk->at + 1, &end, false);
+        if (!value && errno == ENOMEM)
+            fm_fail_memory(&walk->failure);
+    } while (!value && read_on(walk));
+    if (walk->failure.kind) {
+        cJSON_Delete(value);
+        return NULL;
+    }
     walk->at = end - input->bytes;
     return value;
 }
@@ -52,11 +83,11 @@ static bool take_elements(struct walk *walk)
         return true;
     do {
         skip_space(walk);
-        size_t start = walk->at;
+        unsigned line = line_now(walk);
         cJSON *element = take_value(walk);
         if (!element)
             return false;
-        walk->handler(element, start, walk->user);
+        walk->handler(element, line, walk->user);
         cJSON_Delete(element);
     } while (take(walk, ','));
     return take(walk, ']');
@@ -69,7 +100,7 @@ static bool take_member_value(struct walk *walk, const char *key)
     cJSON *value = take_value(walk);
     if (!value || cJSON_AddItemToObject(walk->rest, key, value))
         return value != NULL;
-    walk->out_of_memory = true;
+    fm_fail_memory(&walk->failure);
     cJSON_Delete(value);
     return false;
 }
@@ -105,13 +136,16 @@ static bool take_document(struct walk *walk, struct fm_error *error)
 {
     const struct input *input = walk->input;
     bool whole = take_object(walk);
-    if (walk->out_of_memory)
-        return fm_fail_memory(error);
     skip_space(walk);
+    if (walk->failure.kind) {
+        if (error)
+            *error = walk->failure;
+        return false;
+    }
     bool at_end = walk->at >= input->length;
     if (whole && at_end)
         return true;
-    unsigned line = json_line_at(input, walk->at);
+    unsigned line = line_now(walk);
     if (whole)
         return fm_fail_at(error, input->name, line,
                           "more follows the JSON; keep only one snapshot");
@@ -119,10 +153,11 @@ static bool take_document(struct walk *walk, struct fm_error *error)
                       at_end || is_in_last_word(walk) ? "cut off" : "damaged");
 }
 
-cJSON *json_walk(const struct input *input, const char *array_key, json_element_handler *handler,
+cJSON *json_walk(struct input *input, const char *array_key, json_element_handler *handler,
                  void *user, struct fm_error *error)
 {
     struct walk walk = {.input = input,
+                        .line = 1,
                         .rest = cJSON_CreateObject(),
                         .array_key = array_key,
                         .handler = handler,

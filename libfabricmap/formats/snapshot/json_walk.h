@@ -9,17 +9,14 @@
 
 #include <cjson/cJSON.h>
 
-/* element lives until this returns; offset is where it starts in the input. */
-typedef void json_element_handler(const cJSON *element, size_t offset, void *user);
+/* element lives until this returns; line is where it starts, from 1. */
+typedef void json_element_handler(const cJSON *element, unsigned line, void *user);
 
 /*
  * Passes each element of the array under array_key to the handler. Returns an object with all other
  * keys, which the caller deletes, or NULL if the input is not one whole JSON object.
  */
-cJSON *json_walk(const struct input *input, const char *array_key, json_element_handler *handler,
+cJSON *json_walk(struct input *input, const char *array_key, json_element_handler *handler,
                  void *user, struct fm_error *error);
-
-/* From 1. */
-unsigned json_line_at(const struct input *input, size_t offset);
 
 #endif

@@ -19,7 +19,7 @@ struct place {
 struct named_peer {
     const struct fm_port *port;
     struct place peer;
-    size_t offset; /* of its node in the input */
+    unsigned line; /* of its node */
 };
 
 struct reader {
@@ -28,7 +28,8 @@ struct reader {
     ARRAY(struct named_peer) peers;
     /* The record that is being read, or has the fault. */
     const char *record;
-    size_t record_number, offset;
+    size_t record_number;
+    unsigned line;
 };
 
 const char *snapshot_cause_name(unsigned cause)
@@ -98,7 +99,7 @@ static void read_port(struct reader *reader, const cJSON *object, const struct f
     edited->rate = read_rate(fields, object);
     field_store_attributes(fields, object, reader->fabric, port->node, port);
 
-    struct named_peer named = {.port = port, .offset = reader->offset};
+    struct named_peer named = {.port = port, .line = reader->line};
     named.peer.node = field_integer(fields, object, "peer_node", FM_MAX_NODES);
     named.peer.port = field_integer(fields, object, "peer_port", FM_MAX_PORT);
     if (named.peer.node != FM_UNKNOWN || named.peer.port != FM_UNKNOWN)
@@ -122,7 +123,7 @@ static void describe_node(struct reader *reader, const cJSON *object, struct fm_
     field_allocated(fields, node_set_name(fabric, node, field_text(fields, object, "name")));
 }
 
-static void read_node(const cJSON *object, size_t offset, void *user)
+static void read_node(const cJSON *object, unsigned line, void *user)
 {
     struct reader *reader = user;
     struct fields *fields = &reader->fields;
@@ -130,7 +131,7 @@ static void read_node(const cJSON *object, size_t offset, void *user)
         return;
     reader->record = "node";
     reader->record_number = fm_fabric_node_count(reader->fabric);
-    reader->offset = offset;
+    reader->line = line;
     if (field_integer(fields, object, "node", FM_MAX_NODES) != (int64_t)reader->record_number)
         field_refuse(fields, "node", "the node's place in the list, from 0");
     enum fm_node_type type = field_word(fields, object, "type", fm_node_type_name);
@@ -170,7 +171,7 @@ static void link_peers(struct reader *reader)
         if (port->number && port->peer && port->peer != port && port->peer->peer == port)
             continue;
         reader->record_number = port->node->index;
-        reader->offset = reader->peers.items[i].offset;
+        reader->line = reader->peers.items[i].line;
         fm_fail(&reader->fields.fault, FM_ERROR_INPUT,
                 "the peer of port %u is missing, or does not lead back to it", port->number);
     }
@@ -235,7 +236,7 @@ static void read_top(struct reader *reader, const cJSON *top)
     struct fields *fields = &reader->fields;
     struct fm_fabric *fabric = reader->fabric;
     reader->record = NULL;
-    reader->offset = 0;
+    reader->line = 0;
     if (!fm_fabric_node_count(fabric))
         field_refuse(fields, "nodes", "a list of at least one node");
     fabric->time = field_integer(fields, top, "time_us", LARGEST_EXACT_NUMBER);
@@ -279,12 +280,12 @@ static bool fail_damaged(const struct reader *reader, const struct input *input,
     struct fm_label record = {""};
     if (reader->record)
         record = fm_label_format(" at %s %zu", reader->record, reader->record_number);
-    return fm_fail_at(error, input->name, reader->offset ? json_line_at(input, reader->offset) : 0,
-                      "the snapshot is damaged%s: %s", record.text, fault->message);
+    return fm_fail_at(error, input->name, reader->line, "the snapshot is damaged%s: %s",
+                      record.text, fault->message);
 }
 
 /* Keys come in any order, so a fault in a node counts only once the version is known. */
-static bool read_all(struct reader *reader, const struct input *input, struct fm_error *error)
+static bool read_all(struct reader *reader, struct input *input, struct fm_error *error)
 {
     cJSON *top = json_walk(input, "nodes", read_node, reader, error);
     bool ok = top && check_version(input, top, error);
@@ -296,7 +297,7 @@ static bool read_all(struct reader *reader, const struct input *input, struct fm
     return ok && (!reader->fields.fault.kind || fail_damaged(reader, input, error));
 }
 
-struct fm_fabric *snapshot_read(const struct input *input, struct fm_error *error)
+struct fm_fabric *snapshot_read(struct input *input, struct fm_error *error)
 {
     struct reader reader = {.fabric = fabric_new(error)};
     bool ok = reader.fabric && read_all(&reader, input, error);

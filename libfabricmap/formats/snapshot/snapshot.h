@@ -21,6 +21,6 @@ const char *snapshot_cause_name(unsigned cause);
 
 /* Each takes decoded input. */
 bool snapshot_recognises(const struct input *input);
-struct fm_fabric *snapshot_read(const struct input *input, struct fm_error *error);
+struct fm_fabric *snapshot_read(struct input *input, struct fm_error *error);
 
 #endif

@@ -43,11 +43,11 @@ static struct counter_row row_at(const struct listing *listing, size_t index)
     return row;
 }
 
-static struct fm_label count_label(const struct counter_row *row, enum fm_counter counter)
+static const char *count_text(const struct counter_row *row, enum fm_counter counter,
+                              char buffer[DECIMAL_SIZE])
 {
-    char buffer[DECIMAL_SIZE];
     struct fm_count count = row->counts[counter];
-    return fm_label_format("%s", count.bits ? counter_decimal(counter, count.value, buffer) : "");
+    return count.bits ? counter_decimal(counter, count.value, buffer) : "";
 }
 
 static void write_json_row(struct fm_json *json, const struct counter_row *row, bool growth)
@@ -135,7 +135,7 @@ static void add_csv_row(struct fm_table *table, const struct counter_row *row, b
     add_real(table, 0, peer ? (double)peer->number : NAN);
     struct fm_label saturated = {""};
     for (enum fm_counter counter = 1; counter_key(counter); counter++) {
-        fm_table_add(table, "%s", count_label(row, counter).text);
+        fm_table_add(table, "%s", count_text(row, counter, (char[DECIMAL_SIZE]){0}));
         if (row->counts[counter].saturated)
             saturated = fm_label_format("%s%s%s", saturated.text, *saturated.text ? " " : "",
                                         counter_key(counter));
@@ -185,7 +185,7 @@ static void add_text_row(struct fm_table *table, const struct counter_row *row, 
     fm_table_add(table, "%s", port->peer ? fm_port_label(port->peer).text : "");
     for (size_t way = 0; way < COUNT_OF(directions); way++)
         fm_table_add(table, "%s", data_label(row, directions[way], growth).text);
-    fm_table_add(table, "%s", count_label(row, FM_COUNTER_TRANSMIT_WAIT).text);
+    fm_table_add(table, "%s", count_text(row, FM_COUNTER_TRANSMIT_WAIT, (char[DECIMAL_SIZE]){0}));
     fm_table_add(table, "%s", counter_row_errors_label(row).text);
 }
 
@@ -201,8 +201,8 @@ static void add_each_counter(struct fm_table *table, const struct counter_row *r
         if (count.saturated)
             note = fm_label_format("saturated");
         fm_table_add(table, "%s", counter_key(counter));
-        fm_table_add(table, *note.text ? "%s (%s)" : "%s%s", count_label(row, counter).text,
-                     note.text);
+        fm_table_add(table, *note.text ? "%s (%s)" : "%s%s",
+                     count_text(row, counter, (char[DECIMAL_SIZE]){0}), note.text);
     }
 }
 
