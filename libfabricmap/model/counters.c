@@ -9,6 +9,7 @@
 #define FEC_MODE_IS_REPORTED FM_FIELD(3, 7, 1)
 #define FEC_MODE_ACTIVE FM_FIELD(4, 0, 16)
 
+enum { CACHE_LINE = 64 };
 enum { FEC_COUNTERS_SIZE = 152, FEC_LANES = 12, FIRE_CODE = 1, RS_FEC = 2, RS_FEC_544 = 4 };
 
 const char *fm_counter_name(enum fm_counter counter)
@@ -33,6 +34,9 @@ static struct bytes bytes_at(const struct fm_port *port, enum fm_attribute attri
 {
     struct bytes bytes;
     bytes.data = fm_port_attribute(port, attribute, &bytes.length);
+    /* On a large fabric, decoding mostly waits for memory. */
+    for (size_t at = 0; at < bytes.length; at += CACHE_LINE)
+        __builtin_prefetch(bytes.data + at);
     return bytes;
 }
 

@@ -12,8 +12,8 @@ enum { LABELS_SIZE = sizeof "{guid=\"0x0123456789abcdef\",port=\"254\"}" };
 struct sampled_port {
     const struct fm_port *port;
     char labels[LABELS_SIZE];
-    uint64_t known; /* a bit for each counter */
-    uint64_t *values;
+    uint64_t known;         /* a bit for each counter */
+    const uint64_t *values; /* its place in the first counter's column */
 };
 
 struct port_group {
@@ -33,6 +33,9 @@ struct sampling {
     struct claimed_guid *claimed;
     struct port_group groups[2];
     unsigned counters;
+    /* A column for each counter, since that is the order in which they are written. */
+    uint64_t *values;
+    size_t column_length, rows;
 };
 
 static bool sample_port(struct sampling *sampling, const struct fm_port *port)
@@ -41,11 +44,10 @@ static bool sample_port(struct sampling *sampling, const struct fm_port *port)
     struct sampled_port sampled = {.port = port};
     if (port->number && is_watched(sampling->monitor, port) &&
         fm_port_counters(port, counts, sampling->counters)) {
-        sampled.values = arena_alloc(&sampling->arena, sampling->counters * sizeof *sampled.values);
-        if (!sampled.values)
-            return false;
+        uint64_t *values = sampling->values + sampling->rows++;
+        sampled.values = values;
         for (size_t counter = 0; counter < sampling->counters; counter++) {
-            sampled.values[counter] = counts[counter].value;
+            values[counter * sampling->column_length] = counts[counter].value;
             sampled.known |= (uint64_t)(counts[counter].bits != 0) << counter;
         }
         snprintf(sampled.labels, sizeof sampled.labels, "{guid=\"0x%016" PRIx64 "\",port=\"%u\"}",
@@ -75,7 +77,7 @@ static bool sample_end_port(struct sampling *sampling, const struct fm_port *end
 }
 
 static void write_counter(struct exposition *out, const struct port_group *group,
-                          enum fm_counter counter)
+                          enum fm_counter counter, size_t column_length)
 {
     metric_family(
         out, fm_label_format("infiniband_%s_port_%s_total", group->kind, counter_key(counter)),
@@ -85,8 +87,9 @@ static void write_counter(struct exposition *out, const struct port_group *group
     for (size_t i = 0; i < group->ports.count; i++) {
         const struct sampled_port *sampled = &group->ports.items[i];
         if (sampled->known >> counter & 1)
-            metric_sample(out, sampled->labels,
-                          counter_decimal(counter, sampled->values[counter], buffer));
+            metric_sample(
+                out, sampled->labels,
+                counter_decimal(counter, sampled->values[counter * column_length], buffer));
     }
 }
 
@@ -160,15 +163,18 @@ bool write_port_metrics(struct exposition *out, const struct fm_monitor *monitor
     const struct fm_fabric *fabric = fm_monitor_latest(monitor)->fabric;
     struct sampling sampling = {.monitor = monitor,
                                 .groups = {{.kind = "switch", .switches = true}, {.kind = "hca"}},
-                                .counters = counter_end()};
-    bool ok = true;
+                                .counters = counter_end(),
+                                .column_length = fabric->port_count};
+    sampling.values =
+        arena_alloc(&sampling.arena, sampling.counters * sampling.column_length * sizeof(uint64_t));
+    bool ok = sampling.values;
     for (const struct fm_port *port = NULL; ok && (port = fm_fabric_next_port(fabric, port));)
         if (port == fm_port_end_port(port) && port->guid)
             ok = sample_end_port(&sampling, port);
 
     for (struct port_group *group = sampling.groups; group < sampling.groups + 2; group++) {
         for (enum fm_counter counter = 1; ok && counter_key(counter); counter++)
-            write_counter(out, group, counter);
+            write_counter(out, group, counter, sampling.column_length);
         write_infos(out, group);
         write_rates(out, group, false);
         write_rates(out, group, true);

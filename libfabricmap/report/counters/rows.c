@@ -8,6 +8,8 @@
 
 const char *counter_decimal(enum fm_counter counter, uint64_t value, char buffer[DECIMAL_SIZE])
 {
+    if (!value)
+        return "0";
     unsigned factor = counts_words(counter) ? BYTES_PER_WORD : 1;
     char *at = buffer + DECIMAL_SIZE;
     *--at = '\0';
