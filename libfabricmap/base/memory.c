@@ -43,7 +43,7 @@ char *arena_format_clean(struct arena *arena, const char *format, va_list args)
     /* Most cells of a table are given so, and a large table has millions. */
     if (strcmp(format, "%s") == 0) {
         const char *whole = va_arg(args, const char *);
-        char *copy = arena_copy_text(arena, whole, strlen(whole));
+        char *copy = whole ? arena_copy_text(arena, whole, strlen(whole)) : arena_alloc(arena, 1);
         return copy ? fm_text_clean(copy) : NULL;
     }
     char *text;

@@ -43,8 +43,7 @@ struct node {
 };
 
 struct fm_fabric {
-    /* Each kind lies by itself, so that a walk over ports or keys stays in the processor's cache.
-     */
+    /* Apart, so that a walk over ports or keys stays in the processor's cache. */
     struct arena arena, key_arena, byte_arena;
     ARRAY(struct node *) nodes;
     ARRAY(struct fm_gap) gaps;

@@ -54,11 +54,18 @@ bool node_set_name(struct fm_fabric *fabric, const struct fm_node *node, const c
 {
     if (is_blank(name) || strcmp(name, node->name) == 0)
         return true;
-    char *copy = arena_copy_text(&fabric->arena, name, strlen(name));
+    char *copy = strdup(name);
     if (!copy)
         return false;
-    node_edit(node)->name = fm_text_clean(text_trim(copy));
-    return count_name(fabric, (struct node *)node_edit(node));
+    const char *clean = fm_text_clean(text_trim(copy));
+    /* Most names are the description as it stands, and share its bytes. */
+    const char *kept = node->description && strcmp(clean, node->description) == 0
+                           ? node->description
+                           : arena_copy_text(&fabric->arena, clean, strlen(clean));
+    free(copy);
+    if (kept)
+        node_edit(node)->name = kept;
+    return kept && count_name(fabric, (struct node *)node_edit(node));
 }
 
 bool node_set_description(struct fm_fabric *fabric, const struct fm_node *node, const char *bytes,

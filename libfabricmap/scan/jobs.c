@@ -44,6 +44,7 @@ void scan_free(struct scan *scan)
         free_jobs(&scan->nodes.items[i].awaiting_clearance);
     }
     free(scan->nodes.items);
+    free(scan->probes.ports.items);
 }
 
 static enum lane_kind lane_of_job(const struct job *job)
@@ -88,6 +89,14 @@ void scan_read_node(struct scan *scan, const struct reading *reading, const stru
 void scan_read_port(struct scan *scan, const struct reading *reading, const struct fm_port *port)
 {
     scan_read(scan, (struct job){.reading = reading, .node = port->node, .port = port});
+}
+
+/* Whether the queue has a job, if need be one that is made of the next waiting probe. */
+static bool has_job(struct scan *scan, enum queue_kind kind)
+{
+    if (kind == PROBES && !scan->queues[kind].first && scan->probes.next < scan->probes.ports.count)
+        scan_read_port(scan, scan->probes.reading, scan->probes.ports.items[scan->probes.next++]);
+    return scan->queues[kind].first;
 }
 
 static void give_up(struct job *job, enum fm_error_kind cause, uint16_t status)
@@ -317,7 +326,7 @@ static void feed(struct scan *scan)
         struct job_queue *queue = &scan->queues[kind];
         /* Probes leave room, or they would crowd out the reads that they lead to. */
         size_t limit = kind == PROBES ? SUBMITTED_PER_LANE / 2 : SUBMITTED_PER_LANE;
-        while (queue->first && !scan->abandoned && !scan->stopped &&
+        while (has_job(scan, kind) && !scan->abandoned && !scan->stopped &&
                (kind == URGENT_READS || scan->submitted[lane_of_job(queue->first)] < limit))
             submit_if_cleared(pop(queue));
     }
@@ -356,10 +365,10 @@ static void review(struct job *job)
     }
 }
 
-static bool has_queued(const struct scan *scan)
+static bool has_queued(struct scan *scan)
 {
     for (int kind = 0; kind < QUEUE_COUNT; kind++)
-        if (scan->queues[kind].first)
+        if (has_job(scan, kind))
             return true;
     return false;
 }
@@ -371,7 +380,7 @@ bool scan_run(struct scan *scan)
         /* Every failure also reaches the jobs' handler. */
         fm_wait(scan->context, NULL);
         for (int kind = 0; scan->stopped && kind < QUEUE_COUNT; kind++)
-            while (scan->queues[kind].first)
+            while (has_job(scan, kind))
                 job_queue_push(&scan->failed, pop(&scan->queues[kind]));
         /* Only now are all other links known, and all evidence of loss in. */
         if (scan->failed.first)

@@ -179,8 +179,10 @@ void links_probe(struct discovery *discovery, const struct fm_port *port)
                                          .probe = true,
                                          .prepare = link_is_unknown,
                                          .answered = probe_answered};
+    struct scan *scan = &discovery->scan;
+    scan->probes.reading = &probe;
     if (!port->peer)
-        scan_read_port(&discovery->scan, &probe, port);
+        scan_allocated(scan, ARRAY_PUSH(scan->probes.ports, port));
 }
 
 /*

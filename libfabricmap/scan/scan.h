@@ -92,6 +92,12 @@ struct scan {
     struct fm_scan_options options;
     ARRAY(struct node_state) nodes;
     struct job_queue queues[QUEUE_COUNT];
+    /* A large fabric has 100,000 probes waiting at once, so each becomes a job only in its turn. */
+    struct {
+        const struct reading *reading;
+        ARRAY(const struct fm_port *) ports;
+        size_t next;
+    } probes;
     struct job_queue failed;
     struct job_queue awaiting_paths;
     size_t submitted[LANE_COUNT];
