@@ -51,6 +51,12 @@ static int compare_chassis(const struct fm_node *a, const struct fm_node *b)
                : strncmp(a->description, b->description, length - strlen(CHIP_SUFFIX));
 }
 
+bool links_two_chips(const struct fm_port *port)
+{
+    return port->number > FRONT_PORTS && port->peer && chip_plane(port->node) >= 0 &&
+           chip_plane(port->peer->node) >= 0 && !compare_chassis(port->node, port->peer->node);
+}
+
 static int by_chassis(const void *left, const void *right)
 {
     const struct fm_node *a = *(const struct fm_node *const *)left;

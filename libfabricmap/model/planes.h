@@ -22,6 +22,10 @@ size_t chassis_name_length(const struct fm_node *node);
 /* The plane of a Q3400's chip; -1 for any other node. */
 int chip_plane(const struct fm_node *node);
 
+/* Past its front ports, a chip is linked to its aggregation node and to the other chips. */
+enum { FRONT_PORTS = 144 };
+bool links_two_chips(const struct fm_port *port);
+
 /* How many planes an adapter's ports are; 1 if they are ports of their own. */
 unsigned adapter_planes(const struct fm_node *node);
 

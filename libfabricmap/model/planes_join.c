@@ -4,7 +4,7 @@
 
 #include <sys/param.h>
 
-enum { FRONT_PORTS = 144, CABLE_LANES = 4 };
+enum { CABLE_LANES = 4 };
 
 struct join {
     const struct fm_fabric *fabric;
@@ -99,7 +99,6 @@ static const struct fm_port *peer_in_view(const struct join *join, const struct 
     return plane && plane->peer ? port_in_view(join->view, plane->peer) : NULL;
 }
 
-/* Past its front ports, a chip is linked to its aggregation node and to the other chips. */
 static bool leads_inside(const struct join *join, const struct fm_port *port)
 {
     const struct fm_port *plane = port_beneath(port);

@@ -69,6 +69,19 @@ def test_a_dead_leaf_is_one_error_that_names_its_hosts(sim):
     assert codes(check(sim, "--only", "*:gpu009")) == []
 
 
+def test_two_dead_leaves_share_the_hosts_that_they_leave_short(sim):
+    for leaf in "leaf03", "leaf05":
+        sim.control("unplug", leaf)
+    messages = [entry["message"] for entry in check(sim).json["findings"] if entry["code"] == "link-down"]
+    assert len(messages) == 2
+    assert all("the 2 lost leaves together leave 6 hosts short" in text for text in messages)
+
+
+def test_a_leaf_with_a_base_port_0_comes_back_whole_from_a_restart(sim):
+    sim.control("restart", "leaf07")
+    assert check(sim).status == 0
+
+
 def test_many_dead_leaves_are_not_taken_for_a_core_switch(sim):
     for leaf in LEAVES[10:]:
         sim.control("unplug", leaf)

@@ -227,6 +227,15 @@ def test_the_loss_of_a_chip_is_no_growth_of_old_errors(sim, tmp_path):
         assert "plane 1" in text and "PortRcvErrors" not in text and "link-errors" not in text
 
 
+def test_a_healthy_fabric_passes_and_plain_check_reads_the_plane_that_failed():
+    with Sim(xdr(), "--at", "gpu11") as sim:
+        result = sim.fabricmap("check", "--json", "--phy")
+        assert (result.status, result.json["complete"]) == (0, True), result.out
+        sim.control("cut", "swleaf2u3", "2")
+        [(code, text)] = told(sim.fabricmap("check", "--json"))
+        assert code == "link-degraded" and "lacks plane 3; the module" in text
+
+
 def test_a_fault_of_a_cable_or_a_case_is_one_finding_and_every_chip_is_judged():
     with Sim(xdr(), "--at", "gpu11") as sim:
         for plane in PLANES:

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 
+#include <fabricmap/planes.h>
 #include <private/phy.h>
 #include <private/phy_coverage.h>
 
@@ -32,9 +33,9 @@ bool cli_read_down_ports(struct cli *cli)
                              FM_INIT(fm_physical_options, .parts = FM_PART_PHY, .select = is_down));
 }
 
-/* The ends of the first link of each finding. */
+/* The ends of the first link of each finding, and then their other planes. */
 struct suspects {
-    const struct fm_port *ports[2 * MOST_SUSPECTS];
+    const struct fm_port *ports[2 * MOST_SUSPECTS * FM_PLANES];
     size_t count;
 };
 
@@ -57,14 +58,35 @@ static bool is_suspect(const struct fm_port *port, void *user)
     return false;
 }
 
+/* A finding about an XDR cable names one plane, and the cause may lie in another. */
+static bool add_other_planes(struct cli *cli, struct suspects *suspects)
+{
+    struct fm_fabric *view;
+    if (!fm_fabric_join_planes(cli->fabric, &view, &cli->error))
+        return false;
+    struct suspects named = *suspects;
+    for (const struct fm_port *cable = NULL; view && (cable = fm_fabric_next_port(view, cable));) {
+        bool is_named = false;
+        for (unsigned plane = 0; plane < FM_PLANES; plane++)
+            is_named |=
+                fm_port_plane(cable, plane) && is_suspect(fm_port_plane(cable, plane), &named);
+        for (unsigned plane = 0; is_named && plane < FM_PLANES; plane++) {
+            const struct fm_port *port = fm_port_plane(cable, plane);
+            if (port && !is_suspect(port, suspects) && suspects->count < COUNT_OF(suspects->ports))
+                suspects->ports[suspects->count++] = port;
+        }
+    }
+    fm_fabric_free(view);
+    return true;
+}
+
 bool cli_read_suspects(struct cli *cli, const struct fm_findings *findings, bool *has_more)
 {
     unsigned parts = fm_fabric_parts(cli->fabric);
     struct suspects suspects = {0};
     const struct fm_finding *finding;
     for (size_t i = 0;
-         suspects.count + 2 <= COUNT_OF(suspects.ports) && (finding = fm_findings_get(findings, i));
-         i++)
+         suspects.count + 2 <= 2 * MOST_SUSPECTS && (finding = fm_findings_get(findings, i)); i++)
         if (phy_may_explain(finding, false))
             add_suspects(&suspects, finding->places, cli->fabric);
     /* Where there are counters, LIDs work. */
@@ -72,7 +94,8 @@ bool cli_read_suspects(struct cli *cli, const struct fm_findings *findings, bool
                 !(parts & FM_PART_PHY);
     if (!*has_more)
         return true;
-    bool ok = cli_read_physical(cli, FM_INIT(fm_physical_options, .parts = FM_PART_PHY,
+    bool ok = add_other_planes(cli, &suspects) &&
+              cli_read_physical(cli, FM_INIT(fm_physical_options, .parts = FM_PART_PHY,
                                              .select = is_suspect, .select_user = &suspects));
     fm_fabric_narrow(cli->fabric, parts);
     return ok;

@@ -193,7 +193,30 @@ static bool is_under(const struct check *check, const struct fm_node *host, uint
     return false;
 }
 
-static void append_hosts(struct check *check, struct short_hosts *hosts, uint32_t family)
+static bool is_reported(const struct trace *trace)
+{
+    return !trace->is_other_side && trace->evidence > BY_HABIT;
+}
+
+static bool is_of_leaf(const struct trace *trace)
+{
+    return lead_in(trace) == LEADS_DOWN && lost_tier(trace) == TIER_LEAF;
+}
+
+/* Nothing shows which of several lost leaves under the same spines a host had a link to. */
+static struct fm_label short_hosts_label(const struct traces *traces, uint32_t family, size_t hosts)
+{
+    size_t leaves = 0;
+    FOR_EACH_ITEM (trace, traces->list)
+        leaves += is_reported(trace) && is_of_leaf(trace) && family_in(trace) == family;
+    if (leaves > 1)
+        return fm_label_format("the %zu lost leaves together leave %s", leaves,
+                               count_label(hosts, "host").text);
+    return fm_label_format("%s %s", count_label(hosts, "host").text, hosts == 1 ? "is" : "are");
+}
+
+static void append_hosts(struct check *check, const struct traces *traces,
+                         struct short_hosts *hosts, uint32_t family)
 {
     struct suspects cut_off = {0};
     FOR_EACH_ITEM (host, hosts->list) {
@@ -206,15 +229,15 @@ static void append_hosts(struct check *check, struct short_hosts *hosts, uint32_
     struct group group = suspects_sort(&cut_off);
     if (group.count)
         fm_findings_append(check->findings, "; %s short of adapters: ",
-                           group.count == 1 ? "1 host is"
-                                            : fm_label_format("%zu hosts are", group.count).text);
+                           short_hosts_label(traces, family, group.count).text);
     append_list(check, group, host_label);
     for (size_t i = 0; i < group.count; i++)
         findings_affect(check->findings, group.members[i].port->node);
     free(cut_off.list.items);
 }
 
-static void report(struct check *check, const struct trace *trace, struct short_hosts *hosts)
+static void report(struct check *check, const struct traces *traces, const struct trace *trace,
+                   struct short_hosts *hosts)
 {
     int tier = lost_tier(trace);
     bool is_counted = trace->evidence == BY_COUNTERS;
@@ -240,8 +263,8 @@ static void report(struct check *check, const struct trace *trace, struct short_
         for (size_t i = 0; i < side->ports.count; i++)
             mark_port(check, side->ports.members[i].port, MARK_EXPLAINED);
     }
-    if (lead_in(trace) == LEADS_DOWN && tier == TIER_LEAF)
-        append_hosts(check, hosts, family_in(trace));
+    if (is_of_leaf(trace))
+        append_hosts(check, traces, hosts, family_in(trace));
     fm_findings_advise(check->findings,
                        "Follow one of these cables, and check that switch's power.");
     offer_to_ignore_ports(check);
@@ -255,9 +278,9 @@ void report_lost_switches(struct check *check, struct short_hosts *hosts)
     find_traces(check, &ports, &traces);
     if (traces.list.count)
         join_sides(check, traces.list.items, traces.list.count);
-    for (size_t i = 0; i < traces.list.count; i++)
-        if (!traces.list.items[i].is_other_side && traces.list.items[i].evidence > BY_HABIT)
-            report(check, &traces.list.items[i], hosts);
+    FOR_EACH_ITEM (trace, traces.list)
+        if (is_reported(trace))
+            report(check, &traces, trace, hosts);
     free(traces.list.items);
     free(ports.list.items);
 }

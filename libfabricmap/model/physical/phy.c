@@ -1,6 +1,7 @@
 /* A port's FEC, error rates and reasons for being down. */
 #include "base/memory.h"
 #include "model/physical/decoders.h"
+#include "model/planes.h"
 
 #include <math.h>
 #include <sys/param.h>
@@ -26,7 +27,7 @@ bool phy_may_be_offered(const struct fm_node *node)
 
 bool port_is_physical(const struct fm_port *port)
 {
-    return port->number && !fm_node_is_aggregation(port->node) &&
+    return port->number && !fm_node_is_aggregation(port->node) && !links_two_chips(port) &&
            !(port->peer && fm_node_is_aggregation(port->peer->node));
 }
 

@@ -167,7 +167,8 @@ bool sim_restart(struct sim *sim, char *const *operands, int count)
               sim_follow_links(sim, node, DOWN_BY_RESET) && sim_sweep(sim);
     device->booted_at = hw_now();
     device->semaphore = false;
-    for (unsigned number = !device->is_switch; ok && number <= node->port_count; number++)
+    /* Only an enhanced port 0 has counters. */
+    for (unsigned number = node->enhanced_port0 != 1; ok && number <= node->port_count; number++)
         ok = sim_zero_counters(sim, fm_node_port(node, number));
     for (unsigned number = 1; ok && number <= node->port_count; number++)
         ok = !was_linked[number] ||
