@@ -68,7 +68,7 @@ void host_read_counters(struct fm_host *host);
 /* local_verbs.c */
 void host_ask_verbs(struct fm_host *host);
 
-/* local_report.c */
+/* local_labels.c */
 struct fm_label host_port_label(const struct fm_host_port *port);
 struct fm_label host_rate_label(const struct fm_host_port *port);
 struct fm_label host_pcie_label(struct fm_pcie_link link);
