@@ -166,6 +166,20 @@ def test_counters_are_compared_with_the_live_fabric(tmp_path):
     assert summary(backwards) == [] and "before" in backwards.json["skipped"][0]["reason"]
 
 
+def test_a_restart_is_one_finding_with_all_its_links(tmp_path):
+    with Sim(rail_pod()) as sim:
+        sim.fabricmap("snapshot", tmp_path / "old")
+        sim.control("restart", "spine03")
+        sim.control("set-counter", "leaf09", "25", "SymbolErrorCounter=70")
+        sim.control("set-counter", "leaf02", "21", "LinkDownedCounter=3")
+        result = sim.fabricmap("diff", "--json", tmp_path / "old")
+    assert sorted(summary(result)) == [
+        ("errors-grew", "32 links of spine03 went down; for one, leaf09 port 25 counted "
+                        "SymbolErrorCounter +70, LinkDownedCounter +1 on the link to spine03 port 17"),
+        ("errors-grew", "leaf02 port 21 counted LinkDownedCounter +3 on the link to spine01 port 3")]
+    assert sorted(len(places(result, index)) for index in (0, 1)) == [2, 64]
+
+
 def test_a_silent_host_is_unread_and_an_unplugged_one_is_lost():
     with Sim(LEAF_SPINE, "--no-sm") as sim:
         sim.control("silent", "node01", "1")

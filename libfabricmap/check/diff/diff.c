@@ -104,9 +104,7 @@ static bool compare(struct diff *diff)
         diff_report_master(diff);
         diff_report_standbys(diff);
     }
-    if (both_have(diff, FM_PART_COUNTERS, "counters"))
-        diff_report_errors(diff);
-    return true;
+    return !both_have(diff, FM_PART_COUNTERS, "counters") || diff_report_errors(diff);
 }
 
 static bool find_losses(struct diff *diff)

@@ -45,6 +45,6 @@ bool diff_report_nodes(struct diff *diff, enum moment time);
 void diff_report_cables(struct diff *diff, enum moment time);
 void diff_report_master(struct diff *diff);
 void diff_report_standbys(struct diff *diff);
-void diff_report_errors(struct diff *diff);
+bool diff_report_errors(struct diff *diff);
 
 #endif
