@@ -147,8 +147,8 @@ static void decode_link(struct fm_port *port)
         return;
     port->state = (uint8_t)fm_field_get(info, FM_PORT_INFO_STATE);
     port->physical_state = (uint8_t)fm_field_get(info, FM_PORT_INFO_PHYSICAL_STATE);
-    /* A port that is down reports a meaningless width and speed. */
-    port->rate = fm_port_is_up(port)
+    /* A port that is down reports a meaningless width and speed. Its peer may not be known yet. */
+    port->rate = port->physical_state && fm_port_is_up(port)
                      ? fm_rate_active(info, fm_port_capabilities(port), mellanox_info_of(port))
                      : (struct fm_rate){0};
 }
