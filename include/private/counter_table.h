@@ -32,6 +32,7 @@ struct counter_facts {
     unsigned needs;    /* the FM_PMA_CAP_ bit without which a port has neither, or 0 */
     /* Bytes in PortExtendedSpeedsCounters, or 0: the first lane's count, and the port's. */
     unsigned per_lane, reed_solomon;
+    const char *sysfs; /* the kernel's file, if `local` judges it; else NULL */
 };
 
 /* NULL for FM_COUNTER_UNKNOWN, and past the last counter. */

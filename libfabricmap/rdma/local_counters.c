@@ -3,26 +3,12 @@
 
 #include <private/counter_table.h>
 
-static const char *const files[] = {
-    [FM_COUNTER_SYMBOL_ERRORS] = "symbol_error",
-    [FM_COUNTER_LINK_ERROR_RECOVERIES] = "link_error_recovery",
-    [FM_COUNTER_LINK_DOWNED] = "link_downed",
-    [FM_COUNTER_RECEIVE_ERRORS] = "port_rcv_errors",
-    [FM_COUNTER_REMOTE_PHYSICAL_ERRORS] = "port_rcv_remote_physical_errors",
-    [FM_COUNTER_TRANSMIT_DISCARDS] = "port_xmit_discards",
-    [FM_COUNTER_TRANSMIT_CONSTRAINT_ERRORS] = "port_xmit_constraint_errors",
-    [FM_COUNTER_RECEIVE_CONSTRAINT_ERRORS] = "port_rcv_constraint_errors",
-    [FM_COUNTER_LINK_INTEGRITY_ERRORS] = "local_link_integrity_errors",
-    [FM_COUNTER_BUFFER_OVERRUNS] = "excessive_buffer_overrun_errors",
-    [FM_COUNTER_VL15_DROPPED] = "VL15_dropped",
-};
-
 /* The kernel takes these from PortCounters, where they stop at all ones. It may say "N/A". */
 static struct fm_count read_count(const struct sysfs_folder *folder, enum fm_counter counter)
 {
     struct fm_count count = {0};
-    if (fm_number_parse(sysfs_line(folder, files[counter], SYSFS_OPTIONAL).text, 10, 0, UINT64_MAX,
-                        &count.value)) {
+    if (fm_number_parse(sysfs_line(folder, counter_facts(counter)->sysfs, SYSFS_OPTIONAL).text, 10,
+                        0, UINT64_MAX, &count.value)) {
         count.bits = FM_FIELD_BITS(counter_facts(counter)->basic);
         count.saturated = count.value == (UINT64_C(1) << count.bits) - 1;
     }
@@ -38,8 +24,8 @@ void host_read_counters(struct fm_host *host)
         struct sysfs_folder folder = sysfs_enter(&root, "class/infiniband/%s/ports/%u/counters",
                                                  port->device->name, port->number);
         struct fm_count *counts = host_alloc(host, FM_COUNTER_LIMIT * sizeof *counts);
-        for (enum fm_counter counter = 0; counts && counter < COUNT_OF(files); counter++)
-            if (files[counter])
+        FOR_EACH_COUNTER (counter)
+            if (counts && counter_facts(counter)->sysfs)
                 counts[counter] = read_count(&folder, counter);
         EDIT(fm_host_port, port)->counters = counts;
     }

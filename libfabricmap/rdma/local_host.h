@@ -79,8 +79,6 @@ const struct fm_host_port *host_next_port(const struct fm_host *host,
                                           const struct fm_host_port *previous);
 const struct fm_host_port *host_next_judged(const struct fm_host *host,
                                             const struct fm_host_port *previous);
-/* By its label, "DEVICE:PORT". NULL if it is not listed. */
-const struct fm_host_port *host_find_port(const struct fm_host *host, const char *label);
 /* Whether a device or port of this name is listed. */
 bool host_has(const struct fm_host *host, const char *name);
 bool host_names_ports(const struct fm_host *host);

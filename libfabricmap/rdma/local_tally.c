@@ -23,7 +23,8 @@ const struct fm_host_port *host_next_judged(const struct fm_host *host,
     return port;
 }
 
-const struct fm_host_port *host_find_port(const struct fm_host *host, const char *label)
+/* By its label, "DEVICE:PORT". NULL if it is not listed. */
+static const struct fm_host_port *host_find_port(const struct fm_host *host, const char *label)
 {
     const struct fm_host_port *port = host_next_port(host, NULL);
     while (port && strcmp(host_port_label(port).text, label) != 0)

@@ -116,7 +116,5 @@ void transaction_timed_out(struct fm_context *context, struct transaction *trans
 void transaction_give_up(struct fm_context *context, struct transaction *transaction);
 void transaction_finish(struct fm_context *context, struct transaction *transaction,
                         const struct fm_reply *reply, const struct fm_error *error);
-void transaction_trace(const struct fm_context *context, const struct transaction *transaction,
-                       const char *event, bool trouble);
 
 #endif

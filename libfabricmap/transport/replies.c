@@ -7,8 +7,9 @@ enum { MAX_BUSY_REPLIES = 10, FIRST_BUSY_PAUSE_US = 2000, MAX_REDIRECTS = 4 };
 /* Time for the caller to find out that a retry, and its long wait, would be in vain. */
 enum { OVERDUE_PAUSE_US = 10000 };
 
-void transaction_trace(const struct fm_context *context, const struct transaction *transaction,
-                       const char *event, bool trouble)
+static void transaction_trace(const struct fm_context *context,
+                              const struct transaction *transaction, const char *event,
+                              bool trouble)
 {
     if (!context->options.trace)
         return;

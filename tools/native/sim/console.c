@@ -63,7 +63,8 @@ bool sim_ask(struct sim *sim, const char *format, ...)
     return ok;
 }
 
-bool sim_accepted(struct sim *sim)
+/* Fails with ibsim's words if sim->reply is a refusal. */
+static bool sim_accepted(struct sim *sim)
 {
     const char *reply = sim->reply;
     if (strncmp(reply, "command '", strlen("command '")) == 0)

@@ -131,8 +131,6 @@ bool sim_start_ibsim(struct sim *sim);
 /* Leaves ibsim's answer in sim->reply. The second also fails if ibsim refuses the line. */
 bool sim_ask(struct sim *sim, const char *format, ...) FM_PRINTF(2);
 bool sim_order(struct sim *sim, const char *format, ...) FM_PRINTF(2);
-/* Fails with ibsim's words if sim->reply is a refusal. */
-bool sim_accepted(struct sim *sim);
 /* Frees the places of programs that were killed. */
 bool sim_release_dead_clients(struct sim *sim);
 
@@ -162,8 +160,6 @@ bool sim_start_sm(struct sim *sim, struct sm *sm, char *const *settings);
 /* Leaves it SM_STOPPED, or SM_FROZEN: still advertised, but never answering. */
 bool sim_stop_sm(struct sim *sim, struct sm *sm, enum sm_state state);
 bool sim_read_sm_logs(struct sim *sim);
-/* Waits until every OpenSM has a role and nothing left to do. */
-bool sim_settle(struct sim *sim);
 bool sim_sweep(struct sim *sim);
 
 /* agent.c. What only a program attached at a node can do. */

@@ -154,7 +154,8 @@ static bool nudge_unfinished(struct sim *sim)
     return true;
 }
 
-bool sim_settle(struct sim *sim)
+/* Waits until every OpenSM has a role and nothing left to do. */
+static bool sim_settle(struct sim *sim)
 {
     for (size_t i = 0; i < sim->sm_count; i++)
         sim->sms[i].nudges = 0;
