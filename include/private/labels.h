@@ -20,10 +20,11 @@ static inline void label_append(struct fm_label *label, const char *separator, c
         *label = fm_label_format("%s%s%s", label->text, *label->text ? separator : "", text);
 }
 
-/* "1 switch" or "3 switches" */
-static inline struct fm_label count_label(uint64_t count, const char *one, const char *several)
+/* "1 port", "2 ports" or "3 switches" */
+static inline struct fm_label count_label(uint64_t count, const char *noun)
 {
-    return fm_label_format("%ju %s", (uintmax_t)count, count == 1 ? one : several);
+    const char *ending = strstr(noun, "switch") ? "es" : "s";
+    return fm_label_format("%ju %s%s", (uintmax_t)count, noun, count == 1 ? "" : ending);
 }
 
 /* Takes the text before the next comma off a list, which becomes NULL after its last item. */

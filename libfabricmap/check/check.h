@@ -106,6 +106,12 @@ static inline void *check_alloc(struct check *check, size_t size)
     return memory;
 }
 
+/* The check in which each XDR chip and plane stands by itself. With no planes, that is this one. */
+static inline struct check *unjoined(struct check *check)
+{
+    return check->of_planes ? check->of_planes : check;
+}
+
 static inline struct node_facts *facts_of(const struct check *check, const struct fm_node *node)
 {
     return &check->nodes[node->index];

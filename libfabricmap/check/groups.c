@@ -2,7 +2,6 @@
 
 #include <private/panel.h>
 
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -249,10 +248,4 @@ struct fm_label links_label(struct group group)
     const struct fm_node *cause = group.members->cause;
     return fm_label_format("%zu links%s%s", group.count, cause ? " of " : "",
                            cause ? machine_label(cause).text : "");
-}
-
-struct fm_label count_label(uint64_t count, const char *noun)
-{
-    const char *ending = strstr(noun, "switch") ? "es" : "s";
-    return fm_label_format("%" PRIu64 " %s%s", count, noun, count == 1 ? "" : ending);
 }

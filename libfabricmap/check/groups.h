@@ -4,6 +4,8 @@
 
 #include "check/check.h"
 
+#include <private/labels.h>
+
 /* This many alike are a pattern, and fewer are separate faults. */
 enum { MANY = 4 };
 
@@ -73,7 +75,5 @@ void place_end_ports(struct check *check, struct group group);
 
 /* "12 links", or with a cause, "12 links of leaf1" */
 struct fm_label links_label(struct group group);
-/* "1 port", "2 ports" */
-struct fm_label count_label(uint64_t count, const char *noun);
 
 #endif

@@ -21,7 +21,8 @@ static const struct {
 
 struct fm_label fm_report_cabling_summary(const struct fm_cabling *cabling)
 {
-    struct fm_label summary = count_label(cabling->planned, "cable planned", "cables planned");
+    struct fm_label summary =
+        fm_label_format("%s planned", count_label(cabling->planned, "cable").text);
     const char *separator = ":";
     for (int outcome = CABLE_IN_PLACE; outcome <= CABLE_UNPLANNED; outcome++) {
         if (!cabling->counts[outcome] && (outcome != CABLE_IN_PLACE || !cabling->has_fabric))

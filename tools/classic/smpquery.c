@@ -38,9 +38,9 @@ static bool show_description(const struct smp_query *query)
                     &cli->error))
         return false;
     const char *name = fm_name_map_find(cli->name_map, fm_field_get(node, FM_NODE_INFO_GUID));
-    if (query->json) {
-        fm_json_text(query->json, "description", description);
-        fm_json_text(query->json, "node", name ? name : description);
+    if (query->cli->json) {
+        fm_json_text(query->cli->json, "description", description);
+        fm_json_text(query->cli->json, "node", name ? name : description);
         return true;
     }
     struct fm_label printable = ascii_description((const uint8_t *)description);
@@ -67,8 +67,8 @@ static bool show_fields(const struct smp_query *query, const struct operation *o
             fm_smp_get_node(cli->context, &query->to, query->port, data, &cli->error);
         return false;
     }
-    if (query->json) {
-        fm_json_dump_keys(query->json, &dump);
+    if (query->cli->json) {
+        fm_json_dump_keys(query->cli->json, &dump);
         return true;
     }
     printf("# %s: %s%s\n", operation->heading, cli_address_label(cli, &query->to).text,
@@ -77,16 +77,16 @@ static bool show_fields(const struct smp_query *query, const struct operation *o
     return true;
 }
 
-static bool show(struct smp_query *query, const struct operation *operation)
+static bool show(const struct smp_query *query, const struct operation *operation)
 {
     struct cli *cli = query->cli;
     if (!cli_open_json(cli))
         return false;
-    if ((query->json = cli->json)) {
-        fm_json_text(query->json, "attribute", operation->name);
-        cli_address_keys(query->json, cli_shown_address(cli, &query->to));
+    if (cli->json) {
+        fm_json_text(cli->json, "attribute", operation->name);
+        cli_address_keys(cli->json, cli_shown_address(cli, &query->to));
         if (operation->of_port)
-            fm_json_integer(query->json, "port", query->port);
+            fm_json_integer(cli->json, "port", query->port);
     }
     return cli_complete_json(cli, operation->show ? operation->show(query)
                                                   : show_fields(query, operation));

@@ -97,10 +97,9 @@ static bool summarise(struct cli *cli, const struct fm_fabric *fabric, struct fm
     if (!sms)
         return false;
     struct size size = size_of(fabric);
-    struct fm_label counts =
-        fm_label_format("%s, %s, %s", count_label(size.switches, "switch", "switches").text,
-                        count_label(size.adapters, "adapter", "adapters").text,
-                        count_label(size.links, "link", "links").text);
+    struct fm_label counts = fm_label_format(
+        "%s, %s, %s", count_label(size.switches, "switch").text,
+        count_label(size.adapters, "adapter").text, count_label(size.links, "link").text);
     const struct fm_sm *first = fm_sm_list_get(sms, 0);
     const struct fm_sm *second = fm_sm_list_get(sms, 1);
     if (first && first->state == FM_SM_MASTER && !(second && second->state == FM_SM_MASTER))

@@ -58,7 +58,7 @@ static int likeness(const struct end *planned, const struct fm_port *real)
     if (!planned->node)
         return 0;
     /* A host's cable is more often astray at the switch. */
-    return 2 + ((is_switch(planned->node)) == is_switch(real->node)) * (1 + is_switch(real->node));
+    return 2 + (is_switch(planned->node) == is_switch(real->node)) * (1 + is_switch(real->node));
 }
 
 static struct end *end_at(const struct chain *chain, size_t index, enum side side)

@@ -39,7 +39,7 @@ static bool may_be(const struct election *election, const struct unit *unit,
 {
     const struct wiring *wiring = election->wiring;
     const struct unit *owner = state_of(wiring, node)->unit;
-    if ((is_switch(node)) != (election->type == FM_NODE_SWITCH) ||
+    if (is_switch(node) != (election->type == FM_NODE_SWITCH) ||
         (owner && owner->basis != BASIS_POSITION) || fm_node_is_aggregation(node))
         return false;
     if (unit->namesakes)

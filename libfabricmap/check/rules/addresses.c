@@ -8,7 +8,7 @@
 #include <sys/param.h>
 
 /* Gives a suspect its kind; 0 leaves the port out. */
-typedef uint64_t classifier(const struct check *check, const struct fm_port *port);
+typedef uint64_t classifier(struct check *check, const struct fm_port *port);
 
 /*
  * The ports that have addresses, and this mark unless it is 0. Each chip of an XDR switch has its
@@ -35,9 +35,9 @@ static const struct fm_port *joined_port(struct group group, size_t index)
     return group.members[index].detail;
 }
 
-static bool has_twin(const struct check *check, const struct fm_node *node)
+static bool has_twin(struct check *check, const struct fm_node *node)
 {
-    const struct fm_fabric *fabric = (check->of_planes ? check->of_planes : check)->fabric;
+    const struct fm_fabric *fabric = unjoined(check)->fabric;
     const struct fm_node *first = fm_fabric_next_with_guid(fabric, node->guid, NULL);
     return node->guid && fm_fabric_next_with_guid(fabric, node->guid, first);
 }
@@ -52,7 +52,7 @@ static bool spans_nodes(struct group group)
 }
 
 /* Twins are one fault, however many of their ports share GUIDs too. */
-static uint64_t guid_of(const struct check *check, const struct fm_port *port)
+static uint64_t guid_of(struct check *check, const struct fm_port *port)
 {
     return has_twin(check, port->node) ? port->node->guid : port->guid;
 }
@@ -63,7 +63,7 @@ static void visit_guids(struct check *check, unsigned mark, group_reporter *visi
     report_by_kind(check, &ports, visit);
 }
 
-static uint64_t lid_of(const struct check *check, const struct fm_port *port)
+static uint64_t lid_of(struct check *check, const struct fm_port *port)
 {
     (void)check;
     return fm_port_has_lid(port) ? (uint64_t)port->lid : 0;
@@ -190,7 +190,7 @@ static void report_unassigned(struct check *check, struct group group)
     place_end_ports(check, group);
 }
 
-static uint64_t lacks_lid(const struct check *check, const struct fm_port *port)
+static uint64_t lacks_lid(struct check *check, const struct fm_port *port)
 {
     return !lid_of(check, port) && !fm_node_is_aggregation(port->node);
 }

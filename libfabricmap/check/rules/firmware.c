@@ -123,7 +123,7 @@ static void judge_model(struct check *check, const struct firmware *run, size_t 
  * An XDR switch counts once for each version that its chips run, and goes by their names if they
  * differ. Returns the number of versions.
  */
-static size_t read_chips(const struct check *check, const struct fm_node *node,
+static size_t read_chips(struct check *check, const struct fm_node *node,
                          struct firmware versions[FM_PLANES], bool *is_whole)
 {
     size_t count = 0;
@@ -131,8 +131,7 @@ static size_t read_chips(const struct check *check, const struct fm_node *node,
         const struct fm_node *chip = chip_of(node, plane);
         if (!chip)
             continue;
-        bool is_new = !shares_lid(check->of_planes ? check->of_planes : check, chip) &&
-                      read_firmware(chip, &versions[count]);
+        bool is_new = !shares_lid(unjoined(check), chip) && read_firmware(chip, &versions[count]);
         *is_whole &= is_new;
         for (size_t i = 0; is_new && i < count; i++)
             is_new = compare_versions(&versions[i], &versions[count]) != 0;

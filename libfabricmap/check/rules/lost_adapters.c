@@ -26,8 +26,7 @@ static struct fm_label lacking_devices(struct check *check, const struct short_h
     suspects_sort(&lacking);
     bool adds_up = facts_of(check, host->node)->links + lacking.list.count == host->usual;
     for (size_t i = 0; adds_up && i < lacking.list.count; i++)
-        names = fm_label_format("%s%s%s", names.text, i ? ", " : "",
-                                device_name(lacking.list.items[i].port->node));
+        label_append(&names, ", ", device_name(lacking.list.items[i].port->node));
     free(lacking.list.items);
     return names;
 }

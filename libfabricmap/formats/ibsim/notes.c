@@ -28,7 +28,7 @@ static bool note_speed(struct fm_ibsim *ibsim, enum fm_speed speed, const char *
         }
     }
     return !count || note(ibsim, "%s; using %s for %s", lack, fm_speed_name(nearest),
-                          count_label(count, "link", "links").text);
+                          count_label(count, "link").text);
 }
 
 static bool note_ports(struct fm_ibsim *ibsim)
@@ -43,9 +43,9 @@ static bool note_ports(struct fm_ibsim *ibsim)
     return (!renumbered || note(ibsim,
                                 "ibsim cannot set port GUIDs; using the node GUID plus the port "
                                 "number for %s",
-                                count_label(renumbered, "adapter port", "adapter ports").text)) &&
+                                count_label(renumbered, "adapter port").text)) &&
            (!loose || note(ibsim, "leaving down %s whose far end is unknown",
-                           count_label(loose, "port", "ports").text));
+                           count_label(loose, "port").text));
 }
 
 static bool note_descriptions(struct fm_ibsim *ibsim)
@@ -60,7 +60,7 @@ static bool note_descriptions(struct fm_ibsim *ibsim)
     return !count || note(ibsim,
                           "ibsim cannot read some quotation marks, line ends and empty or long "
                           "names; changing %s",
-                          count_label(count, "node description", "node descriptions").text);
+                          count_label(count, "node description").text);
 }
 
 static uint32_t root_of(uint32_t *parents, uint32_t index)

@@ -10,7 +10,7 @@ struct fm_label size_label(uint64_t bytes)
         return fm_label_format("%" PRIu64 " MiB", bytes / MIB);
     if (bytes && bytes % KIB == 0)
         return fm_label_format("%" PRIu64 " KiB", bytes / KIB);
-    return count_label(bytes, "byte", "bytes");
+    return count_label(bytes, "byte");
 }
 
 struct fm_label gbps_label(double gbps)

@@ -67,7 +67,7 @@ static struct fm_label ber_and_count(double ber, int64_t count)
 {
     struct fm_label label = phy_ber_label(ber);
     if (count > 0)
-        label_append(&label, ", ", count_label(count, "error", "errors").text);
+        label_append(&label, ", ", count_label(count, "error").text);
     return label;
 }
 

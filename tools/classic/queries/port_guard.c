@@ -56,9 +56,9 @@ static void spread(struct walk *walk, const struct fm_node *from, enum reach rea
     }
 }
 
-static struct fm_label and_count(size_t count, const char *one, const char *several)
+static struct fm_label and_count(size_t count, const char *noun)
 {
-    return count ? fm_label_format(" and %s", count_label(count, one, several).text)
+    return count ? fm_label_format(" and %s", count_label(count, noun).text)
                  : (struct fm_label){""};
 }
 
@@ -79,8 +79,8 @@ static bool refuse(struct cli *cli, const struct walk *walk)
                    "give --force to do it anyway",
                    fm_port_label(walk->link).text,
                    fm_node_label(is_far ? walk->link->peer->node : walk->link->node).text,
-                   and_count(switches[part] - 1, "more switch", "more switches").text,
-                   and_count(adapters[part], "adapter", "adapters").text,
+                   and_count(switches[part] - 1, "more switch").text,
+                   and_count(adapters[part], "adapter").text,
                    fm_fabric_gap_count(cli->fabric) ? " in what could be read" : "");
 }
 

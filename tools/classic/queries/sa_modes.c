@@ -63,8 +63,7 @@ static void show_record(struct listing *listing, const uint8_t *record)
         return;
     struct fm_label name =
         listing->letter == 'm' ? member_name(session, record) : (struct fm_label){""};
-    struct sa_view view = {session->cli, session->cli->json, record,
-                           listing->letter == 'm' ? name.text : NULL};
+    struct sa_view view = {session->cli, record, listing->letter == 'm' ? name.text : NULL};
     if (session->cli->json || !print_short(listing, &view))
         sa_print(&view, listing->format);
 }

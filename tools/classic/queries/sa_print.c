@@ -64,25 +64,25 @@ static void print_value(const struct sa_view *view, const char *label, enum sa_s
 {
     uint64_t value = fm_field_get(view->record, field);
     bool hidden = is_hidden(view, style, value);
-    if (!view->json) {
+    if (!view->cli->json) {
         printf("\t\t%s", label);
         for (int column = (int)strlen(label); column < value_column; column++)
             putchar('.');
         puts(hidden ? "<not displayed>" : spell(view, style, field).text);
     } else if (hidden) {
-        fm_json_null(view->json, label);
+        fm_json_null(view->cli->json, label);
     } else if (style != NODE_TYPE && FM_FIELD_BITS(field) <= 32) {
-        fm_json_integer(view->json, label,
+        fm_json_integer(view->cli->json, label,
                         style == SWAPPED ? bswap_16((uint16_t)value) : (int64_t)value);
     } else {
-        fm_json_text(view->json, label, spell(view, style, field).text);
+        fm_json_text(view->cli->json, label, spell(view, style, field).text);
     }
 }
 
 void sa_print_lines(const struct sa_view *view, const struct sa_line *lines, int value_column)
 {
-    for (const struct sa_line *line = lines; line - lines < SA_MOST_LINES && line->label; line++) {
-        if (line->style == LITERAL && !view->json)
+    for (const struct sa_line *line = lines; line->label; line++) {
+        if (line->style == LITERAL && !view->cli->json)
             puts(line->label);
         else if (line->style != LITERAL && !line->count)
             print_value(view, line->label, line->style, line->field, value_column);
@@ -96,13 +96,13 @@ void sa_print_lines(const struct sa_view *view, const struct sa_line *lines, int
 
 void sa_print(const struct sa_view *view, const struct sa_format *format)
 {
-    if (view->json)
-        fm_json_object(view->json, NULL);
+    if (view->cli->json)
+        fm_json_object(view->cli->json, NULL);
     else if (format->heading)
         puts(format->heading);
     sa_print_lines(view, format->lines, format->value_column);
     if (format->rest)
         format->rest(view);
-    if (view->json)
-        fm_json_end(view->json);
+    if (view->cli->json)
+        fm_json_end(view->cli->json);
 }

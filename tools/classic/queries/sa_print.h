@@ -29,7 +29,7 @@ enum sa_style {
     SECRET_IF_SET, /* an untrusted query gets 0, which is no secret */
 };
 
-/* A list ends with {0}, or after SA_MOST_LINES. A count gives that many numbered fields. */
+/* A list of these ends with {0}. With a count, it is that many numbered fields in a row. */
 struct sa_line {
     const char *label;
     enum sa_style style;
@@ -40,18 +40,15 @@ struct sa_line {
 /* One record to show. */
 struct sa_view {
     const struct cli *cli;
-    struct fm_json *json; /* NULL for text */
     const uint8_t *record;
     const char *node_name; /* for NODE_NAME */
 };
 
-enum { SA_MOST_LINES = 17 };
-
 struct sa_format {
     const char *heading;
     int value_column;
+    const struct sa_line *lines;
     void (*rest)(const struct sa_view *view); /* what follows the lines; may be NULL */
-    struct sa_line lines[SA_MOST_LINES];
 };
 
 /* sa_print.c */

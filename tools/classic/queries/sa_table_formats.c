@@ -15,12 +15,12 @@ static unsigned entry(const struct sa_view *view, unsigned index, unsigned bits)
 static bool put_entries(const struct sa_view *view, const char *key, unsigned bits, unsigned first,
                         unsigned step, unsigned count)
 {
-    if (!view->json)
+    if (!view->cli->json)
         return false;
-    fm_json_array(view->json, key);
+    fm_json_array(view->cli->json, key);
     for (unsigned i = 0; i < count; i++)
-        fm_json_integer(view->json, NULL, entry(view, first + i * step, bits));
-    fm_json_end(view->json);
+        fm_json_integer(view->cli->json, NULL, entry(view, first + i * step, bits));
+    fm_json_end(view->cli->json);
     return true;
 }
 
@@ -86,26 +86,46 @@ static void print_mft(const struct sa_view *view)
     putchar('\n');
 }
 
-const struct sa_format sl_to_vl_format = {"SL2VLTableRecord dump:", 27, print_sl_to_vl,
-                                          .lines = {{"LID", DECIMAL, FIELD(0, 0, 16), 0},
-                                                    {"InPort", DECIMAL, FIELD(2, 0, 8), 0},
-                                                    {"OutPort", DECIMAL, FIELD(3, 0, 8), 0}}};
+const struct sa_format sl_to_vl_format = {"SL2VLTableRecord dump:", 27,
+                                          (const struct sa_line[]){
+                                              {"LID", DECIMAL, FIELD(0, 0, 16), 0},
+                                              {"InPort", DECIMAL, FIELD(2, 0, 8), 0},
+                                              {"OutPort", DECIMAL, FIELD(3, 0, 8), 0},
+                                              {0},
+                                          },
+                                          print_sl_to_vl};
 
-const struct sa_format pkey_format = {"PKeyTableRecord dump:", 27, print_pkeys,
-                                      .lines = {{"LID", DECIMAL, FIELD(0, 0, 16), 0},
-                                                {"Port", DECIMAL, FIELD(4, 0, 8), 0},
-                                                {"Block", SWAPPED, FIELD(2, 0, 16), 0}}};
+const struct sa_format pkey_format = {"PKeyTableRecord dump:", 27,
+                                      (const struct sa_line[]){
+                                          {"LID", DECIMAL, FIELD(0, 0, 16), 0},
+                                          {"Port", DECIMAL, FIELD(4, 0, 8), 0},
+                                          {"Block", SWAPPED, FIELD(2, 0, 16), 0},
+                                          {0},
+                                      },
+                                      print_pkeys};
 
-const struct sa_format arbitration_format = {"VLArbTableRecord dump:", 27, print_arbitration,
-                                             .lines = {{"LID", DECIMAL, FIELD(0, 0, 16), 0},
-                                                       {"Port", DECIMAL, FIELD(2, 0, 8), 0},
-                                                       {"Block", DECIMAL, FIELD(3, 0, 8), 0}}};
+const struct sa_format arbitration_format = {"VLArbTableRecord dump:", 27,
+                                             (const struct sa_line[]){
+                                                 {"LID", DECIMAL, FIELD(0, 0, 16), 0},
+                                                 {"Port", DECIMAL, FIELD(2, 0, 8), 0},
+                                                 {"Block", DECIMAL, FIELD(3, 0, 8), 0},
+                                                 {0},
+                                             },
+                                             print_arbitration};
 
-const struct sa_format lft_format = {
-    "LFT Record dump:", 27, print_lft,
-    .lines = {{"LID", DECIMAL, FIELD(0, 0, 16), 0}, {"Block", DECIMAL, FIELD(2, 0, 16), 0}}};
+const struct sa_format lft_format = {"LFT Record dump:", 27,
+                                     (const struct sa_line[]){
+                                         {"LID", DECIMAL, FIELD(0, 0, 16), 0},
+                                         {"Block", DECIMAL, FIELD(2, 0, 16), 0},
+                                         {0},
+                                     },
+                                     print_lft};
 
-const struct sa_format mft_format = {"MFT Record dump:", 27, print_mft,
-                                     .lines = {{"LID", DECIMAL, FIELD(0, 0, 16), 0},
-                                               {"Position", DECIMAL, FIELD(2, 0, 4), 0},
-                                               {"Block", DECIMAL, FIELD(2, 7, 9), 0}}};
+const struct sa_format mft_format = {"MFT Record dump:", 27,
+                                     (const struct sa_line[]){
+                                         {"LID", DECIMAL, FIELD(0, 0, 16), 0},
+                                         {"Position", DECIMAL, FIELD(2, 0, 4), 0},
+                                         {"Block", DECIMAL, FIELD(2, 7, 9), 0},
+                                         {0},
+                                     },
+                                     print_mft};

@@ -74,12 +74,12 @@ static bool show_list(const struct smp_query *query, enum fm_attribute attribute
         get_blocks(query, attribute, first_block, 1, howmany(capacity * bits / 8, BLOCK));
     if (!table)
         return false;
-    if (query->json) {
-        fm_json_array(query->json, noun);
+    if (query->cli->json) {
+        fm_json_array(query->cli->json, noun);
         for (unsigned i = 0; i < capacity; i++)
-            fm_json_text(query->json, NULL,
+            fm_json_text(query->cli->json, NULL,
                          fm_label_format("0x%0*" PRIx64, bits / 4, entry(table, i, bits)).text);
-        fm_json_end(query->json);
+        fm_json_end(query->cli->json);
     } else {
         unsigned per_row = 128 / bits;
         for (unsigned row = 0; row < capacity; row += per_row) {
@@ -146,8 +146,8 @@ bool show_sl_to_vl(const struct smp_query *query)
     uint8_t *table = get_blocks(query, FM_ATTR_SL_TO_VL_TABLE, out, 1 << 8, count);
     if (!table)
         return false;
-    if (query->json) {
-        fm_json_array(query->json, "mappings");
+    if (query->cli->json) {
+        fm_json_array(query->cli->json, "mappings");
     } else {
         printf("# SL2VL table: %s\n#%22s", cli_address_label(query->cli, &query->to).text, "SL: |");
         for (unsigned sl = 0; sl < SL_COUNT; sl++)
@@ -155,9 +155,9 @@ bool show_sl_to_vl(const struct smp_query *query)
         putchar('\n');
     }
     for (unsigned in = 0; in < count; in++)
-        show_mapping(query->json, in, out, table + in * BLOCK);
-    if (query->json)
-        fm_json_end(query->json);
+        show_mapping(query->cli->json, in, out, table + in * BLOCK);
+    if (query->cli->json)
+        fm_json_end(query->cli->json);
     free(table);
     return true;
 }
@@ -180,15 +180,15 @@ static bool show_weights(const struct smp_query *query, unsigned first_block, un
                                 1 << 16, howmany(count, VL_ENTRIES));
     if (!table)
         return false;
-    if (query->json) {
-        fm_json_array(query->json, first_block == LOW_BLOCK ? "low" : "high");
+    if (query->cli->json) {
+        fm_json_array(query->cli->json, first_block == LOW_BLOCK ? "low" : "high");
         for (unsigned i = 0; i < count; i++) {
-            fm_json_object(query->json, NULL);
-            fm_json_integer(query->json, "vl", table[2 * i] & 0x0f);
-            fm_json_integer(query->json, "weight", table[2 * i + 1]);
-            fm_json_end(query->json);
+            fm_json_object(query->cli->json, NULL);
+            fm_json_integer(query->cli->json, "vl", table[2 * i] & 0x0f);
+            fm_json_integer(query->cli->json, "weight", table[2 * i + 1]);
+            fm_json_end(query->cli->json);
         }
-        fm_json_end(query->json);
+        fm_json_end(query->cli->json);
     } else if (count) {
         printf("# %s priority VL Arbitration Table:\n", first_block == LOW_BLOCK ? "Low" : "High");
         for (unsigned first = 0; first < count; first += VL_ENTRIES) {
@@ -212,7 +212,7 @@ bool show_vl_arbitration(const struct smp_query *query)
         if (!get(query, FM_ATTR_SWITCH_INFO, 0, data))
             return false;
         if (!fm_field_get(data, FM_SWITCH_INFO_ENHANCED_PORT0)) {
-            if (!query->json)
+            if (!query->cli->json)
                 printf("# No VLArbitration tables (BSP0): %s port 0\n", target.text);
             return show_weights(query, LOW_BLOCK, 0) && show_weights(query, HIGH_BLOCK, 0);
         }
@@ -221,7 +221,7 @@ bool show_vl_arbitration(const struct smp_query *query)
         return false;
     unsigned low = (unsigned)fm_field_get(data, PORT_INFO_VL_LOW_CAP);
     unsigned high = (unsigned)fm_field_get(data, PORT_INFO_VL_HIGH_CAP);
-    if (!query->json)
+    if (!query->cli->json)
         printf("# VLArbitration tables: %s port %u LowCap %u HighCap %u\n", target.text,
                query->port, low, high);
     return show_weights(query, LOW_BLOCK, low) && show_weights(query, HIGH_BLOCK, high);

@@ -8,7 +8,6 @@ struct smp_query {
     struct cli *cli;
     struct fm_address to;
     unsigned port;
-    struct fm_json *json; /* NULL for text */
 };
 
 bool show_pkeys(const struct smp_query *query);

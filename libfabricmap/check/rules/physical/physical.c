@@ -224,8 +224,7 @@ static void report_coverage(struct check *check, bool of_all)
 
 void check_physical(struct check *check, bool of_all)
 {
-    struct examination exam = {check->of_planes ? check->of_planes : check, check,
-                               .of_all = of_all};
+    struct examination exam = {unjoined(check), check, .of_all = of_all};
     if (any_node(exam.check->fabric, phy_is_offered) && prepare(&exam)) {
         find_faults(&exam);
         if (check->of_planes)

@@ -131,8 +131,8 @@ bool cluster_write_text(const struct cluster *cluster, FILE *stream, struct fm_e
             size_label(options->test.message_size).text,
             options->test.bidirectional ? "both ways" : "one way",
             options->all_rails ? "all rails at once" : "one rail at a time");
-    fprintf(stream, "Ran     %s in %s\n", count_label(done->tests_done, "test", "tests").text,
-            count_label(done->round, "round", "rounds").text);
+    fprintf(stream, "Ran     %s in %s\n", count_label(done->tests_done, "test").text,
+            count_label(done->round, "round").text);
     fprintf(stream, "Checked %" PRIu64 " messages, byte for byte\n\n", messages_checked(cluster));
     return write_table(cluster, spreads, add_spread, stream, error) &&
            write_table(cluster, outliers, add_outliers, stream, error);

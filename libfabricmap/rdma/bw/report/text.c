@@ -17,7 +17,7 @@ static void write_checked(const struct fm_bw_result *result, FILE *stream)
         depth = MAX(depth, result->measurements[i].checked_depth);
     }
     fprintf(stream, "Checked %s, byte for byte, with up to %u in flight\n",
-            count_label(messages, "message", "messages").text, depth);
+            count_label(messages, "message").text, depth);
 }
 
 static void write_choices(const struct fm_bw_result *result, FILE *stream)
@@ -46,7 +46,7 @@ static void write_choices(const struct fm_bw_result *result, FILE *stream)
                 plan->operation == FM_BW_READ ? "a whole" : "half a");
     else
         fprintf(stream, ", %s, %s", plan->bidirectional ? "both ways" : "one way",
-                count_label(plan->queue_pairs, "queue pair", "queue pairs").text);
+                count_label(plan->queue_pairs, "queue pair").text);
     fputs(summary->passed ? ", data verified\n" : "\n", stream);
     if (summary->passed)
         write_checked(result, stream);
